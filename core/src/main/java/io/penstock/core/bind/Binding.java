@@ -2,6 +2,7 @@ package io.penstock.core.bind;
 
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
@@ -36,7 +37,7 @@ final class Binding {
   /** Fields whose absence changes the plan. */
   private final int[] decidingFields;
 
-  private final Map<BitSet, RowPlan> plans = new HashMap<>();
+  private final Map<BitSet, RowPlan> plans = new RecentlyUsed<>(MAX_PLANS);
   private final BitSet absent = new BitSet();
   private @Nullable RowPlan lastPlan;
 
@@ -89,9 +90,7 @@ final class Binding {
     RowPlan plan = plans.get(absent);
     if (plan == null) {
       plan = newPlan();
-      if (plans.size() == MAX_PLANS) {
-        plans.clear();
-      }
+
       plans.put((BitSet) absent.clone(), plan);
     }
     lastPlan = plan;

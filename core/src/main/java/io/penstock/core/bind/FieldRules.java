@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The settings that say which fields are loaded, and what becomes of those with no column. */
 public final class FieldRules {
   private static final String AUTO_CREATE = "auto.create";
-  static final String AUTO_EVOLVE = "auto.evolve";
+  public static final String AUTO_EVOLVE = "auto.evolve";
 
   /** The suffix of {@code column.<name>.type}. */
   public static final String TYPE_HINT = "type";

@@ -3,6 +3,7 @@ package io.penstock.core.bind;
 import io.penstock.core.change.ChangeLayout;
 import io.penstock.core.change.RowCounter;
 import io.penstock.core.convert.Conversion;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
@@ -29,7 +30,7 @@ public final class TableWriter {
   private final OpenPackets packets;
   private final RowCounter counter;
   private final List<Conversion> conversions = new ArrayList<>();
-  private final Map<BindingKey, Binding> bindings = new HashMap<>();
+  private final Map<BindingKey, Binding> bindings = new RecentlyUsed<>(MAX_BINDINGS);
   private final Map<ChangeChooser.Choice, ColumnSet> columnSets = new HashMap<>();
   private @Nullable Binding lastBinding;
 
@@ -68,9 +69,7 @@ public final class TableWriter {
   private Binding bindingOf(Row row) {
     Binding binding = lastBinding;
     if (binding == null || !binding.isFor(row)) {
-      if (bindings.size() > MAX_BINDINGS) {
-        bindings.clear();
-      }
+
       binding =
           bindings.computeIfAbsent(
               new BindingKey(row.shape(), row.operation()),

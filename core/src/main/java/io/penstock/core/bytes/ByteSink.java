@@ -3,6 +3,7 @@ package io.penstock.core.bytes;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A growing byte array that can be cut back and patched. Numbers go in big-endian. */
@@ -39,6 +40,11 @@ public final class ByteSink {
     byte[] copy = Arrays.copyOf(bytes, size);
     size = 0;
     return copy;
+  }
+
+  /** The bytes as UTF-8. */
+  public String text() {
+    return new String(bytes, 0, size, StandardCharsets.UTF_8);
   }
 
   public void putByte(int value) {

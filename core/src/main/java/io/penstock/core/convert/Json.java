@@ -6,7 +6,6 @@ import io.penstock.core.json.JsonValueReader;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
-import java.nio.charset.StandardCharsets;
 
 /** Turns a value into JSON text and back, in place. */
 final class Json {
@@ -67,7 +66,7 @@ final class Json {
   String readable(Value value) {
     ByteSink out = new ByteSink(32);
     writer.writeBare(value, out);
-    return new String(out.array(), 0, out.size(), StandardCharsets.UTF_8);
+    return out.text();
   }
 
   private void handOver(ValueKind kind, Value value) {

@@ -38,7 +38,7 @@ public final class SchemalessRow {
     previous = FieldNames.NONE;
   }
 
-  public @Nullable Value slot(Value name) {
+  private @Nullable Value slot(Value name) {
     int index = names.indexOf(name, previous);
     return index == FieldNames.NONE ? add(FieldNames.decode(name)) : claim(index);
   }

@@ -35,7 +35,7 @@ record PipelineSettings(
   private static final String BLOCK_BYTES = "block.bytes";
   private static final String COMMIT_ROWS = "commit.rows";
   private static final String COMMIT_BYTES = "commit.bytes";
-  private static final String COMMIT_INTERVAL = "commit.interval.ms";
+  public static final String COMMIT_INTERVAL = "commit.interval.ms";
   private static final String MEMORY_BYTES = "memory.bytes";
   private static final long MIB = 1 << 20;
   private static final int MAX_DEFAULT_PARSERS = 4;

@@ -1,12 +1,12 @@
 package io.penstock.core.record;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.TableName;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ final class FieldRouting {
   private final StoreProvider store;
   private final List<FieldPath> paths;
   private final FieldPath sourceDatabase = new FieldPath(SOURCE_DATABASE);
-  private final Map<List<String>, TableName> names = new HashMap<>();
+  private final Map<List<String>, TableName> names = new RecentlyUsed<>(MAX_NAMES);
 
   FieldRouting(NamePattern pattern, String topic, StoreProvider store) {
     this.pattern = pattern;
@@ -42,9 +42,7 @@ final class FieldRouting {
       }
       values.add(textOf(value, i));
     }
-    if (names.size() > MAX_NAMES) {
-      names.clear();
-    }
+
     return names.computeIfAbsent(values, this::nameFor);
   }
 
@@ -79,8 +77,7 @@ final class FieldRouting {
   /** A name that comes from a record must be able to fail no more than that record. */
   private TableName nameFor(List<String> values) {
     TableName table = pattern.fill(topic, values);
-    String schema = table.schema();
-    for (String part : schema == null ? List.of(table.name()) : List.of(schema, table.name())) {
+    for (String part : table.parts()) {
       try {
         store.checkColumnName(part);
       } catch (BadRowException e) {

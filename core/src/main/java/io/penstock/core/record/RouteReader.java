@@ -4,12 +4,12 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.TableName;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +40,7 @@ public final class RouteReader {
   private final FieldRouting routing;
   private final @Nullable DebeziumEvents events;
   private final OpenRecord open;
-  private final Map<TableName, RowAssembler> assemblers = new HashMap<>();
+  private final Map<TableName, RowAssembler> assemblers = new RecentlyUsed<>(MAX_ASSEMBLERS);
   private final Row tombstone = new Row();
   private final Consumer<Row> valueTaker = this::takeValue;
   private final Consumer<Row> rowTaker = this::takeRow;
@@ -197,9 +197,7 @@ public final class RouteReader {
   private RowAssembler assemblerOf(Target target) {
     RowAssembler known = assemblers.get(target.name());
     if (known == null || known.target() != target) {
-      if (assemblers.size() > MAX_ASSEMBLERS) {
-        assemblers.clear();
-      }
+
       known = new RowAssembler(target, events != null);
       assemblers.put(target.name(), known);
     }

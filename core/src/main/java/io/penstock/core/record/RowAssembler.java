@@ -4,13 +4,13 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.bind.WriteRules.KeyMode;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.record.ColumnSource.Part;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.ValueKind;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ final class RowAssembler {
   private final boolean keyFillsColumns;
   private final boolean valueIsRow;
   private final boolean valueIsKey;
-  private final Map<Shapes, Assembly> assemblies = new HashMap<>();
+  private final Map<Shapes, Assembly> assemblies = new RecentlyUsed<>(MAX_ASSEMBLIES);
   private final Row assembled = new Row();
 
   RowAssembler(Target target, boolean changeEvents) {
@@ -69,9 +69,7 @@ final class RowAssembler {
     if (!hasKey && (needsKey || (keyIfAny && record.value().operation() != Operation.CREATE))) {
       throw new BadRowException("the record has no key, so its row cannot be found");
     }
-    if (assemblies.size() > MAX_ASSEMBLIES) {
-      assemblies.clear();
-    }
+
     boolean usesKey = hasKey && (needsKey || keyIfAny);
     if (!usesKey && valueIsKey) {
       unusedNames = absentIn(record.value());

@@ -1,5 +1,8 @@
 package io.penstock.core.store;
 
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +49,17 @@ public record TableName(@Nullable String schema, String name) {
   /** The form that {@link #parse} reads. */
   @Override
   public String toString() {
-    return schema == null ? spell(name) : spell(schema) + "." + spell(name);
+    return spelled(TableName::spell);
+  }
+
+  /** The schema, if there is one, and the name. */
+  public List<String> parts() {
+    return schema == null ? List.of(name) : List.of(schema, name);
+  }
+
+  /** Its parts, each as {@code quote} spells it, with a dot between. */
+  public String spelled(UnaryOperator<String> quote) {
+    return parts().stream().map(quote).collect(Collectors.joining("."));
   }
 
   private static String spell(String part) {

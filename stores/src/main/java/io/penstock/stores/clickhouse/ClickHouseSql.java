@@ -11,8 +11,7 @@ final class ClickHouseSql {
   }
 
   static String quote(TableName table) {
-    String database = table.schema();
-    return (database == null ? "" : quote(database) + ".") + quote(table.name());
+    return table.spelled(ClickHouseSql::quote);
   }
 
   static String literal(String text) {

@@ -53,10 +53,6 @@ final class DuckDbCatalog {
     this.connection = connection;
   }
 
-  static boolean isName(String name) {
-    return !name.isEmpty() && name.indexOf('\0') < 0;
-  }
-
   /** A name as DuckDB compares it: only ASCII letters lose their case. */
   static String fold(String name) {
     StringBuilder folded = new StringBuilder();

@@ -8,6 +8,7 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.StoreSettings;
+import io.penstock.stores.sql.Sql;
 import java.util.List;
 
 /** DuckDB, embedded and loaded by its appender. */
@@ -21,7 +22,7 @@ public final class DuckDbProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public void checkColumnName(String name) {
-    if (!DuckDbCatalog.isName(name)) {
+    if (!Sql.isName(name)) {
       throw new BadRowException(name, "a column's name cannot be empty or hold a NUL character");
     }
   }

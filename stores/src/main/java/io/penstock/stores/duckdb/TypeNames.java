@@ -63,7 +63,7 @@ final class TypeNames {
     long usableNames =
         fields.stream()
             .map(Field::name)
-            .filter(DuckDbCatalog::isName)
+            .filter(Sql::isName)
             .map(DuckDbCatalog::fold)
             .distinct()
             .count();

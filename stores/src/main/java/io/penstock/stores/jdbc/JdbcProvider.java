@@ -7,6 +7,7 @@ import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
+import io.penstock.stores.sql.Sql;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -38,7 +39,7 @@ public final class JdbcProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public void checkColumnName(String name) {
-    if (!JdbcSession.isName(name)) {
+    if (!Sql.isName(name)) {
       throw new BadRowException(name, "the name is empty or holds a NUL");
     }
   }

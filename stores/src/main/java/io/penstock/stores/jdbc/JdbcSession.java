@@ -16,7 +16,6 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -62,10 +61,6 @@ final class JdbcSession implements AutoCloseable {
     }
   }
 
-  static boolean isName(String name) {
-    return !name.isEmpty() && name.indexOf(0) < 0;
-  }
-
   Product product() {
     return product;
   }
@@ -104,14 +99,12 @@ final class JdbcSession implements AutoCloseable {
   }
 
   String quote(TableName table) {
-    String schema = table.schema();
-    return (schema == null ? "" : quote(schema) + ".") + quote(table.name());
+    return table.spelled(this::quote);
   }
 
   /** The table of exactly that name, or null. */
   @Nullable Description describe(TableName name) {
-    String schema = name.schema();
-    for (String part : schema == null ? List.of(name.name()) : List.of(schema, name.name())) {
+    for (String part : name.parts()) {
       requireName(part, DatabaseMetaData::getMaxTableNameLength);
     }
     try {
@@ -127,9 +120,9 @@ final class JdbcSession implements AutoCloseable {
   void requireName(String name, Limit limit) {
     int bytes = name.getBytes(UTF_8).length;
     int most = connection.call(jdbc -> limit.of(jdbc.getMetaData()));
-    if (!isName(name) || (most > 0 && bytes > most)) {
+    if (!Sql.isName(name) || (most > 0 && bytes > most)) {
       String problem =
-          isName(name)
+          Sql.isName(name)
               ? "it has " + bytes + " bytes, and the database allows " + most
               : "it holds a NUL";
       throw new FatalException(

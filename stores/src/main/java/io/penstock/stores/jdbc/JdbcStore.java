@@ -2,8 +2,10 @@ package io.penstock.stores.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.pipeline.PipelineSettings;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.SourceId;
@@ -40,7 +42,7 @@ final class JdbcStore implements Store {
 
   JdbcStore(Settings all) {
     settings = StoreSettings.from(all);
-    evolves = all.getBoolean("auto.evolve");
+    evolves = all.getBoolean(FieldRules.AUTO_EVOLVE);
     session = new JdbcSession(all, true);
     connection = session.connection();
     gate = new AlterGate(session.product(), settings);
@@ -56,7 +58,7 @@ final class JdbcStore implements Store {
         connection.execute("SET lock_timeout = " + wait / 2);
         connection.execute(
             "SET idle_in_transaction_session_timeout = "
-                + Math.min(Integer.MAX_VALUE, wait + all.getInt("commit.interval.ms")));
+                + Math.min(Integer.MAX_VALUE, wait + all.getInt(PipelineSettings.COMMIT_INTERVAL)));
       }
     } catch (RuntimeException e) {
       session.close();

@@ -1,6 +1,5 @@
 package io.penstock.stores.jdbc;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
@@ -183,6 +182,6 @@ final class SqliteValues implements Values {
   private String textOf(Value value) {
     scratch.truncate(0);
     scalars.writeBare(value, scratch);
-    return new String(scratch.array(), 0, scratch.size(), US_ASCII);
+    return scratch.text();
   }
 }

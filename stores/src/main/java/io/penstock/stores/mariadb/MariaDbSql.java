@@ -17,8 +17,7 @@ final class MariaDbSql {
   }
 
   static String quote(TableName table) {
-    String schema = table.schema();
-    return (schema == null ? "" : quote(schema) + ".") + quote(table.name());
+    return table.spelled(MariaDbSql::quote);
   }
 
   static String string(String text) {

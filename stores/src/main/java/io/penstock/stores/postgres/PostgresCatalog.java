@@ -90,12 +90,11 @@ final class PostgresCatalog {
     if (bytes > MAX_NAME_BYTES) {
       return "the name has " + bytes + " bytes, and PostgreSQL would cut it at " + MAX_NAME_BYTES;
     }
-    return name.isEmpty() || name.indexOf(0) >= 0 ? "the name is empty or holds a NUL" : null;
+    return Sql.isName(name) ? null : "the name is empty or holds a NUL";
   }
 
   @Nullable PostgresTable describe(TableName name) {
-    String schema = name.schema();
-    for (String part : schema == null ? List.of(name.name()) : List.of(schema, name.name())) {
+    for (String part : name.parts()) {
       String problem = nameProblem(part);
       if (problem != null) {
         throw new FatalException(

@@ -32,8 +32,7 @@ public final class ScanSql {
       String bare = query.endsWith(";") ? query.substring(0, query.length() - 1) : query;
       return "(" + bare + "\n) " + quote.apply(QUERY_ALIAS);
     }
-    String schema = table.schema();
-    return (schema == null ? "" : quote.apply(schema) + ".") + quote.apply(table.name());
+    return table.spelled(quote);
   }
 
   /** Selects something from all rows that the user asked for. */

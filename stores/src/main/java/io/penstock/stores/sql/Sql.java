@@ -25,8 +25,12 @@ public final class Sql {
   }
 
   public static String quote(TableName table) {
-    String schema = table.schema();
-    return schema == null ? quote(table.name()) : quote(schema) + "." + quote(table.name());
+    return table.spelled(Sql::quote);
+  }
+
+  /** Whether quotes can make a name of this text. */
+  public static boolean isName(String name) {
+    return !name.isEmpty() && name.indexOf(0) < 0;
   }
 
   /** An ISO 8601 date or time as SQL spells it: year 0 is 1 BC, and a long year has no sign. */
