@@ -1,5 +1,6 @@
 package io.penstock.core.failure;
 
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,9 +8,12 @@ import org.jspecify.annotations.Nullable;
  * since it reports on input and can be thrown often.
  */
 public final class BadRowException extends RuntimeException {
+  private static final int NO_GUESS = -1;
+
   private final @Nullable String column;
   private final String reason;
   private final boolean aboutOtherRows;
+  private final int rowsBefore;
 
   public BadRowException(String reason) {
     this(null, reason);
@@ -23,10 +27,28 @@ public final class BadRowException extends RuntimeException {
    * With {@code aboutOtherRows}, the fault is a foreign key's, so other records may yet mend it.
    */
   public BadRowException(@Nullable String column, String reason, boolean aboutOtherRows) {
+    this(column, reason, aboutOtherRows, NO_GUESS);
+  }
+
+  private BadRowException(
+      @Nullable String column, String reason, boolean aboutOtherRows, int rowsBefore) {
     super(column == null ? reason : "column \"" + column + "\": " + reason, null, false, false);
     this.column = column;
     this.reason = reason;
     this.aboutOtherRows = aboutOtherRows;
+    this.rowsBefore = rowsBefore;
+  }
+
+  /**
+   * The same refusal of a span, with a guess at how many of its rows came before the bad one. That
+   * only says where to look first: a wrong guess costs time, and rejects nothing.
+   */
+  public BadRowException probablyAfter(int rows) {
+    return new BadRowException(column, reason, aboutOtherRows, rows);
+  }
+
+  public OptionalInt rowsBefore() {
+    return rowsBefore == NO_GUESS ? OptionalInt.empty() : OptionalInt.of(rowsBefore);
   }
 
   /** The same fault, placed in a column unless it already names one. */

@@ -4,7 +4,6 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /**
  * A place in JSON text, read by the grammar of RFC 8259 and nothing laxer. Strings and numbers
@@ -100,7 +99,7 @@ public final class JsonCursor {
   /** Takes exactly these bytes if they come next, with no white space before them. */
   public boolean take(byte[] expected) {
     int to = at + expected.length;
-    boolean found = to <= end && Arrays.equals(text, at, to, expected, 0, expected.length);
+    boolean found = to <= end && JsonStrings.startsWith(text, at, expected);
     if (found) {
       at = to;
     }

@@ -9,7 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
 
-/** The escapes of JSON strings, both ways. */
+/** Scans JSON strings a word at a time, and handles their escapes both ways. */
 final class JsonStrings {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -38,6 +38,24 @@ final class JsonStrings {
       at++;
     }
     return at;
+  }
+
+  /** For short names, on which {@code Arrays.equals} spends most of its time getting ready. */
+  static boolean startsWith(byte[] text, int from, byte[] prefix) {
+    int lastWord = prefix.length - Long.BYTES;
+    if (lastWord < 0) {
+      int difference = 0;
+      for (int i = 0; i < prefix.length; i++) {
+        difference |= text[from + i] ^ prefix[i];
+      }
+      return difference == 0;
+    }
+    for (int i = 0; i < lastWord; i += Long.BYTES) {
+      if ((long) WORD.get(text, from + i) != (long) WORD.get(prefix, i)) {
+        return false;
+      }
+    }
+    return (long) WORD.get(text, from + lastWord) == (long) WORD.get(prefix, lastWord);
   }
 
   static void quote(byte[] text, int from, int count, ByteSink out) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param memoryBytes null for a share of the heap
  */
-record PipelineSettings(
+public record PipelineSettings(
     int parsers,
     int queueSize,
     int blockRows,

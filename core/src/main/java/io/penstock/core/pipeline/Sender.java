@@ -29,6 +29,9 @@ final class Sender {
   /** Longer spans save few round trips, and make the collector copy more of what they hold. */
   private static final long MAX_SPAN_BYTES = 32 << 20;
 
+  /** Dead letters leave when their span ends, and the commit should not have many to wait for. */
+  private static final int MAX_SPAN_REJECTIONS = 512;
+
   /** Leaves room for one more block below the million rows that an insert should not pass. */
   private static final long MAX_HELD_BACK_ROWS = 900_000;
 
@@ -166,7 +169,9 @@ final class Sender {
         || batch.transaction().isSpanFull()
         || (batch.transaction().holdsPacketsBack() && isTooBigToReplay())
         || (batch.transaction().hasSavepoints()
-            && (span.heldBytes() >= MAX_SPAN_BYTES || span.age().compareTo(MAX_SPAN_AGE) >= 0));
+            && (span.heldBytes() >= MAX_SPAN_BYTES
+                || span.rejections() >= MAX_SPAN_REJECTIONS
+                || span.age().compareTo(MAX_SPAN_AGE) >= 0));
   }
 
   /** A successor holds all the messages of a span in doubt, however small its packets were. */

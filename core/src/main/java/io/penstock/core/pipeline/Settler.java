@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,9 @@ final class Settler {
   /** The span's messages with a dead letter, which they do not get again if the span is split. */
   private final Set<Message> reported = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  /** What the store said of the range that was judged last. */
+  private OptionalInt rowsBeforeFault = OptionalInt.empty();
+
   private boolean warned;
 
   Settler(
@@ -87,7 +91,7 @@ final class Settler {
     if (verdict == Verdict.SPLIT) {
       bisect(messages);
     } else {
-      loadInRanges(messages, false);
+      loadInRanges(messages, new FaultSearch(messages.size()));
     }
   }
 
@@ -136,33 +140,21 @@ final class Settler {
   }
 
   private void bisect(List<Message> messages) throws InterruptedException {
-    job.metrics().timesheet().run(Activity.BISECTING, () -> loadInRanges(messages, true));
+    FaultSearch search = new FaultSearch(messages.size());
+    search.refused(rowsBeforeFault);
+    job.metrics().timesheet().run(Activity.BISECTING, () -> loadInRanges(messages, search));
   }
 
-  /** Halves the range that holds a fault; between faults, doubles the range that it tries. */
-  private void loadInRanges(List<Message> messages, boolean holdFault) throws InterruptedException {
-    int faultBefore = holdFault ? messages.size() : 0;
-    int stride = messages.size();
-    int from = 0;
-    int lastFault = 0;
-    while (from < messages.size()) {
-      boolean searching = from < faultBefore;
-      int size = searching ? Math.max(1, (faultBefore - from) / 2) : stride;
-      int to = Math.min(messages.size(), from + size);
-      ParsedBlock range = parse(messages.subList(from, to));
+  private void loadInRanges(List<Message> messages, FaultSearch search)
+      throws InterruptedException {
+    while (!search.isDone()) {
+      ParsedBlock range = parse(messages.subList(search.from(), search.to()));
       batch.send(range);
       Verdict verdict = judge(List.of(range), false);
       if (verdict == Verdict.SPLIT) {
-        faultBefore = to;
+        search.refused(rowsBeforeFault);
       } else if (verdict == Verdict.PASSED) {
-        if (to == faultBefore) {
-          // The next fault is likely about as far off as this one was.
-          stride = Math.max(1, (to - lastFault) / 2);
-          lastFault = to;
-        } else if (!searching) {
-          stride = Math.min(2 * stride, messages.size());
-        }
-        from = to;
+        search.settled();
         if (batch.isDue()) {
           batch.commit();
         }
@@ -175,6 +167,7 @@ final class Settler {
     boolean commitsEachSpan = !batch.transaction().hasSavepoints();
     ChangePlan changes = batch.takeChanges();
     boolean overtaken = trials.endOvertaking(span, changes);
+    rowsBeforeFault = OptionalInt.empty();
     Verdict verdict;
     try {
       Set<TableName> mostlyNew = overtaken ? Set.of() : changes.send(batch::sendPacket);
@@ -184,6 +177,7 @@ final class Settler {
         trials.passed(span, mostlyNew);
       }
     } catch (BadRowException refusal) {
+      rowsBeforeFault = refusal.rowsBefore();
       batch.discardSpan();
       if (overtaken || trials.endAll(span)) {
         verdict = Verdict.OUTDATED;

@@ -12,6 +12,7 @@ final class Span {
   private long messageBytes;
   private long rows;
   private int messages;
+  private int rejections;
 
   /**
    * Adds a block that is about to be sent.
@@ -26,6 +27,7 @@ final class Span {
     heldBytes += queued.heldBytes;
     messageBytes += queued.messageBytes;
     rows += sent.rows;
+    rejections += sent.rejections.size();
     messages += queued.size;
   }
 
@@ -56,5 +58,9 @@ final class Span {
 
   int messages() {
     return messages;
+  }
+
+  int rejections() {
+    return rejections;
   }
 }

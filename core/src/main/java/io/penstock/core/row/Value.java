@@ -176,6 +176,11 @@ public final class Value {
       setSlice(ValueKind.TEXT, ascii, 0, count);
       return;
     }
+    // Every surrogate has these bits, and the strict encoder is several times slower.
+    if ((seen & Character.MIN_SURROGATE) != Character.MIN_SURROGATE) {
+      setSlice(ValueKind.TEXT, text.getBytes(StandardCharsets.UTF_8));
+      return;
+    }
     try {
       ByteBuffer utf8 =
           StandardCharsets.UTF_8.newEncoder().encode(CharBuffer.wrap(text.toCharArray()));

@@ -216,6 +216,8 @@ final class JdbcStore implements Store {
   }
 
   private final class TransactionHost implements SpanTransaction.Host {
+    private final Culprits culprits = new Culprits(session);
+
     /** A deferred constraint must fail with its span, where the row can be found. */
     @Override
     public void begin() {
@@ -228,7 +230,7 @@ final class JdbcStore implements Store {
 
     @Override
     public SpanWriter newWriter() {
-      return new JdbcWriter(session, statementRows);
+      return new JdbcWriter(session, culprits, statementRows);
     }
 
     @Override

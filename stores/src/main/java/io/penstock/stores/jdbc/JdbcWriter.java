@@ -16,6 +16,7 @@ final class JdbcWriter implements SpanWriter {
   private record Target(TableName table, Change change) {}
 
   private final JdbcSession session;
+  private final Culprits culprits;
   private final Statements statements;
   private final int statementRows;
   private final Map<Target, Applier> appliers = new HashMap<>();
@@ -23,7 +24,8 @@ final class JdbcWriter implements SpanWriter {
   private @Nullable Applier current;
   private long rowCount;
 
-  JdbcWriter(JdbcSession session, int statementRows) {
+  JdbcWriter(JdbcSession session, Culprits culprits, int statementRows) {
+    this.culprits = culprits;
     this.session = session;
     this.statements = new Statements(session);
     this.statementRows = statementRows;
@@ -63,8 +65,7 @@ final class JdbcWriter implements SpanWriter {
     JdbcErrors errors = session.errors();
     String column =
         tables.size() == 1
-            ? Culprits.columnIn(
-                JdbcErrors.message(refusal), tables.values().iterator().next(), session)
+            ? culprits.columnIn(JdbcErrors.message(refusal), tables.values().iterator().next())
             : null;
     return new BadRowException(column, errors.explain(refusal), errors.isAboutOtherRows(refusal));
   }

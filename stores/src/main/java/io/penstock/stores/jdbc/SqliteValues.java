@@ -1,6 +1,5 @@
 package io.penstock.stores.jdbc;
 
-
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.json.JsonValueWriter;

@@ -5,7 +5,6 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Transaction;
-import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.util.ServerErrorMessage;
 
 /**
  * A transaction with a savepoint for each span. A connection runs one COPY at a time, so packets
@@ -28,6 +26,7 @@ import org.postgresql.util.ServerErrorMessage;
 final class CopyTransaction implements Transaction {
   private final SqlConnection connection;
   private final PostgresCatalog catalog;
+  private final Refusals refusals;
   private final Consumer<List<Advance>> storePositions;
 
   private final Map<String, List<CopyPacket>> waiting = new LinkedHashMap<>();
@@ -36,12 +35,14 @@ final class CopyTransaction implements Transaction {
   private @Nullable CopyStream stream;
   private @Nullable SQLException failure;
   private boolean savepointExists;
+  private boolean isAtSavepoint;
   private boolean spanWrote;
 
   CopyTransaction(
       SqlConnection connection, PostgresCatalog catalog, Consumer<List<Advance>> storePositions) {
     this.connection = connection;
     this.catalog = catalog;
+    this.refusals = new Refusals(catalog);
     this.storePositions = storePositions;
   }
 
@@ -53,10 +54,11 @@ final class CopyTransaction implements Transaction {
   @Override
   public void send(Packet packet) {
     CopyPacket rows = (CopyPacket) packet;
-    if (spanTargets.isEmpty()) {
+    if (spanTargets.isEmpty() && !isAtSavepoint) {
       connection.execute((savepointExists ? "RELEASE span; " : "") + "SAVEPOINT span");
       savepointExists = true;
     }
+    isAtSavepoint = false;
     spanTargets.add(rows.target());
     try {
       if (rows.target().change() != null) {
@@ -108,6 +110,7 @@ final class CopyTransaction implements Transaction {
 
   @Override
   public void run(String sql) {
+    isAtSavepoint = false;
     connection.execute(sql);
   }
 
@@ -115,6 +118,7 @@ final class CopyTransaction implements Transaction {
   public void discard() {
     if (spanWrote) {
       connection.execute("ROLLBACK TO span");
+      isAtSavepoint = true;
       spanWrote = false;
     }
   }
@@ -143,10 +147,7 @@ final class CopyTransaction implements Transaction {
     }
     discard();
     if (PostgresErrors.isBadRow(e)) {
-      return new BadRowException(
-          columnAtFault(e),
-          PostgresErrors.explain(e),
-          PostgresErrors.FOREIGN_KEY_VIOLATION.equals(e.getSQLState()));
+      return refusals.of(e, spanTargets);
     }
     List<PostgresTable> tables = spanTargets.stream().map(CopyTarget::table).distinct().toList();
     for (PostgresTable table : tables) {
@@ -157,46 +158,5 @@ final class CopyTransaction implements Transaction {
     String names =
         tables.stream().map(t -> t.name().toString()).collect(Collectors.joining(" or "));
     return new FatalException("Cannot load table " + names + ". " + PostgresErrors.explain(e), e);
-  }
-
-  private @Nullable String columnAtFault(SQLException e) {
-    ServerErrorMessage message = PostgresDriver.serverMessage(e);
-    if (message == null) {
-      return null;
-    }
-    if (message.getColumn() != null) {
-      return message.getColumn();
-    }
-    String schema = message.getSchema();
-    String table = message.getTable();
-    String constraint = message.getConstraint();
-    if (schema != null && table != null && constraint != null) {
-      List<String> columns = catalog.columnsOf(schema, table, constraint);
-      return columns.isEmpty() ? null : String.join("\", \"", columns);
-    }
-    // A staged value of the wrong length is refused with no context, so name the columns that have
-    // one.
-    if (PostgresErrors.isWrongLength(e)) {
-      String sized =
-          spanTargets.stream()
-              .flatMap(
-                  target ->
-                      target.columns().stream()
-                          .filter(
-                              c -> target.typeOf(c).needsCast() && target.typeOf(c).modifier() >= 0)
-                          .map(target::nameOf))
-              .distinct()
-              .collect(Collectors.joining("\" or \""));
-      if (!sized.isEmpty()) {
-        return sized;
-      }
-    }
-    // The context of a value that COPY could not read ends with its column's name.
-    String context = String.valueOf(message.getWhere());
-    return spanTargets.stream()
-        .flatMap(target -> target.columns().stream().map(target::nameOf))
-        .filter(column -> context.endsWith(" " + column))
-        .findFirst()
-        .orElse(null);
   }
 }
