@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -108,7 +109,11 @@ public final class Bench implements Callable<Integer> {
   }
 
   private boolean isNamed(Case candidate) {
-    return options.cases.isEmpty() || options.cases.contains(candidate.name());
+    return options.cases.stream().anyMatch(pattern -> matches(pattern, candidate.name()));
+  }
+
+  private static boolean matches(String pattern, String name) {
+    return name.matches(Pattern.quote(pattern).replace("*", "\\E.*\\Q"));
   }
 
   private boolean isChosen(Case candidate) {
@@ -121,7 +126,10 @@ public final class Bench implements Callable<Integer> {
     require(options.rows >= 10_000, "--rows must be at least 10000");
     require(options.rounds >= 1, "--rounds must be at least 1");
     require(options.warmUps >= 0, "--warm-ups must not be negative");
-    require(cases.containsAll(options.cases), "--cases takes " + String.join(", ", cases));
+    require(
+        options.cases.stream()
+            .allMatch(pattern -> cases.stream().anyMatch(name -> matches(pattern, name))),
+        "--cases takes " + String.join(", ", cases));
     require(Set.copyOf(cases).size() == cases.size(), "A --peer has the name of another case");
     options.peers.forEach(
         (name, folder) -> require(Files.isDirectory(folder), "--peer: no folder " + folder));

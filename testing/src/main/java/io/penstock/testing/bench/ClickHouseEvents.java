@@ -5,10 +5,6 @@ import io.penstock.cli.stack.StackException;
 import io.penstock.testing.ClickHouseDatabase;
 import io.penstock.testing.ClickHouseServer;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32;
 
@@ -30,9 +26,6 @@ final class ClickHouseEvents {
       FROM events
       """;
 
-  /** Asking more often would keep an emulated server busy. */
-  private static final long POLL_NANOS = Duration.ofMillis(250).toNanos();
-
   private final ClickHouseDatabase database = ClickHouseServer.shared().newDatabase();
   private final int rows;
   private final long rightChecksum;
@@ -49,7 +42,7 @@ final class ClickHouseEvents {
 
   Destination emptyTable() {
     database.execute(CREATE);
-    return new Table();
+    return new CountedRows(rows, this::count, this::check);
   }
 
   long count() {
@@ -84,50 +77,9 @@ final class ClickHouseEvents {
     return crc.getValue();
   }
 
-  private final class Table implements Destination {
-    private long counted;
-    private long countedAt = System.nanoTime();
-
-    @Override
-    public long rows() {
-      return rows;
-    }
-
-    /**
-     * Never zero, which starts the CPU clocks at once: a sink may parse much before its first
-     * commit.
-     */
-    @Override
-    public long progress() {
-      if (System.nanoTime() - countedAt > POLL_NANOS) {
-        counted = count();
-        countedAt = System.nanoTime();
-      }
-      return counted + 1;
-    }
-
-    @Override
-    public long expectedProgress() {
-      return rows;
-    }
-
-    @Override
-    public boolean isComplete() {
-      return counted >= rows;
-    }
-
-    @Override
-    public List<String> check() {
-      if (count() != rows || select(CHECKSUM) != rightChecksum) {
-        throw new StackException(
-            "The table's " + count() + " rows are not the " + rows + " events");
-      }
-      return List.of();
-    }
-
-    @Override
-    public Map<Party, Supplier<Duration>> cpuClocks() {
-      return Map.of();
+  private void check() {
+    if (count() != rows || select(CHECKSUM) != rightChecksum) {
+      throw new StackException("The table's " + count() + " rows are not the " + rows + " events");
     }
   }
 }

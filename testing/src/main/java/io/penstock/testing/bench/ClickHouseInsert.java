@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Inserts into ClickHouse. The worker's CPU time is compared, since the server may be emulated. */
 final class ClickHouseInsert implements Scenario {
@@ -17,11 +16,12 @@ final class ClickHouseInsert implements Scenario {
 
   private final Options options;
   private final Supplier<Stage> stage;
-  private @Nullable ClickHouseEvents events;
+  private final Supplier<ClickHouseEvents> events;
 
   ClickHouseInsert(Options options, Supplier<Stage> stage) {
     this.options = options;
     this.stage = stage;
+    this.events = new Lazy<>(() -> new ClickHouseEvents(options.rows));
   }
 
   /** Penstock's settings for loading events into this database. */
@@ -32,6 +32,22 @@ final class ClickHouseInsert implements Scenario {
     settings.put("table.name.format", ClickHouseEvents.TABLE);
     settings.putAll(stage.penstockSettings(input));
     return settings;
+  }
+
+  static Map<String, String> peerSettings(ClickHouseDatabase database) {
+    return Map.of(
+        "connector.class",
+        "com.clickhouse.kafka.connect.ClickHouseSinkConnector",
+        "hostname",
+        database.host(),
+        "port",
+        Integer.toString(database.port()),
+        "database",
+        database.name(),
+        "username",
+        database.user(),
+        "password",
+        database.password());
   }
 
   @Override
@@ -48,7 +64,8 @@ final class ClickHouseInsert implements Scenario {
     if (folder != null) {
       cases.add(new Case(PEER, Role.PEER, () -> peer(folder)));
     }
-    cases.add(new Case("ch-parts", Role.ENDURANCE, () -> new PartsTrial(stage.get(), events())));
+    cases.add(
+        new Case("ch-parts", Role.ENDURANCE, () -> new PartsTrial(stage.get(), events.get())));
     return cases;
   }
 
@@ -77,18 +94,12 @@ final class ClickHouseInsert implements Scenario {
   }
 
   private Trial penstock(Input input) {
-    return trial(Stage.penstockFolder(), settings(stage.get(), input, events().database()));
+    return trial(Stage.penstockFolder(), settings(stage.get(), input, events.get().database()));
   }
 
   private Trial peer(Path folder) {
-    ClickHouseDatabase database = events().database();
     Map<String, String> settings = stage.get().commonSettings(Input.STRUCTS, 1);
-    settings.put("connector.class", "com.clickhouse.kafka.connect.ClickHouseSinkConnector");
-    settings.put("hostname", database.host());
-    settings.put("port", Integer.toString(database.port()));
-    settings.put("database", database.name());
-    settings.put("username", database.user());
-    settings.put("password", database.password());
+    settings.putAll(peerSettings(events.get().database()));
     settings.put("topic2TableMap", settings.get("topics") + "=" + ClickHouseEvents.TABLE);
     settings.putAll(options.settingsOfPeer(PEER));
     return trial(folder, settings);
@@ -96,13 +107,7 @@ final class ClickHouseInsert implements Scenario {
 
   private Trial trial(Path plugin, Map<String, String> settings) {
     ConnectWorker worker = stage.get().startWorker(List.of(plugin));
-    return new ConnectorTrial(stage.get(), worker, settings, connector -> events().emptyTable());
-  }
-
-  private ClickHouseEvents events() {
-    if (events == null) {
-      events = new ClickHouseEvents(options.rows);
-    }
-    return events;
+    return new ConnectorTrial(
+        stage.get(), worker, settings, connector -> events.get().emptyTable());
   }
 }

@@ -13,6 +13,7 @@ class ConnectorTrial implements Scenario.Trial {
   private final ConnectWorker worker;
   private final Map<String, String> settings;
   private final Function<String, Destination> destinationOfConnector;
+  private boolean keepsWorker;
 
   ConnectorTrial(
       Stage stage,
@@ -24,6 +25,12 @@ class ConnectorTrial implements Scenario.Trial {
     this.settings = settings;
     this.destinationOfConnector = destinationOfConnector;
     System.out.printf("  worker: pid %d, log %s%n", worker.pid(), worker.logFile());
+  }
+
+  /** For a worker that other trials use next. */
+  ConnectorTrial keepingWorker() {
+    keepsWorker = true;
+    return this;
   }
 
   @Override
@@ -61,8 +68,10 @@ class ConnectorTrial implements Scenario.Trial {
   /** An orderly end, so that a profiler in the worker can write its file. */
   @Override
   public void close() {
-    try (worker) {
-      worker.shutDown();
+    if (!keepsWorker) {
+      try (worker) {
+        worker.shutDown();
+      }
     }
   }
 }

@@ -6,33 +6,21 @@ import io.penstock.cli.demo.Event;
 import io.penstock.cli.stack.StackException;
 import io.penstock.cli.stack.TempFolder;
 import io.penstock.testing.MariaDbDatabase;
-import io.penstock.testing.MariaDbServer;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 
-/** A durable MariaDB server with a table of events, and what that table should come to hold. */
+/** A MariaDB table of events, and what it should come to hold. */
 final class MariaDbEvents {
   static final String TABLE = "events";
-
-  /** Durability stays on. The table fits in memory, and no checkpoint is forced during a load. */
-  private static final List<String> OPTIONS =
-      List.of(
-          "--innodb-buffer-pool-size=2G",
-          "--innodb-log-file-size=2G",
-          "--character-set-server=utf8mb4");
 
   private static final String COLUMNS =
       Event.COLUMNS.replace(" timestamp ", " datetime(3) ").replace(" text", " varchar(100)");
@@ -43,13 +31,10 @@ final class MariaDbEvents {
           + " campaign, amount, quantity, score, mobile, session_id)))) FROM "
           + TABLE;
 
-  private static final String WRITES =
-      "SELECT variable_value FROM information_schema.global_status WHERE variable_name = 'HANDLER_WRITE'";
-
-  private final MariaDbServer server = MariaDbServer.start(OPTIONS);
-  private final MariaDbDatabase database = server.newDatabase();
+  private final MariaDbHost host = new MariaDbHost();
+  private final MariaDbDatabase database = host.database();
   private final List<Path> files = new ArrayList<>();
-  private final Connection observer;
+
   private final int rows;
   private final String rightChecksum;
 
@@ -59,20 +44,20 @@ final class MariaDbEvents {
     this.rows = rows;
     TempFolder folder = TempFolder.create("load");
     try {
-      this.observer = database.connect("");
+
       for (int first = 0; first < Stage.TASKS; first++) {
         files.add(write(folder.resolve("stream" + first), first, rows));
       }
-    } catch (IOException | SQLException e) {
+    } catch (IOException e) {
       throw new StackException("Could not prepare the files for LOAD DATA", e);
     }
-    recreateTable();
+    emptyTable();
     sendFiles().join();
-    this.rightChecksum = select(CHECKSUM);
+    this.rightChecksum = host.select(CHECKSUM);
   }
 
-  MariaDbDatabase database() {
-    return database;
+  MariaDbHost host() {
+    return host;
   }
 
   /** Sends each file on a connection of its own. */
@@ -86,12 +71,14 @@ final class MariaDbEvents {
   }
 
   Destination emptyTable() {
-    recreateTable();
-    return new Table();
+    return host.emptied(List.of(TABLE), COLUMNS, rows, this::check);
   }
 
-  private void recreateTable() {
-    database.execute("CREATE OR REPLACE TABLE " + TABLE + " (" + COLUMNS + ")");
+  private void check() {
+    String found = host.select(CHECKSUM);
+    if (!found.equals(rightChecksum)) {
+      throw new StackException("The table has " + found + " instead of " + rightChecksum);
+    }
   }
 
   private void send(Path file) {
@@ -126,55 +113,5 @@ final class MariaDbEvents {
       }
     }
     return file;
-  }
-
-  private String select(String sql) {
-    try (Statement statement = observer.createStatement();
-        ResultSet row = statement.executeQuery(sql)) {
-      row.next();
-      return String.valueOf(row.getString(1));
-    } catch (SQLException e) {
-      throw new StackException("Could not run " + sql, e);
-    }
-  }
-
-  private final class Table implements Destination {
-    private final long writesBefore = Long.parseLong(select(WRITES));
-
-    @Override
-    public long rows() {
-      return rows;
-    }
-
-    @Override
-    public long progress() {
-      return Long.parseLong(select(WRITES)) - writesBefore;
-    }
-
-    @Override
-    public long expectedProgress() {
-      return rows;
-    }
-
-    @Override
-    public boolean isComplete() {
-      return Long.parseLong(select("SELECT count(*) FROM " + TABLE)) >= rows;
-    }
-
-    @Override
-    public List<String> check() {
-      String found = select(CHECKSUM);
-      if (!found.equals(rightChecksum)) {
-        throw new StackException("The table has " + found + " instead of " + rightChecksum);
-      }
-      return List.of();
-    }
-
-    @Override
-    public Map<Party, Supplier<Duration>> cpuClocks() {
-      return server.cpuTime().isEmpty()
-          ? Map.of()
-          : Map.of(Party.DATABASE, () -> server.cpuTime().orElseThrow());
-    }
   }
 }

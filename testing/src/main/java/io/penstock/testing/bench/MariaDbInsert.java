@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Inserts into an InnoDB table that has no key. */
 final class MariaDbInsert implements Scenario {
@@ -24,11 +23,12 @@ final class MariaDbInsert implements Scenario {
 
   private final Options options;
   private final Supplier<Stage> stage;
-  private @Nullable MariaDbEvents events;
+  private final Supplier<MariaDbEvents> events;
 
   MariaDbInsert(Options options, Supplier<Stage> stage) {
     this.options = options;
     this.stage = stage;
+    this.events = new Lazy<>(() -> new MariaDbEvents(options.rows));
   }
 
   @Override
@@ -48,7 +48,7 @@ final class MariaDbInsert implements Scenario {
     cases.add(
         new Case(
             NOTHING, Role.LIMIT, () -> PostgresInsert.startDiscardingSink(stage.get(), options)));
-    cases.add(new Case(FILES, Role.LIMIT, () -> new ReadyFiles(events())));
+    cases.add(new Case(FILES, Role.LIMIT, () -> new ReadyFiles(events.get())));
     return cases;
   }
 
@@ -83,21 +83,10 @@ final class MariaDbInsert implements Scenario {
     return trial(stage.get().startWorker(List.of(Stage.penstockFolder())), settings);
   }
 
-  /**
-   * It gets the driver that Penstock has, whose bulk protocol is its fastest way to send a batch.
-   */
   private Trial peer(String name, Path folder) {
-    ConnectWorker worker =
-        stage
-            .get()
-            .cluster(List.of(withDriver(folder)))
-            .set("plugin.discovery", "hybrid_warn")
-            .startWorker();
-    Map<String, String> settings =
-        settings(Input.STRUCTS, PostgresInsert.sinkClass(worker, folder));
-    settings.put(
-        "connection.url", events().database().url() + "&useServerPrepStmts=true&useBulkStmts=true");
-    settings.put("batch.size", "10000");
+    ConnectWorker worker = stage.get().startWorker(List.of(withDriver(folder)));
+    Map<String, String> settings = settings(Input.STRUCTS, PostgresInsert.sinkClass(worker));
+    settings.putAll(events.get().host().peerSettings());
     settings.putAll(options.settingsOfPeer(name));
     return trial(worker, settings);
   }
@@ -105,16 +94,18 @@ final class MariaDbInsert implements Scenario {
   private Map<String, String> settings(Input input, String connectorClass) {
     Map<String, String> settings = stage.get().commonSettings(input, 1);
     settings.put("connector.class", connectorClass);
-    settings.putAll(events().database().settings());
+    settings.putAll(events.get().host().database().settings());
     settings.put("table.name.format", MariaDbEvents.TABLE);
     return settings;
   }
 
   private Trial trial(ConnectWorker worker, Map<String, String> settings) {
-    return new ConnectorTrial(stage.get(), worker, settings, connector -> events().emptyTable());
+    return new ConnectorTrial(
+        stage.get(), worker, settings, connector -> events.get().emptyTable());
   }
 
-  private static Path withDriver(Path plugin) {
+  /** A copy of a peer's plugin with the driver that Penstock has. */
+  static Path withDriver(Path plugin) {
     Path copy = TempFolder.create("peer").path();
     String driver =
         org.mariadb.jdbc.Driver.class
@@ -134,13 +125,6 @@ final class MariaDbInsert implements Scenario {
       throw new UncheckedIOException(e);
     }
     return copy;
-  }
-
-  private MariaDbEvents events() {
-    if (events == null) {
-      events = new MariaDbEvents(options.rows);
-    }
-    return events;
   }
 
   private record ReadyFiles(MariaDbEvents events) implements Trial {

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Inserts into a PostgreSQL table that has no index. */
 final class PostgresInsert implements Scenario {
@@ -22,11 +21,12 @@ final class PostgresInsert implements Scenario {
 
   private final Options options;
   private final Supplier<Stage> stage;
-  private @Nullable PostgresEvents events;
+  private final Supplier<PostgresEvents> events;
 
   PostgresInsert(Options options, Supplier<Stage> stage) {
     this.options = options;
     this.stage = stage;
+    this.events = new Lazy<>(() -> new PostgresEvents(options.rows));
   }
 
   @Override
@@ -45,7 +45,7 @@ final class PostgresInsert implements Scenario {
     cases.add(peer("debezium", Checkout.resolve("testing/debezium/target/plugin")));
     options.peers.forEach((name, folder) -> cases.add(peer(name, folder)));
     cases.add(new Case("nothing", Role.LIMIT, () -> startDiscardingSink(stage.get(), options)));
-    cases.add(new Case("copy", Role.LIMIT, () -> new ReadyCopy(events())));
+    cases.add(new Case("copy", Role.LIMIT, () -> new ReadyCopy(events.get())));
     cases.add(penstock("tenfold", Role.ENDURANCE, Input.AVRO, 10));
     return cases;
   }
@@ -70,13 +70,13 @@ final class PostgresInsert implements Scenario {
         () -> {
           Map<String, String> settings = stage.get().commonSettings(input, copies);
           settings.put("connector.class", PENSTOCK);
-          settings.putAll(events().database().settings());
+          settings.putAll(events.get().database().settings());
           settings.put("table.name.format", PostgresEvents.TABLE);
           settings.put("store", name.startsWith("jdbc") ? "jdbc" : "auto");
           settings.putAll(stage.get().penstockSettings(input));
           ConnectWorker worker = stage.get().startWorker(List.of(Stage.penstockFolder()));
           return new ConnectorTrial(
-              stage.get(), worker, settings, connector -> events().emptyTable(copies, role));
+              stage.get(), worker, settings, connector -> events.get().emptyTable(copies, role));
         });
   }
 
@@ -87,14 +87,14 @@ final class PostgresInsert implements Scenario {
         () -> {
           Map<String, String> settings = stage.get().commonSettings(Input.STRUCTS, 1);
           ConnectWorker worker = stage.get().startWorker(List.of(folder));
-          settings.putAll(tuned(sinkClass(worker, folder), events().database()));
+          settings.putAll(tuned(sinkClass(worker), events.get().database()));
           settings.putAll(options.settingsOfPeer(name));
           return new ConnectorTrial(
-              stage.get(), worker, settings, connector -> events().emptyTable(1, Role.PEER));
+              stage.get(), worker, settings, connector -> events.get().emptyTable(1, Role.PEER));
         });
   }
 
-  static String sinkClass(ConnectWorker worker, Path folder) {
+  static String sinkClass(ConnectWorker worker) {
     return worker
         .rest()
         .plugins()
@@ -103,7 +103,8 @@ final class PostgresInsert implements Scenario {
         .map(plugin -> plugin.path("class").asText())
         .filter(name -> !name.equals(DiscardingSink.class.getName()))
         .findFirst()
-        .orElseThrow(() -> new StackException("The worker found no sink connector in " + folder));
+        .orElseThrow(
+            () -> new StackException("The worker found no sink connector in the peer's folder"));
   }
 
   static Map<String, String> tuned(String sinkClass, PostgresDatabase database) {
@@ -131,13 +132,6 @@ final class PostgresInsert implements Scenario {
         stage.startWorker(List.of()),
         settings,
         connector -> new Consumed(stage.kafka(), connector, options.rows));
-  }
-
-  private PostgresEvents events() {
-    if (events == null) {
-      events = new PostgresEvents(options.rows);
-    }
-    return events;
   }
 
   private record ReadyCopy(PostgresEvents events) implements Trial {

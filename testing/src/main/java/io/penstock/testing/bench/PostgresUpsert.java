@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Upserts into a PostgreSQL table with a primary key: of new keys only, or a {@link ChangeStream}.
@@ -21,7 +20,7 @@ final class PostgresUpsert implements Scenario {
   private final Supplier<Stage> stage;
   private final boolean mixed;
   private final String name;
-  private @Nullable PostgresEvents events;
+  private final Supplier<PostgresEvents> events = new Lazy<>(this::newEvents);
 
   PostgresUpsert(Options options, Supplier<Stage> stage, boolean mixed) {
     this.options = options;
@@ -56,7 +55,7 @@ final class PostgresUpsert implements Scenario {
   private Trial startPenstock() {
     Map<String, String> settings = commonSettings(Input.AVRO);
     settings.put("connector.class", PostgresInsert.PENSTOCK);
-    settings.putAll(events().database().settings());
+    settings.putAll(events.get().database().settings());
     settings.put("table.name.format", PostgresEvents.TABLE);
     settings.putAll(stage.get().penstockSettings(Input.AVRO));
     return trial(startWorker(Stage.penstockFolder()), settings, Role.PENSTOCK);
@@ -69,8 +68,8 @@ final class PostgresUpsert implements Scenario {
         () -> {
           Map<String, String> settings = commonSettings(Input.STRUCTS);
           ConnectWorker worker = startWorker(folder);
-          String sinkClass = PostgresInsert.sinkClass(worker, folder);
-          settings.putAll(PostgresInsert.tuned(sinkClass, events().database()));
+          String sinkClass = PostgresInsert.sinkClass(worker);
+          settings.putAll(PostgresInsert.tuned(sinkClass, events.get().database()));
           boolean debezium = sinkClass.equals(PostgresInsert.DEBEZIUM);
           settings.put(
               debezium ? "primary.key.mode" : "pk.mode", mixed ? "record_key" : "record_value");
@@ -79,7 +78,7 @@ final class PostgresUpsert implements Scenario {
           if (mixed && debezium) {
             settings.put("use.reduction.buffer", "true");
           } else if (mixed) {
-            settings.put("connection.url", events().database().url());
+            settings.put("connection.url", events.get().database().url());
           }
           settings.putAll(options.settingsOfPeer(peer + "-" + name));
           return trial(worker, settings, Role.PEER);
@@ -110,7 +109,7 @@ final class PostgresUpsert implements Scenario {
         worker,
         settings,
         connector -> {
-          Destination table = events().emptyTable(1, role);
+          Destination table = events.get().emptyTable(1, role);
           return mixed
               ? new Consumed(
                   stage.get().kafka(), connector, options.rows, table::check, table.cpuClocks())
@@ -118,16 +117,13 @@ final class PostgresUpsert implements Scenario {
         });
   }
 
-  private PostgresEvents events() {
-    if (events == null && mixed) {
-      ChangeStream changes = new ChangeStream(options.rows);
-      long[] survivors = changes.survivors();
-      events =
-          new PostgresEvents(
-              survivors.length, row -> changes.eventAt(survivors[(int) row]), COLUMNS);
-    } else if (events == null) {
-      events = new PostgresEvents(options.rows, Event::withId, COLUMNS);
+  private PostgresEvents newEvents() {
+    if (!mixed) {
+      return new PostgresEvents(options.rows, Event::withId, COLUMNS);
     }
-    return events;
+    ChangeStream changes = new ChangeStream(options.rows);
+    long[] survivors = changes.survivors();
+    return new PostgresEvents(
+        survivors.length, row -> changes.eventAt(survivors[(int) row]), COLUMNS);
   }
 }

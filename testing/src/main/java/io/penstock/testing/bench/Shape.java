@@ -49,6 +49,11 @@ record Shape(
       List.of(Kind.LONG, Kind.WORDS, Kind.TIME, Kind.INT, Kind.DOUBLE);
   private static final int FOUR = Stage.PARTITIONS;
 
+  private static final int TINY_ROWS = 1000;
+
+  /** So short that it is timed from its start. */
+  static final Shape TINY = new Shape("tiny", mix(10), 0, 0, 1, FOUR, Flaw.NONE);
+
   static final List<Shape> ALL =
       List.of(
           new Shape("plain", mix(10), 1, 0, 1, FOUR, Flaw.NONE),
@@ -64,7 +69,17 @@ record Shape(
           new Shape("refused", mix(10), 0.1, 0, 1, FOUR, Flaw.BREAKS_A_CHECK));
 
   int rowsPerTopic(Options options) {
-    return (int) (options.rows * rowShare / topics);
+    return equals(TINY) ? TINY_ROWS : (int) (options.rows * rowShare / topics);
+  }
+
+  List<String> tables() {
+    return IntStream.range(0, topics).mapToObj(i -> "t" + i).toList();
+  }
+
+  /** The columns of a table, and the check that its flawed rows break. */
+  String definition(Function<Kind, String> types) {
+    return describe("%s %s", types)
+        + (flaw == Flaw.BREAKS_A_CHECK ? ", CHECK (c0 % 101 <> 0)" : "");
   }
 
   boolean isFlawed(long row) {

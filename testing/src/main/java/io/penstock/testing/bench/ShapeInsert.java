@@ -2,66 +2,106 @@ package io.penstock.testing.bench;
 
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectWorker;
-import io.penstock.testing.FakeSchemaRegistry;
 import io.penstock.testing.PostgresServer;
-import io.penstock.testing.bench.plugin.ShapeConverter;
+import io.penstock.testing.bench.plugin.DiscardingSink;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.RoundRobinAssignor;
-import org.jspecify.annotations.Nullable;
 
-/** Inserts one {@link Shape} into PostgreSQL. */
+/** Inserts one {@link Shape} into one kind of store. */
 final class ShapeInsert implements Scenario {
-  /** What all shapes use in turn. A worker that has seen other shapes is the harder case. */
-  private static final class Shared {
-    final Map<Path, ConnectWorker> workers = new HashMap<>();
-    @Nullable PostgresServer server;
-  }
-
   private final Options options;
-  private final Supplier<Stage> stage;
+  private final ShapeWorkers workers;
   private final Shape shape;
-  private final Shared shared;
-  private @Nullable ShapeTables tables;
+  private final String storeName;
+  private final Supplier<? extends ShapeStore> store;
+  private final List<Case> cases = new ArrayList<>();
 
-  private ShapeInsert(Options options, Supplier<Stage> stage, Shape shape, Shared shared) {
+  private ShapeInsert(
+      Options options,
+      ShapeWorkers workers,
+      Shape shape,
+      String storeName,
+      Supplier<? extends ShapeStore> store) {
     this.options = options;
-    this.stage = stage;
+    this.workers = workers;
     this.shape = shape;
-    this.shared = shared;
+    this.storeName = storeName;
+    this.store = store;
   }
 
   static List<Scenario> all(Options options, Supplier<Stage> stage) {
-    Shared shared = new Shared();
-    return Shape.ALL.stream()
-        .<Scenario>map(shape -> new ShapeInsert(options, stage, shape, shared))
-        .toList();
+    ShapeWorkers workers = new ShapeWorkers(options, stage);
+    Supplier<PostgresServer> postgres =
+        new Lazy<>(() -> PostgresServer.start(PostgresEvents.SETTINGS));
+    Supplier<MariaDbHost> mariaDb = new Lazy<>(MariaDbHost::new);
+    List<Scenario> all = new ArrayList<>();
+    for (Shape shape : Stream.concat(Shape.ALL.stream(), Stream.of(Shape.TINY)).toList()) {
+      int rows = shape.rowsPerTopic(options);
+      Supplier<ShapeTables> tables = new Lazy<>(() -> new ShapeTables(postgres.get(), shape, rows));
+      all.add(
+          new ShapeInsert(options, workers, shape, "PostgreSQL", tables).withPostgresCases(tables));
+      all.add(
+          new ShapeInsert(
+                  options,
+                  workers,
+                  shape,
+                  "MariaDB",
+                  () -> new MariaDbShapes(mariaDb.get(), shape, rows))
+              .withMariaDbCases());
+      all.add(
+          new ShapeInsert(
+                  options,
+                  workers,
+                  shape,
+                  "DuckDB",
+                  new Lazy<>(() -> new DuckDbShapes(stage.get().kafka(), shape, rows)))
+              .withDuckDbCases());
+      // It has no check that refuses single rows, and 100 tables are too many for an emulator.
+      if (shape.flaw() != Shape.Flaw.BREAKS_A_CHECK && shape.topics() == 1) {
+        all.add(
+            new ShapeInsert(
+                    options,
+                    workers,
+                    shape,
+                    "ClickHouse",
+                    new Lazy<>(() -> new ClickHouseShapes(shape, rows)))
+                .withClickHouseCases());
+      }
+    }
+    return all;
   }
 
   @Override
   public String title() {
-    return "Shape %s: %,d rows of %d columns into PostgreSQL"
+    return "Shape %s: %,d rows of %d columns into %s"
         .formatted(
-            shape.name(), shape.rowsPerTopic(options) * shape.topics(), shape.columns().size());
+            shape.name(),
+            shape.rowsPerTopic(options) * shape.topics(),
+            shape.columns().size(),
+            storeName);
   }
 
   @Override
   public List<Case> cases() {
-    List<Case> cases = new ArrayList<>();
+    return cases;
+  }
+
+  @Override
+  public List<Goal> goals() {
+    return cases.stream().map(ours -> new Goal(ours.name(), PostgresInsert.CONFLUENT, 1)).toList();
+  }
+
+  private Scenario withPostgresCases(Supplier<ShapeTables> tables) {
     for (Input input : Input.values()) {
-      cases.add(
-          new Case(nameOf(input), Role.PENSTOCK, () -> trial(penstockWorker(), penstock(input))));
+      addPenstock(input.name().toLowerCase(Locale.ROOT), input, Map.of());
     }
-    options.peers.forEach(
-        (name, folder) ->
-            cases.add(new Case(name + "-" + shape.name(), Role.PEER, () -> peer(name, folder))));
+    addPenstock("jdbc", Input.AVRO, Map.of("store", "jdbc"));
+    options.peers.forEach((name, folder) -> addPeer(name + "-" + shape.name(), name, () -> folder));
     if (shape.equals(Shape.ALL.get(0))) {
       cases.add(
           new Case(
@@ -69,108 +109,100 @@ final class ShapeInsert implements Scenario {
               Role.ENDURANCE,
               () ->
                   new LoneRecordTrial(
-                      stage.get(), penstockWorker(), penstock(Input.JSON), tables(), shape)));
+                      workers.stage(),
+                      penstockWorker(),
+                      penstock(Input.JSON),
+                      tables.get(),
+                      shape)));
     }
-    return cases;
+    return this;
   }
 
-  @Override
-  public List<Goal> goals() {
-    return Stream.of(Input.values())
-        .map(input -> new Goal(nameOf(input), PostgresInsert.CONFLUENT, 1))
-        .toList();
+  private Scenario withMariaDbCases() {
+    addPenstock("mariadb", Input.AVRO, Map.of());
+    options.peers.forEach(
+        (name, folder) ->
+            addPeer(
+                name + "-" + shape.name() + MariaDbInsert.PEER_SUFFIX,
+                name + MariaDbInsert.PEER_SUFFIX,
+                () -> MariaDbInsert.withDriver(folder)));
+    return this;
   }
 
-  private String nameOf(Input input) {
-    return shape.name() + "-" + input.name().toLowerCase(Locale.ROOT);
+  private Scenario withDuckDbCases() {
+    addPenstock("duckdb", Input.AVRO, Map.of());
+    cases.add(new Case(shape.name() + "-nothing", Role.LIMIT, this::discard));
+    return this;
+  }
+
+  private Scenario withClickHouseCases() {
+    addPenstock("ch", Input.AVRO, Map.of());
+    Path folder = options.clickHousePeer;
+    if (folder != null) {
+      addPeer(shape.name() + "-ch-peer", "ch-peer", () -> folder);
+    }
+    return this;
+  }
+
+  private void addPenstock(String suffix, Input input, Map<String, String> more) {
+    cases.add(
+        new Case(
+            shape.name() + "-" + suffix,
+            Role.PENSTOCK,
+            () -> {
+              Map<String, String> settings = penstock(input);
+              settings.putAll(more);
+              return trial(penstockWorker(), settings);
+            }));
+  }
+
+  private void addPeer(String name, String worker, Supplier<Path> plugin) {
+    cases.add(
+        new Case(
+            name,
+            Role.PEER,
+            () -> {
+              Map<String, String> settings = workers.commonSettings(shape, Input.STRUCTS);
+              ConnectWorker peer = workers.of(worker, plugin);
+              String sinkClass = PostgresInsert.sinkClass(peer);
+              settings.put("connector.class", sinkClass);
+              store.get().peerSettings(sinkClass).forEach(settings::putIfAbsent);
+              settings.put("max.retries", "0");
+              settings.put("topic2TableMap", shape.name() + "-avro.t0=t0");
+              settings.putAll(options.settingsOfPeer(name));
+              return trial(peer, settings);
+            }));
+  }
+
+  private Trial discard() {
+    Map<String, String> settings = workers.commonSettings(shape, Input.AVRO);
+    settings.put("connector.class", DiscardingSink.class.getName());
+    long rows = (long) shape.rowsPerTopic(options) * shape.topics();
+    Stage stage = workers.stage();
+    return new ConnectorTrial(
+            stage,
+            penstockWorker(),
+            settings,
+            connector -> new Consumed(stage.kafka(), connector, rows))
+        .keepingWorker();
   }
 
   private Map<String, String> penstock(Input input) {
-    Map<String, String> settings = commonSettings(input);
+    Map<String, String> settings = workers.commonSettings(shape, input);
     settings.put("connector.class", PostgresInsert.PENSTOCK);
-    settings.putAll(tables().database().settings());
-    settings.putAll(stage.get().penstockSettings(input));
-    return settings;
-  }
-
-  private Trial peer(String name, Path folder) {
-    ConnectWorker worker = workerOf(folder);
-    Map<String, String> settings =
-        PostgresInsert.tuned(PostgresInsert.sinkClass(worker, folder), tables().database());
-    settings.merge("connection.url", "&stringtype=unspecified", String::concat);
-    settings.put("max.retries", "0");
-    settings.putAll(commonSettings(Input.STRUCTS));
-    settings.putAll(options.settingsOfPeer(name + "-" + shape.name()));
-    return trial(worker, settings);
-  }
-
-  /** Topic {@code SHAPE-FORMAT.tN} goes to table {@code tN}. */
-  private Map<String, String> commonSettings(Input input) {
-    String prefix = shape.name() + (input == Input.JSON ? "-json" : "-avro");
-    List<String> topics =
-        IntStream.range(0, shape.topics()).mapToObj(i -> prefix + ".t" + i).toList();
-    ShapeRows rows = new ShapeRows(shape);
-    FakeSchemaRegistry.Entry schema = stage.get().register(shape.name(), rows.avroSchema());
-    for (String topic : topics) {
-      stage
-          .get()
-          .fillOnce(
-              topic,
-              shape.partitions(),
-              shape.rowsPerTopic(options),
-              input == Input.JSON ? rows::json : row -> schema.frame(rows.avro(row)));
-    }
-    Map<String, String> settings = stage.get().commonSettings(input, String.join(",", topics));
-    if (input == Input.STRUCTS) {
-      settings.put("value.converter", ShapeConverter.class.getName());
-      settings.put("value.converter.types", shape.describe("%2$s", kind -> kind.connect));
-    }
-    settings.put("table.name.format", shape.topics() == 1 ? "t0" : "${topic}");
-    if (shape.topics() > 1) {
-      settings.put("transforms", "table");
-      settings.put("transforms.table.type", "org.apache.kafka.connect.transforms.RegexRouter");
-      settings.put("transforms.table.regex", ".*\\.(.*)");
-      settings.put("transforms.table.replacement", "$1");
-      // The default assignor would give every topic's only partition to one task.
-      settings.put(
-          "consumer.override.partition.assignment.strategy", RoundRobinAssignor.class.getName());
-    }
-    if (shape.flaw() != Shape.Flaw.NONE) {
-      settings.put("errors.tolerance", "all");
-      settings.put("producer.override.batch.size", "262144");
-      settings.put("errors.deadletterqueue.topic.name", "dead-letters");
-      settings.put("errors.deadletterqueue.topic.replication.factor", "1");
-      settings.put("errors.deadletterqueue.context.headers.enable", "true");
-    }
+    settings.putAll(store.get().settings());
+    settings.putAll(workers.stage().penstockSettings(input));
     return settings;
   }
 
   private Trial trial(ConnectWorker worker, Map<String, String> settings) {
-    return new ConnectorTrial(stage.get(), worker, settings, connector -> tables().emptied()) {
-      @Override
-      public void close() {
-        // The next shape uses the worker.
-      }
-    };
+    return shape.equals(Shape.TINY)
+        ? new TinyLoadTrial(worker, settings, store.get())
+        : new ConnectorTrial(workers.stage(), worker, settings, store.get()::emptied)
+            .keepingWorker();
   }
 
   private ConnectWorker penstockWorker() {
-    return shared.workers.computeIfAbsent(
-        Checkout.archive(), zip -> stage.get().startWorker(List.of(Stage.penstockFolder())));
-  }
-
-  private ConnectWorker workerOf(Path plugin) {
-    return shared.workers.computeIfAbsent(
-        plugin, folder -> stage.get().startWorker(List.of(folder)));
-  }
-
-  private ShapeTables tables() {
-    if (shared.server == null) {
-      shared.server = PostgresServer.start(PostgresEvents.SETTINGS);
-    }
-    if (tables == null) {
-      tables = new ShapeTables(shared.server, shape, shape.rowsPerTopic(options));
-    }
-    return tables;
+    return workers.of("Penstock for " + storeName, () -> Checkout.install(store.get().archive()));
   }
 }

@@ -87,7 +87,7 @@ record ShapeRows(Shape shape) {
         : message;
   }
 
-  private List<@Nullable Object> values(long row) {
+  List<@Nullable Object> values(long row) {
     SplittableRandom random = new SplittableRandom(row);
     List<@Nullable Object> values = new ArrayList<>();
     values.add(row);

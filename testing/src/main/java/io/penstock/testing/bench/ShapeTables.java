@@ -13,12 +13,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.PGCopyOutputStream;
 
 /** A PostgreSQL table for each topic of a shape, and what they should come to hold. */
-final class ShapeTables {
+final class ShapeTables implements ShapeStore {
   private final PostgresServer server;
   private final PostgresDatabase database;
   private final Connection observer;
@@ -58,15 +57,30 @@ final class ShapeTables {
     return sumOverTables("count(*)").longValueExact();
   }
 
+  @Override
+  public Map<String, String> settings() {
+    return database.settings();
+  }
+
+  @Override
+  public Map<String, String> peerSettings(String sinkClass) {
+    Map<String, String> settings = PostgresInsert.tuned(sinkClass, database);
+    settings.merge("connection.url", "&stringtype=unspecified", String::concat);
+    return settings;
+  }
+
+  @Override
+  public Destination emptied(String connector) {
+    return emptied();
+  }
+
   Destination emptied() {
     recreate();
     return new Tables();
   }
 
   private void recreate() {
-    String columns =
-        shape.describe("%s %s", kind -> kind.sql)
-            + (shape.flaw() == Shape.Flaw.BREAKS_A_CHECK ? ", CHECK (c0 % 101 <> 0)" : "");
+    String columns = shape.definition(kind -> kind.sql);
     database.execute(
         forEachTable(
             "DROP TABLE IF EXISTS %1$s; CREATE TABLE %1$s (" + columns.replace("%", "%%") + ")",
@@ -86,9 +100,7 @@ final class ShapeTables {
   }
 
   private String forEachTable(String format, String separator) {
-    return IntStream.range(0, shape.topics())
-        .mapToObj(i -> format.formatted("t" + i))
-        .collect(Collectors.joining(separator));
+    return shape.tables().stream().map(format::formatted).collect(Collectors.joining(separator));
   }
 
   private BigDecimal select(String what) {

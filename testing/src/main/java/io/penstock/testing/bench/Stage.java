@@ -112,7 +112,7 @@ final class Stage {
   ConnectCluster cluster(List<Path> pluginFolders) {
     List<String> flags = new ArrayList<>(List.of("-Xms" + HEAP, "-Duser.timezone=UTC"));
     flags.addAll(options.workerFlags);
-    boolean foreign = pluginFolders.stream().anyMatch(options.peers::containsValue);
+    boolean foreign = pluginFolders.stream().anyMatch(folder -> !holdsPenstock(folder));
     return new ConnectCluster(kafka.bootstrapServers(), pluginPath(pluginFolders))
         .heap(HEAP)
         .jvmFlags(flags)
@@ -136,6 +136,11 @@ final class Stage {
 
   static Path penstockFolder() {
     return Checkout.install(Checkout.archive());
+  }
+
+  private static boolean holdsPenstock(Path folder) {
+    String name = "penstock-kafka-connect-" + Checkout.version();
+    return Files.exists(folder.resolve(name)) || Files.exists(folder.resolve(name + "-full"));
   }
 
   private String topic(Input input, int copies) {
