@@ -63,7 +63,7 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public void awaitSuccess() {
-    if (process.onExit().join().exitValue() != 0) {
+    if (exitValue() != 0) {
       throw failure();
     }
   }
@@ -129,7 +129,12 @@ public final class ChildProcess implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    process.onExit().join();
+    exitValue();
+  }
+
+  /** {@code onExit} goes by the id, so for an ended program it would wait for the id's next owner. */
+  private int exitValue() {
+    return (process.isAlive() ? process.onExit().join() : process).exitValue();
   }
 
   private StackException failure() {
