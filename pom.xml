@@ -42,6 +42,8 @@
     <hadoop.version>3.5.0</hadoop.version>
     <parquet.version>1.18.2</parquet.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- Tests spend longer in the optimising compiler than it saves them. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- So that -Dtest=Name can pass through the modules that do not hold that test. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
@@ -190,6 +192,7 @@
           <configuration>
             <systemPropertyVariables>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

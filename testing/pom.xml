@@ -13,6 +13,11 @@
   <artifactId>penstock-testing</artifactId>
   <description>Real servers, the store contract, end-to-end tests and benchmarks.</description>
 
+  <properties>
+    <!-- Many tests mostly wait, so it takes three JVMs to keep two cores busy. Each has servers of its own. -->
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <!-- The compiler warns unless it can read the PostgreSQL driver's annotations. -->
@@ -115,6 +120,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- The longest classes, of ClickHouse and of faults, come early, so the JVMs end together. -->
+          <runOrder>alphabetical</runOrder>
           <environmentVariables>
             <!-- For the worker in config/, which takes passwords from its environment. -->
             <PENSTOCK_TEST_PASSWORD>from-the-environment</PENSTOCK_TEST_PASSWORD>

@@ -25,17 +25,30 @@ public final class PostgresServer {
   private static final String SUPERUSER = "postgres";
   private static final List<String> TEST_SETTINGS =
       List.of(
-          "fsync=off",
+          // It would visit each of hundreds of databases once a minute.
+"autovacuum=off", "fsync=off",
           "full_page_writes=off",
           "max_connections=300",
           "max_prepared_transactions=10");
 
-  private static @Nullable PostgresServer shared;
+  private static final String EMPTY_DATABASE =
+      """
+      DO $$ DECLARE own name; BEGIN
+        PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+          WHERE datname = current_database() AND pid <> pg_backend_pid();
+        FOR own IN SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_schema$)' LOOP
+          EXECUTE format('DROP SCHEMA %I CASCADE', own);
+        END LOOP;
+        CREATE SCHEMA public;
+      END $$""";
+
+private static @Nullable PostgresServer shared;
 
   private final PostgresDatabase maintenance;
   private final ServerInstance instance;
   private final List<String> pgbench;
   private final AtomicInteger databases = new AtomicInteger();
+private @Nullable PostgresDatabase reused;
 
   private PostgresServer(
       PostgresDatabase maintenance, ServerInstance instance, List<String> pgbench) {
@@ -85,7 +98,16 @@ public final class PostgresServer {
         maintenance.host(), maintenance.port(), name, SUPERUSER, maintenance.password());
   }
 
-  public ChildProcess startPgbench(PostgresDatabase database, String... options) {
+  /**
+ * The same database each time, with its sessions ended and its schemas dropped. That takes a fraction of the time of a new one, and suits tests that change nothing else.
+ */
+public synchronized PostgresDatabase emptiedDatabase() {
+  if (reused == null) { reused = newDatabase(); }
+  reused.execute(EMPTY_DATABASE);
+  return reused;
+}
+
+public ChildProcess startPgbench(PostgresDatabase database, String... options) {
     List<String> command = new ArrayList<>(pgbench);
     command.addAll(List.of(options));
     command.addAll(List.of("-U", SUPERUSER, database.name()));

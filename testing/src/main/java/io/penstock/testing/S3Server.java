@@ -37,7 +37,7 @@ public final class S3Server {
                 "--com.adobe.testing.s3mock.httpPort=0",
                 "--com.adobe.testing.s3mock.store.root=" + folder.resolve("data"),
                 "--logging.level.root=WARN"))
-        .awaitReady(this::accepts);
+        .awaitReady(() -> Loopback.listens(port));
     client =
         S3Client.builder()
             .endpointOverride(URI.create(endpoint()))
@@ -82,14 +82,5 @@ public final class S3Server {
 
   private String endpoint() {
     return "http://" + Loopback.HOST + ":" + port;
-  }
-
-  private boolean accepts() {
-    try (Socket socket = new Socket()) {
-      socket.connect(Loopback.address(port));
-      return true;
-    } catch (IOException notYet) {
-      return false;
-    }
   }
 }

@@ -1,8 +1,16 @@
 <!-- The test server cannot create users by SQL, so all that the tests need are here. -->
 <clickhouse>
   <profiles>
-    <!-- Compiling takes longer than any test's query, above all on an emulated server. -->
+    <!-- What speeds up large queries takes longer than any test's query, above all on an emulated server. -->
     <default>
+      <max_threads>1</max_threads>
+      <local_filesystem_read_method>pread</local_filesystem_read_method>
+      <optimize_move_to_prewhere>0</optimize_move_to_prewhere>
+      <optimize_use_projections>0</optimize_use_projections>
+      <query_plan_optimize_prewhere>0</query_plan_optimize_prewhere>
+      <use_query_condition_cache>0</use_query_condition_cache>
+      <use_statistics>0</use_statistics>
+      <materialize_statistics_on_insert>0</materialize_statistics_on_insert>
       <compile_expressions>0</compile_expressions>
       <compile_aggregate_expressions>0</compile_aggregate_expressions>
       <compile_sort_description>0</compile_sort_description>

@@ -41,7 +41,7 @@ public final class KafkaBroker implements AutoCloseable {
     List<String> flags = new ArrayList<>(List.of("-Xmx768m"));
     flags.addAll(jvmFlags);
     process = KafkaJvm.start("The Kafka broker", folder, flags, "kafka.Kafka", settings);
-    process.awaitReady(this::listens);
+    process.awaitReady(() -> Loopback.listens(port));
   }
 
   public String bootstrapServers() {
@@ -52,7 +52,7 @@ public final class KafkaBroker implements AutoCloseable {
   public void restart() {
     process.close();
     process = process.startAgain();
-    process.awaitReady(this::listens);
+    process.awaitReady(() -> Loopback.listens(port));
   }
 
   public Duration cpuTime() {
@@ -77,14 +77,5 @@ public final class KafkaBroker implements AutoCloseable {
     settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(4 << 20));
     settings.putAll(more);
     return settings;
-  }
-
-  private boolean listens() {
-    try (Socket socket = new Socket()) {
-      socket.connect(Loopback.address(port));
-      return true;
-    } catch (IOException stillStarting) {
-      return false;
-    }
   }
 }

@@ -1,5 +1,7 @@
 package io.penstock.cli.stack;
 
+import java.net.Socket;
+import java.util.concurrent.ThreadLocalRandom;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -12,6 +14,12 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Loopback {
   public static final String HOST = "127.0.0.1";
 
+  private static final int FIRST_PORT = 10_000;
+
+  /** From here on the system gives ports to other programs, perhaps before our server has bound. */
+  private static final int FIRST_EPHEMERAL_PORT = 32_768;
+
+  private static final int MOST_TRIES = 1000;
   private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
 
   private Loopback() {}
@@ -23,15 +31,29 @@ public final class Loopback {
 
   /** A port that is free now. None is given twice, since its first taker may not have bound yet. */
   public static int freePort() {
-    while (true) {
-      try (ServerSocket socket = new ServerSocket()) {
-        socket.bind(address(0));
-        if (HANDED_OUT.add(socket.getLocalPort())) {
-          return socket.getLocalPort();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+    return ThreadLocalRandom.current()
+        .ints(MOST_TRIES, FIRST_PORT, FIRST_EPHEMERAL_PORT)
+        .filter(port -> HANDED_OUT.add(port) && isFree(port))
+        .findFirst()
+        .orElseThrow(() -> new StackException("Could not listen on any port of " + HOST));
+  }
+
+  /** Whether a server accepts connections at that port. */
+  public static boolean listens(int port) {
+    try (Socket socket = new Socket()) {
+      socket.connect(address(port));
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket()) {
+      socket.bind(address(port));
+      return true;
+    } catch (IOException taken) {
+      return false;
     }
   }
 }

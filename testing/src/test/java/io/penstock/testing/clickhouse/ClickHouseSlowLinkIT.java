@@ -41,12 +41,12 @@ class ClickHouseSlowLinkIT extends ClickHouseScenario {
 
   /** More than the slow link carries in one time-out, even with full buffers. */
   private void produceLargeRows() {
-    String filler = "x".repeat(400_000);
+    String filler = "x".repeat(200_000);
     IntStream.range(0, 300).forEach(n -> produce("{'n':" + n + ",'filler':'" + filler + "'}"));
   }
 
   private DrivenSink onASlowLink() {
-    proxy.limitBandwidth(8_000_000);
+    proxy.limitBandwidth(4_000_000);
     throughProxy("admin").set("compression.policy", "never").set("memory.bytes", 1 << 30);
     return committingAt(300).set("connection.timeout.ms", 9000).set("max.retries", 0);
   }

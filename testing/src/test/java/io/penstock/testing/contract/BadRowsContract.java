@@ -1,5 +1,6 @@
 package io.penstock.testing.contract;
 
+import io.penstock.testing.Effort;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.INT64;
 import static io.penstock.testing.contract.ColumnType.TEXT_LIST;
@@ -65,22 +66,24 @@ abstract class BadRowsContract extends SinkScenario<StoreFixture> {
     assertNumbers(0, 5);
   }
 
-  @Test
-  void findsThreeRefusedRowsAmongFiftyThousand() {
-    store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
-    produce("{'n':-1}");
-    produceNumbers(T0, 0, 24_999);
-    produce("{'n':-1}");
-    produceNumbers(T0, 24_999, 49_997);
-    produce("{'n':-1}");
+  /** Each halving takes an emulated server a second. */
+@Test
+void findsThreeRefusedRowsAmongMany() {
+  long half = store.isEmulated() && !Effort.LONG ? 16 : 25_000;
+  store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
+  produce("{'n':-1}");
+  produceNumbers(T0, 0, half - 1);
+  produce("{'n':-1}");
+  produceNumbers(T0, half - 1, 2 * half - 3);
+  produce("{'n':-1}");
 
-    sink.tolerateErrors().set("commit.interval.ms", 300).load();
+  sink.tolerateErrors().set("commit.interval.ms", 300).load();
 
-    assertNumbers(0, 49_997);
-    assertThat(sink.deadLetters().offsets()).containsExactly(0L, 25_000L, 49_999L);
-  }
+  assertNumbers(0, 2 * half - 3);
+  assertThat(sink.deadLetters().offsets()).containsExactly(0L, half, 2 * half - 1);
+}
 
-  @Test
+@Test
   void rejectsTheLaterOfTwoRowsWithOneKey() {
     store.createTable("t", INT32.named("id", Rule.UNIQUE), INT64.named("n"));
     produce("{'id':1,'n':0}", "{'id':2,'n':1}", "{'id':1,'n':3}", "{'id':3,'n':2}");

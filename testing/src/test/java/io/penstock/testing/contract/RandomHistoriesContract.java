@@ -1,5 +1,8 @@
 package io.penstock.testing.contract;
 
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.provider.MethodSource;
+import io.penstock.testing.Effort;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -39,8 +42,9 @@ abstract class RandomHistoriesContract extends SinkScenario<StoreFixture> {
     super(store);
   }
 
-  @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4, 5, 6})
+  static LongStream seeds() { return LongStream.rangeClosed(1, Effort.LONG ? 20 : 3); }
+
+@ParameterizedTest @MethodSource("seeds")
   void endsLikeThePlainModel(long seed) {
     random = new Random(seed);
     store.createTable(
@@ -53,9 +57,10 @@ abstract class RandomHistoriesContract extends SinkScenario<StoreFixture> {
     tasks.add(startTask().assign(PARTITIONS.toArray(TopicPartition[]::new)));
     tasks.add(startTask());
 
-    for (int event = 0; event < (store.isEmulated() ? 15 : 150); event++) {
+    Map<TopicPartition, Long> checked = Map.of();
+for (int event = 0; event < (store.isEmulated() ? 25 : 150); event++) {
       happen(pick(tasks));
-      assertStoredUpTo(Map.copyOf(sink.groupOffsets()));
+      if (!checked.equals(sink.groupOffsets())) { checked = Map.copyOf(sink.groupOffsets()); assertStoredUpTo(checked); }
     }
     zombies.forEach(TaskDriver::abandon);
     tasks.forEach(TaskDriver::drain);

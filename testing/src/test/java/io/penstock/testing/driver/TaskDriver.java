@@ -1,5 +1,6 @@
 package io.penstock.testing.driver;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collection;
@@ -84,10 +85,12 @@ public final class TaskDriver {
 
   /** Polls until so many records have been delivered, whether or not they get stored. */
   public void deliver(int records) {
-    int[] left = {records};
-    Await.until(
-        records + " records are delivered",
-        () -> (left[0] -= poll(Math.min(left[0], MAX_POLL_RECORDS))) == 0);
+    AtomicInteger left = new AtomicInteger(records);
+Await.until(records + " records are delivered", () -> left.get() == 0, () -> {
+  int polled = left.get() == 0 ? 0 : poll(Math.min(left.get(), MAX_POLL_RECORDS));
+  left.addAndGet(-polled);
+  return polled > 0;
+});
   }
 
   /** The worker's periodic offset commit. */

@@ -16,7 +16,7 @@ import org.apache.kafka.connect.data.Schema;
 /** Moves rows with the two connectors, and no broker between them. */
 public final class Transfer {
   private static final TopicPartition PARTITION = new TopicPartition("t", 0);
-  private static final AtomicInteger SINKS = new AtomicInteger();
+  
 
   private Transfer() {}
 
@@ -62,8 +62,9 @@ public final class Transfer {
     }
   }
 
-  private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
-    return new DrivenSink("transfer" + SINKS.incrementAndGet(), log, store.settings())
-        .set("table.name.format", table);
+  /** Nothing fails here, and keeping offsets would triple the queries. */
+private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
+    return new DrivenSink("transfer", log, store.settings())
+        .set("table.name.format", table).set("delivery.guarantee", "at_least_once");
   }
 }

@@ -1,5 +1,6 @@
 package io.penstock.testing.fuzz;
 
+import io.penstock.testing.Effort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.stack.ChildProcess;
@@ -15,14 +16,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs the parsers on damaged and hostile input, each time in a JVM with a heap of 256 MB. */
 class FuzzIT {
   static final long SEED = Long.getLong("penstock.fuzz.seed", 1);
-  static final boolean LONG = Boolean.getBoolean("long");
+  
 
   @TempDir Path folder;
 
   @ParameterizedTest
   @ValueSource(classes = {MessageFuzz.class, FileFuzz.class, AnswerFuzz.class})
   void takesOrRefusesDamagedInputWithinTheCaps(Class<?> targets) {
-    assertThat(run(targets, "" + SEED, LONG ? "300000" : "10000"))
+    assertThat(run(targets, "" + SEED, Effort.LONG ? "300000" : "10000"))
         .contains(": took ")
         .doesNotContain(": took 0 ");
   }

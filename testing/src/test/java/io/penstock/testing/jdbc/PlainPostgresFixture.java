@@ -1,11 +1,15 @@
 package io.penstock.testing.jdbc;
 
+import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.util.HashMap;
 import java.util.Map;
 
 /** A PostgreSQL database that is reached with {@code store=jdbc}. */
 public final class PlainPostgresFixture extends PostgresFixture {
+public PlainPostgresFixture() {}
+
+PlainPostgresFixture(PostgresDatabase empty) { super(empty); }
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>(database().settings());

@@ -15,11 +15,12 @@ public class PostgresFixture extends SqlFixture {
   private final PostgresDatabase database;
 
   public PostgresFixture() {
-    this(PostgresServer.shared());
+    this(PostgresServer.shared().newDatabase());
   }
 
-  public PostgresFixture(PostgresServer server) {
-    database = server.newDatabase();
+  public PostgresFixture(PostgresServer server) { this(server.newDatabase()); }
+
+public PostgresFixture(PostgresDatabase empty) { database = empty;
     execute("CREATE TYPE phase AS ENUM ('new', 'done')", "SET TIME ZONE 'UTC'");
   }
 
