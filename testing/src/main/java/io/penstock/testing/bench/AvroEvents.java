@@ -30,10 +30,7 @@ final class AvroEvents {
   private AvroEvents() {}
 
   static byte[] encode(Event event) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(128);
-    Encoder out = EncoderFactory.get().directBinaryEncoder(bytes, null);
-    try {
-      out.writeLong(event.id());
+    return AvroBytes.of(out -> {out.writeLong(event.id());
       out.writeInt(event.userId());
       out.writeLong(event.createdAt().toEpochMilli());
       out.writeString(event.kind());
@@ -48,9 +45,6 @@ final class AvroEvents {
       out.writeDouble(event.score());
       out.writeBoolean(event.mobile());
       out.writeLong(event.sessionId());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+    });
   }
 }

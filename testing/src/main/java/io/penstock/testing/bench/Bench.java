@@ -60,8 +60,8 @@ public final class Bench implements Callable<Integer> {
                 new PostgresLoad(options),
                 new ClickHouseInsert(options, this::stage),
                 new CompressionPolicies(options, this::stage),
-                new MariaDbInsert(options, this::stage),
-                new ParquetWrite(options)));
+                new MariaDbInsert(options, this::stage)));
+ scenarios.addAll(ParquetWrite.all(options, this::stage));
     scenarios.addAll(ShapeInsert.all(options, this::stage));
     checkOptions(scenarios.stream().flatMap(s -> s.cases().stream()).map(Case::name).toList());
     int exitCode = ExitCode.OK;

@@ -38,6 +38,8 @@ final class Options {
         "SHAPE-mariadb, SHAPE-duckdb, SHAPE-nothing, SHAPE-ch, SHAPE-ch-peer: the same into other stores.",
         "lone: the delay of a single record, and the CPU of idle tasks.",
         "parquet, parquet-avro: Parquet files from memory, by Penstock and by AvroParquetWriter.",
+"parquet-JOB, parquet-avro-JOB: the same for other jobs: plain, narrow, wide, texts, nested, nulls, partitions, tables, hive, rejected, json, lz4, zstd, gzip, uncompressed, tiny, tenfold.",
+"parquet-worker, parquet-nothing: Parquet files through a worker, and the limit for that.",
         "copy-to: one binary COPY TO stream, without Kafka.",
         "export-long: the command on seven times the rows, once."
       })

@@ -1,113 +1,162 @@
 package io.penstock.testing.bench;
 
-import io.penstock.cli.demo.Event;
+import java.util.function.Consumer;
 import io.penstock.cli.stack.AtExit;
+import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.Kafka;
-import io.penstock.cli.stack.StackException;
 import io.penstock.cli.stack.TempFolder;
-import io.penstock.cli.stack.Wait;
-import io.penstock.core.config.Settings;
-import io.penstock.core.format.Payload;
-import io.penstock.core.pipeline.ErrorBudget;
-import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.pipeline.Message;
-import io.penstock.core.pipeline.Pipeline;
-import io.penstock.core.store.SourceId;
 import io.penstock.testing.FakeSchemaRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.io.BinaryDecoder;
-import org.apache.avro.io.DecoderFactory;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.parquet.avro.AvroParquetWriter;
-import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.LocalOutputFile;
 import org.jspecify.annotations.Nullable;
 
-/** Avro messages from memory to Parquet files, in this JVM, by the pipeline and by parquet-avro. */
+/**
+ * One job's messages from memory to Parquet files, in this JVM, by parquet-avro and by the pipeline.
+ * What the first writes is the reference for the second.
+ */
 final class ParquetWrite implements Scenario {
-  private static final String OURS = "parquet";
-  private static final String PEER = "parquet-avro";
   private static final String PEER_CLASS = "AvroParquetWriter";
-  private static final int FRAME_BYTES = 5;
-  private static final int POLL_RECORDS = 10_000;
 
   /** One task's share of a load. */
   private interface Task {
-    void write(int task, List<byte[]> messages, Path folder)
-        throws IOException, InterruptedException;
+    void write(int task, List<byte[]> messages, Path folder) throws IOException, InterruptedException;
+  }
+
+  /** What all jobs use in turn. Only the last job's messages are kept. */
+  private static final class Shared {
+    @Nullable FakeSchemaRegistry registry;
+    ParquetJob.@Nullable Rows rows;
+    List<byte[]> messages = List.of();
   }
 
   private final Options options;
-  private final Map<String, Long> fileBytes = new HashMap<>();
-  private final List<byte[]> messages = new ArrayList<>();
-  private String registryUrl = "";
+  private final ParquetJob job;
+  private final Shared shared;
+  private final String ours;
+  private final String peer;
+  private @Nullable ParquetContents ourFiles;
+  private @Nullable ParquetContents peersFiles;
 
-  ParquetWrite(Options options) {
+  private ParquetWrite(Options options, ParquetJob job, Shared shared) {
     this.options = options;
+    this.job = job;
+    this.shared = shared;
+    String suffix = job.name().isEmpty() ? "" : "-" + job.name();
+    ours = "parquet" + suffix;
+    peer = "parquet-avro" + suffix;
+  }
+
+  static List<Scenario> all(Options options, Supplier<Stage> stage) {
+    Shared shared = new Shared();
+    List<Scenario> all = new ArrayList<>();
+    ParquetJob.all().forEach(job -> all.add(new ParquetWrite(options, job, shared)));
+    all.add(new ParquetSink(options, stage, new ParquetWrite(options, ParquetJob.EVENTS, shared)::reference));
+    return all;
   }
 
   @Override
   public String title() {
-    return "Write Parquet with Snappy";
+    return "Write Parquet with %s: %,d rows %s".formatted(job.codec(), job.goodRows(options), job.name()).strip();
   }
 
   @Override
   public Optional<String> ownConditions() {
     return Optional.of(
-        "From memory to closed files, in the benchmark's own JVM, with "
-            + Stage.TASKS
-            + " writers each. The whole load is timed.");
+        "From memory to closed files, in the benchmark's own JVM, with " + Stage.TASKS + " writers each. The whole load is timed.");
   }
 
   @Override
   public List<Case> cases() {
     return List.of(
-        new Case(
-            OURS, Role.PENSTOCK, () -> trial(OURS, "Penstock's pipeline", this::writeWithPipeline)),
-        new Case(PEER, Role.PEER, () -> trial(PEER, PEER_CLASS, ParquetWrite::writeWithPeer)));
+        new Case(peer, Role.PEER, () -> trial(PEER_CLASS, this::loadWithPeer)),
+        new Case(ours, Role.PENSTOCK, () -> trial("Penstock's pipeline", this::loadWithPipeline)));
   }
 
   @Override
   public List<Goal> goals() {
-    return List.of(new Goal(OURS, PEER_CLASS, 2));
+    return List.of(new Goal(ours, PEER_CLASS, job.name().isEmpty() ? 2 : 1));
   }
 
   @Override
   public List<String> conclusions(Map<String, Result> results) {
-    Long ours = fileBytes.get(OURS);
-    Long peers = fileBytes.get(PEER);
-    return ours == null || peers == null
+    return ourFiles == null || peersFiles == null
         ? List.of()
         : List.of(
             "Our files are %.1f%% of the peer's size. Goal: 100%% at most, %s."
-                .formatted(100.0 * ours / peers, ours <= peers ? "met" : "missed"));
+                .formatted(100.0 * ourFiles.bytes() / peersFiles.bytes(), ourFiles.bytes() <= peersFiles.bytes() ? "met" : "missed"));
   }
 
-  private Trial trial(String name, String contender, Task task) {
-    if (messages.isEmpty()) {
-      FakeSchemaRegistry registry = AtExit.close(new FakeSchemaRegistry());
-      FakeSchemaRegistry.Entry schema = registry.register("events", AvroEvents.SCHEMA);
-      registryUrl = registry.url();
-      LongStream.range(0, options.rows)
-          .forEach(id -> messages.add(schema.frame(AvroEvents.encode(Event.withId(id)))));
+  private ParquetContents reference() {
+    if (peersFiles == null) {
+      var unused = loadWithPeer();
     }
+    return Objects.requireNonNull(peersFiles);
+  }
+
+  private Measurement loadWithPeer() {
+    return load(
+        (task, share, folder) -> new ParquetPeer(job, task, folder).write(share),
+        files -> peersFiles = files);
+  }
+
+  private Measurement loadWithPipeline() {
+    return load(
+        new ParquetPipeline(job, registry().url(), options.penstockSettings)::write,
+        files -> ourFiles = files);
+  }
+
+  private Measurement load(Task task, Consumer<ParquetContents> keep) {
+    List<byte[]> messages = messages();
+    try (TempFolder folder = TempFolder.create("parquet")) {
+      Duration cpuBefore = cpuTime();
+      long start = System.nanoTime();
+      runTasks(task, messages, folder.path());
+      double seconds = (System.nanoTime() - start) / 1e9;
+      double micros = cpuTime().minus(cpuBefore).toNanos() / 1e3;
+      ParquetContents files = ParquetContents.of(folder.path());
+      keep.accept(files);
+      files.requireSame(job.goodRows(options), reference());
+      return new Measurement(
+          files.rows() / seconds, Map.of(Party.WORKER, micros / files.rows()), List.of(files.describe()));
+    }
+  }
+
+  private List<byte[]> messages() {
+    ParquetJob.Rows rows = job.rows();
+    if (!rows.equals(shared.rows) || shared.messages.size() != job.messages(options)) {
+      FakeSchemaRegistry.Entry schema = registry().register(ours, rows.avroSchema());
+      shared.rows = rows;
+      shared.messages = List.of();
+      shared.messages =
+          LongStream.range(0, job.messages(options))
+              .mapToObj(rows.body())
+              .map(body -> rows.input() == Input.JSON ? body : schema.frame(body))
+              .toList();
+      // Or the first load would pay for moving them.
+      System.gc();
+    }
+    return shared.messages;
+  }
+
+  private FakeSchemaRegistry registry() {
+    if (shared.registry == null) {
+      shared.registry = AtExit.close(new FakeSchemaRegistry());
+    }
+    return shared.registry;
+  }
+
+  private static Trial trial(String contender, Supplier<Measurement> load) {
     return new Trial() {
       @Override
       public String contender() {
@@ -116,19 +165,7 @@ final class ParquetWrite implements Scenario {
 
       @Override
       public Measurement run() {
-        try (TempFolder folder = TempFolder.create("parquet")) {
-          Duration cpuBefore = cpuTime();
-          long start = System.nanoTime();
-          runTasks(task, folder.path());
-          double seconds = (System.nanoTime() - start) / 1e9;
-          double micros = cpuTime().minus(cpuBefore).toNanos() / 1e3;
-          long bytes = ParquetEvents.check(folder.path(), options.rows);
-          fileBytes.put(name, bytes);
-          return new Measurement(
-              options.rows / seconds,
-              Map.of(Party.WORKER, micros / options.rows),
-              List.of("%.1f bytes a row".formatted((double) bytes / options.rows)));
-        }
+        return load.get();
       }
 
       @Override
@@ -136,20 +173,18 @@ final class ParquetWrite implements Scenario {
     };
   }
 
-  private void runTasks(Task task, Path folder) {
+  private static void runTasks(Task task, List<byte[]> messages, Path folder) {
     ExecutorService threads = Executors.newFixedThreadPool(Stage.TASKS);
+    long size = messages.size();
     try {
       IntStream.range(0, Stage.TASKS)
           .mapToObj(
               number ->
                   threads.submit(
                       () -> {
-                        long size = messages.size();
                         task.write(
                             number,
-                            messages.subList(
-                                (int) (size * number / Stage.TASKS),
-                                (int) (size * (number + 1) / Stage.TASKS)),
+                            messages.subList((int) (size * number / Stage.TASKS), (int) (size * (number + 1) / Stage.TASKS)),
                             folder);
                         return number;
                       }))
@@ -160,122 +195,7 @@ final class ParquetWrite implements Scenario {
     }
   }
 
-  private void writeWithPipeline(int task, List<byte[]> share, Path folder)
-      throws InterruptedException {
-    Map<String, String> values =
-        new HashMap<>(
-            Map.of(
-                "connection.url",
-                "file://" + folder,
-                "offsets.name",
-                "bench",
-                "auto.create",
-                "true",
-                "value.format",
-                "avro",
-                "schema.registry.url",
-                registryUrl));
-    // What a task has in a worker with the other scenarios' heap.
-    values.put("memory.bytes", Integer.toString(64 << 20));
-    values.putAll(options.penstockSettings);
-    ConfigDef definition = new ConfigDef();
-    LoadJob.define(definition);
-    Settings settings = new Settings(definition, values);
-    SourceId source = new SourceId("events", task);
-    try (Pipeline pipeline =
-        new Pipeline(
-            new LoadJob(settings),
-            Set.of(source),
-            new ErrorBudget(settings, false, System::nanoTime),
-            rejection -> new CompletableFuture<>())) {
-      require(pipeline.awaitClaims(Wait.PATIENCE));
-      for (int from = 0; from < share.size(); from += POLL_RECORDS) {
-        pipeline.submit(
-            IntStream.range(from, Math.min(share.size(), from + POLL_RECORDS))
-                .<Message>mapToObj(offset -> new Bytes(source, offset, share.get(offset)))
-                .toList());
-        require(pipeline.awaitRoom(Wait.PATIENCE));
-      }
-      require(pipeline.flush(Wait.PATIENCE));
-    }
-  }
-
-  /** It reuses its record and its decoder, as a careful user would. */
-  private static void writeWithPeer(int task, List<byte[]> share, Path folder) throws IOException {
-    Schema schema = new Schema.Parser().parse(AvroEvents.SCHEMA);
-    GenericDatumReader<GenericRecord> reader = new GenericDatumReader<>(schema);
-    try (ParquetWriter<GenericRecord> writer =
-        AvroParquetWriter.<GenericRecord>builder(
-                new LocalOutputFile(folder.resolve(task + ".parquet")))
-            .withSchema(schema)
-            .withCompressionCodec(CompressionCodecName.SNAPPY)
-            .build()) {
-      GenericRecord record = null;
-      BinaryDecoder decoder = null;
-      for (byte[] message : share) {
-        decoder =
-            DecoderFactory.get()
-                .binaryDecoder(message, FRAME_BYTES, message.length - FRAME_BYTES, decoder);
-        record = reader.read(record, decoder);
-        writer.write(record);
-      }
-    }
-  }
-
-  private static void require(boolean inTime) {
-    if (!inTime) {
-      throw new StackException("The pipeline stands still");
-    }
-  }
-
   private static Duration cpuTime() {
     return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
-  }
-
-  private record Bytes(SourceId source, long offset, Object value) implements Message {
-    @Override
-    public String fingerprint() {
-      return "";
-    }
-
-    @Override
-    public long valueBytes() {
-      return ((byte[]) value).length;
-    }
-
-    @Override
-    public long heldBytes() {
-      return valueBytes();
-    }
-
-    @Override
-    public String place() {
-      return source + "@" + offset;
-    }
-
-    @Override
-    public @Nullable Long timestamp() {
-      return null;
-    }
-
-    @Override
-    public String route() {
-      return source.name();
-    }
-
-    @Override
-    public Payload keyPayload() {
-      throw new UnsupportedOperationException("The events have no keys");
-    }
-
-    @Override
-    public boolean isWholeTopic() {
-      return false;
-    }
-
-    @Override
-    public @Nullable Object header(String name) {
-      return null;
-    }
   }
 }
