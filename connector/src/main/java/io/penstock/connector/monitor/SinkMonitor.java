@@ -26,80 +26,13 @@ public final class SinkMonitor {
   /** Connect gives a task five seconds to stop, and closing the pipeline may take two. */
   private static final Duration HISTORY_WAIT = Duration.ofSeconds(2);
 
-  /** All that the bean shows. */
-  record Reading(LoadStats load, int partitions, String bottleneck, Duration stalled) {}
-
-  static final List<Metric<Reading>> METRICS =
-      Stream.concat(
-              Stream.<Metric<Reading>>of(
-                  Metric.count(
-                      "rows-total", "Rows and changes committed.", r -> r.load.counts().rows()),
-                  Metric.count(
-                      "rejected-total",
-                      "Records that Penstock or the store rejected, and that a commit has passed. Connect counts those that a converter or transform fails on.",
-                      r -> r.load.counts().rejected()),
-                  Metric.count(
-                      "warnings-total",
-                      "Values rounded, and truncate events passed over.",
-                      r -> r.load.counts().warnings()),
-                  Metric.count(
-                      "input-bytes-total",
-                      "Bytes of the committed records' values; an estimate for what a converter has parsed.",
-                      r -> r.load.counts().inputBytes()),
-                  Metric.count(
-                      "encoded-bytes-total",
-                      "Bytes of rows in the store's format, before compression.",
-                      r -> r.load.counts().encodedBytes()),
-                  Metric.count(
-                      "sent-bytes-total",
-                      "The same after compression. MariaDB's driver does not tell, so there the two are equal.",
-                      r -> r.load.counts().sentBytes()),
-                  Metric.count(
-                      "commits-total",
-                      "Commits that the store has confirmed.",
-                      r -> r.load.commits()),
-                  Metric.count(
-                      "retries-total",
-                      "Outages that were followed by another try.",
-                      r -> r.load.retries()),
-                  Metric.seconds(
-                      "commit-latency-seconds",
-                      "How long the store took over the last commit.",
-                      r -> r.load.ofLastCommit(Commit::latency)),
-                  Metric.seconds(
-                      "stalled-seconds",
-                      "How long the task has been connecting, retrying or holding records with no commit. In health it stays near `commit.interval.ms` or below.",
-                      Reading::stalled),
-                  Metric.seconds(
-                      "delay-seconds",
-                      "From the Kafka timestamp of the last commit's oldest record to that commit.",
-                      r -> r.load.ofLastCommit(Commit::delay)),
-                  Metric.count(
-                      "held-bytes",
-                      "Memory held in records and packets, which `memory.bytes` bounds.",
-                      r -> r.load.heldBytes()),
-                  Metric.count(
-                      "peak-held-bytes", "The most that has been.", r -> r.load.peakHeldBytes()),
-                  Metric.seconds(
-                      "cpu-wait-seconds-total",
-                      "Time that the task's threads were ready to run and had no core. Only Linux tells.",
-                      r -> r.load.cpuWait()),
-                  Metric.count(
-                      "partitions", "Partitions assigned to the task.", Reading::partitions),
-                  Metric.word(
-                      "bottleneck",
-                      "The limiting stage in the last report, or `none`.",
-                      Reading::bottleneck)),
-              Metric.stages(Activity.values(), (Reading r) -> r.load.times()))
-          .toList();
-
   private final Monitoring monitoring;
   private final LoadMetrics metrics;
   private final boolean converts;
   private final Stall stall = new Stall(System::nanoTime);
   private final History history;
   private final CpuWait.Watch ownThread;
-  private final TaskBean<Reading> bean;
+  private final TaskBean<SinkReading> bean;
 
   private volatile int partitions;
   private volatile String bottleneck = SinkReport.NO_BOTTLENECK;
@@ -120,8 +53,8 @@ public final class SinkMonitor {
         TaskBean.register(
             TYPE,
             monitoring.task(),
-            METRICS,
-            () -> new Reading(metrics.read(), partitions, bottleneck, stall.length()));
+            SinkReading.METRICS,
+            () -> new SinkReading(metrics.read(), partitions, bottleneck, stall.length()));
   }
 
   /** To be called after each poll. A task is at rest if it holds its claims and no records. */

@@ -13,7 +13,7 @@ class MetricsReferenceTest {
   void theReferenceMatchesTheDefinitions() throws IOException {
     GeneratedPage.check(
         "metrics.md",
-        render(SinkMonitor.TYPE, SinkMonitor.METRICS)
+        render(SinkMonitor.TYPE, SinkReading.METRICS)
             + render(ExportStats.TYPE, ExportStats.METRICS));
   }
 

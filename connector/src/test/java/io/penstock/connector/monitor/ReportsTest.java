@@ -1,5 +1,6 @@
 package io.penstock.connector.monitor;
 
+import java.util.function.Function;
 import static io.penstock.core.metrics.Activity.AWAITING_PARSERS;
 import static io.penstock.core.metrics.Activity.AWAITING_RECORDS;
 import static io.penstock.core.metrics.Activity.COMMITTING;
@@ -69,7 +70,15 @@ class ReportsTest {
   }
 
   @Test
-  void adviceNamesOnlySettingsThatExist() {
+void aSinkThatIsBehindDoesNotKeepUpBetweenItsCommits() {
+Commit late = new Commit(Instant.EPOCH, ofSeconds(300), ZERO, ofSeconds(9000), Set.of(), COUNTS);
+Function<Duration, String> limit = parsing -> new SinkReport(new LoadStats(MINUTE, Counts.NONE, 0, 0, new Times<>(Map.of(AWAITING_RECORDS, MINUTE, Activity.PARSING, parsing)), ZERO, 0, 0, late), false).bottleneck();
+
+assertThat(limit.apply(ofSeconds(1))).isEqualTo("reading");
+assertThat(limit.apply(ZERO)).isEqualTo("none");
+}
+
+@Test void adviceNamesOnlySettingsThatExist() {
     List<String> named =
         Stream.of(Bottleneck.values())
             .flatMap(limit -> Pattern.compile("\\w+(\\.\\w+)+").matcher(limit.advice()).results())
