@@ -134,7 +134,10 @@ final class Batch {
     return verifiedTables;
   }
 
-  boolean isOpen() {
+  /** Whether the table can be created or altered with no commit before. */
+boolean leavesFree(TableName table) { return transaction != null && transaction.leavesOtherTablesFree() && !verifiedTables.contains(table); }
+
+boolean isOpen() {
     return transaction != null;
   }
 

@@ -127,8 +127,7 @@ final class Settler {
       try {
         return parser.parse(messages);
       } catch (ColumnsNeededException e) {
-        batch.commit();
-        catalog.provide(store, e, messages);
+        provide(e, messages);
       } catch (FatalException e) {
         // What came before stays loaded; and a schema may fit a table that was altered by hand.
         batch.commit();
@@ -138,6 +137,13 @@ final class Settler {
       }
     }
   }
+
+  private void provide(ColumnsNeededException need, List<Message> messages) throws InterruptedException {
+if (!batch.leavesFree(need.table())) { batch.commit(); }
+try { catalog.provide(store, need, messages); } catch (FatalException e) {
+// What came before stays loaded.
+batch.commit(); throw e; }
+}
 
   private void bisect(List<Message> messages) throws InterruptedException {
     FaultSearch search = new FaultSearch(messages.size());

@@ -24,7 +24,7 @@ public interface Store extends AutoCloseable {
   /** The table of exactly that name, or null. It may be called between spans. */
   @Nullable Table describe(TableName name);
 
-  /** Creates the table unless it exists, even if others race to. No transaction is open. */
+  /** Creates the table unless it exists, even if others race to. No transaction is open, unless it {@linkplain Transaction#leavesOtherTablesFree allows that}; the same goes for the other changes to a table. */
   void create(TableName name, List<Field> fields, List<String> primaryKey);
 
   /**

@@ -48,7 +48,10 @@ public interface Transaction {
     return 0;
   }
 
-  /** Runs the user's SQL between spans. */
+  /** Whether tables that it has no rows for can be created and altered while it is open. */
+default boolean leavesOtherTablesFree() { return false; }
+
+/** Runs the user's SQL between spans. */
   default void run(String sql) {
     throw FatalException.ofSetting("commit.sql", "This store has no transaction to run SQL in.");
   }
