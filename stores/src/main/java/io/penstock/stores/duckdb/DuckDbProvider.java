@@ -1,5 +1,6 @@
 package io.penstock.stores.duckdb;
 
+import io.penstock.core.store.Libraries;
 import io.penstock.core.config.Settings;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
@@ -40,12 +41,6 @@ public final class DuckDbProvider implements StoreProvider, UnloaderProvider {
   }
 
   private static void requireDriver() {
-    try {
-      Class.forName("org.duckdb.DuckDBDriver", false, DuckDbProvider.class.getClassLoader());
-    } catch (ClassNotFoundException e) {
-      throw FatalException.ofSetting(
-          StoreSettings.URL,
-          "DuckDB is not in this archive. Install penstock-kafka-connect-<version>-full.zip instead.");
-    }
-  }
+ Libraries.require("DuckDB", "org.duckdb.DuckDBDriver");
+}
 }

@@ -52,8 +52,9 @@ final class FileTransaction implements Transaction {
     return true;
   }
 
-  @Override
-  public void send(Packet packet) {
+  @Override public boolean leavesOtherTablesFree() { return true; }
+
+@Override public void send(Packet packet) {
     keepSettledSpan();
     span.add((RowsPacket) packet);
     spanBytes += packet.heldBytes();
@@ -117,7 +118,7 @@ final class FileTransaction implements Transaction {
 
   /** Removes whatever is sure not to be committed. It never throws. */
   void abandon() {
-    files.abandon(partitions::close);
+    StagedFiles.tidy(partitions::close); files.abandon();
   }
 
   private void keepSettledSpan() {

@@ -179,7 +179,7 @@ final class OpenPartitions {
     if (partition.file == null) {
       partition.file = files.start(partition.table, partition.path);
     }
-    partition.file.writer().add(rows, rows.length);
+    partition.file.writer().add(rows);
     workshop.progress().run();
   }
 

@@ -7,7 +7,7 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.stores.parquet.export.ParquetUnloader;
-import io.penstock.stores.parquet.storage.Libraries;
+import io.penstock.core.store.Libraries;
 import io.penstock.stores.parquet.storage.Storage;
 import io.penstock.stores.parquet.storage.StorageSettings;
 import io.penstock.stores.parquet.table.PartitionKey;

@@ -75,16 +75,14 @@ final class StagedFiles {
     released = true;
   }
 
-  void abandon(StorageFailure.Step first) {
-    try {
-      first.run();
-      for (StagedFile file : open) {
-        file.abandon();
-      }
-      for (DataFile file : released ? List.<DataFile>of() : finished) {
-        workshop.storage().discard(file.staged());
-      }
-    } catch (IOException | RuntimeException e) {
+  /** Each open file holds something local, so all are tried; the finished ones can wait. */
+void abandon() {
+open.forEach(file -> tidy(file::abandon));
+open.clear();
+if (!released) { tidy(() -> { for (DataFile file : finished) { workshop.storage().discard(file.staged()); } }); }
+}
+
+static void tidy(StorageFailure.Step step) { try { step.run(); } catch (IOException | RuntimeException e) {
       LOG.info("Some staged files stay until a task next starts: {}", Secrets.hide(e.toString()));
     }
   }

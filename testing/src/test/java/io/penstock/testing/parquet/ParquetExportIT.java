@@ -184,4 +184,12 @@ class ParquetExportIT extends ParquetScenario {
         .contains("1.parquet", "fraction digits");
     source.set("fields.whitelist", "n").start().awaitExactly(1);
   }
+
+@Test
+void takesNoOtherWordInAFoldersNameForFalse() throws IOException {
+store.createTable("t", ColumnType.INT32.named("n"), ColumnType.BOOLEAN.named("paid"));
+write("paid=yes/1", "SELECT 1 n");
+
+assertThat(source.runUntilFailure()).contains("paid=yes/1.parquet", "no boolean");
+}
 }

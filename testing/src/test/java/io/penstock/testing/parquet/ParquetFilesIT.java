@@ -1,5 +1,6 @@
 package io.penstock.testing.parquet;
 
+import org.apache.kafka.common.TopicPartition;
 import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -146,11 +147,12 @@ class ParquetFilesIT extends ParquetScenario {
     declare(
         """
         {'name':'i','type':'int'}, {'name':'u','type':{'kind':'uint','size':32}}, {'name':'w','type':{'kind':'uint','size':64}},
-        {'name':'d','type':'decimal(30,1)'}, {'name':'s','type':'text'}, {'name':'f','type':'double'}
+        {'name':'d','type':'decimal(30,1)'}, {'name':'s','type':'text'}, {'name':'f','type':'double'},
+        {'name':'r','type':'real'}, {'name':'b','type':'boolean'}, {'name':'t','type':'boolean'}
         """);
     produce(
-        "{'i':3,'u':7,'w':7,'d':1.5,'s':'b','f':-0.5}",
-        "{'i':-4,'u':4294967295,'w':18446744073709551615,'d':-2.5,'s':'é','f':2.5}",
+        "{'i':3,'u':7,'w':7,'d':1.5,'s':'b','f':-0.5,'r':0.25,'b':true,'t':true}",
+        "{'i':-4,'u':4294967295,'w':18446744073709551615,'d':-2.5,'s':'é','f':2.5,'r':-8.5,'b':false}",
         "{'u':1,'w':1,'d':100000000000000000000,'s':'a'}");
 
     loadAtOnce(3);
@@ -164,7 +166,7 @@ class ParquetFilesIT extends ParquetScenario {
             row(1, "18446744073709551615", 0),
             row("-2.5", "100000000000000000000.0", 0),
             row("a", "é", 0),
-            row(-0.5, 2.5, 1));
+            row(-0.5, 2.5, 1), row(-8.5, 0.25, 1), row(false, true, 1), row(true, true, 2));
   }
 
   @Test
@@ -359,4 +361,21 @@ class ParquetFilesIT extends ParquetScenario {
     assertThat(selectChunks("SELECT stats_min_value, stats_max_value FROM %s"))
         .isEqualTo(select("SELECT min(s || ''), max(s || '') FROM %s"));
   }
+
+@Test
+void meetingAnotherTableClosesNoFile() {
+sink.set("block.rows", 1).set("commit.interval.ms", NEVER).set("commit.rows", 5);
+TopicPartition other = new TopicPartition("u", 0);
+produce("{'n':0}", "{'n':1}");
+produce(other, "{'n':0}");
+TaskDriver task = sink.start();
+task.deliver(3);
+produce("{'n':2}");
+produce(other, "{'n':1}");
+task.drain().stop();
+
+assertNumbers(0, 3);
+assertThat(store.files("t")).hasSize(1);
+assertThat(store.files("u")).hasSize(1);
+}
 }

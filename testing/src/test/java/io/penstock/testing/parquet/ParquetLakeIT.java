@@ -1,5 +1,14 @@
 package io.penstock.testing.parquet;
 
+import java.util.ArrayList;
+import java.io.OutputStream;
+import io.penstock.core.store.TableName;
+import io.penstock.core.store.PacketEncoder;
+import io.penstock.core.store.Transaction;
+import io.penstock.core.row.Value;
+import io.penstock.core.type.Field;
+import io.penstock.core.type.DataType;
+import io.penstock.stores.parquet.storage.StagedFile;
 import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -273,4 +282,38 @@ class ParquetLakeIT extends ParquetScenario {
       sink.set("parquet.sql." + key, catalog.settings().get("connection." + key));
     }
   }
+
+@Test
+void letsGoOfEveryOpenFileThoughTheStorageIsDown() {
+List<String> abandoned = new ArrayList<>();
+UnaryOperator<Storage> failing = real -> (Storage) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Storage.class},
+(proxy, method, arguments) -> method.getName().equals("stage") ? new Unreachable((String) arguments[1], abandoned) : method.invoke(real, arguments));
+TableName name = new TableName(null, "t");
+try (Store opened = SteppedWriter.open(SteppedWriter.settingsOf(store.settings(), 0), failing)) {
+opened.limitMemory(() -> 64 << 20);
+opened.create(name, List.of(new Field("s", DataType.TEXT, true), new Field("p", DataType.INT64, true)), List.of());
+PacketEncoder encoder = opened.describe(name).layout(List.of(0, 1)).newPacket(2);
+Value[] row = {new Value(), new Value()};
+for (int partition = 0; partition < 2; partition++) {
+row[0].setText("x".repeat(1 << 20));
+row[1].setLong(partition);
+encoder.add(row);
+encoder.mark();
+}
+Transaction transaction = opened.begin(List.of());
+transaction.send(encoder.finish());
+transaction.settle();
+transaction.settle();
+}
+
+assertThat(abandoned).hasSize(2).doesNotHaveDuplicates();
+}
+
+private record Unreachable(String target, List<String> abandoned) implements StagedFile {
+@Override public OutputStream stream() { return OutputStream.nullOutputStream(); }
+
+@Override public List<String> finish() throws IOException { throw new IOException("down"); }
+
+@Override public void abandon() throws IOException { abandoned.add(target); throw new IOException("down"); }
+}
 }

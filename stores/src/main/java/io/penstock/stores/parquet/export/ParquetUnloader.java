@@ -1,5 +1,6 @@
 package io.penstock.stores.parquet.export;
 
+import java.util.Set;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
@@ -63,6 +64,8 @@ public final class ParquetUnloader implements Unloader {
   public RowStream read(Relation relation, Scan scan) {
     TableFolder folder = folderOf(relation.selection());
     List<Entry> files = StorageFailure.calling(folder::dataFiles);
+// Or a table that is exported again and again would leave each file that it ever had.
+columnsByFile.keySet().retainAll(Set.copyOf(files));
     // After the listing, so that no listed file has a column that would be left out.
     if (!describe(relation.selection()).equals(relation)) {
       throw new OutageException("The columns of " + relation.selection() + " have changed");

@@ -58,7 +58,7 @@ final class ColumnChunk {
       buffer.putLevels(open.repetitions, column.getMaxRepetitionLevel());
     }
     if (open.nulls > 0) {
-      buffer.putLevels(open.definitions(), column.getMaxDefinitionLevel());
+      buffer.putLevels(open.definitions, column.getMaxDefinitionLevel());
     } else if (column.getMaxDefinitionLevel() > 0) {
       buffer.putHighestLevels(open.present, column.getMaxDefinitionLevel());
     }

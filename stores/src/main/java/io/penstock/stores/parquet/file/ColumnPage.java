@@ -1,7 +1,6 @@
 package io.penstock.stores.parquet.file;
 
 import io.penstock.core.bytes.ByteSink;
-import java.util.Arrays;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.schema.PrimitiveType;
 
@@ -14,13 +13,11 @@ final class ColumnPage {
 
   final ByteSink values = new ByteSink(64);
   final ByteSink repetitions = new ByteSink(0);
-
-  /** It lacks the levels after the last null, which are all the highest. */
-  private final ByteSink definitions = new ByteSink(0);
-
-  private final boolean repeats;
+  final ByteSink definitions = new ByteSink(0);
   int present;
   int nulls;
+
+  private final boolean repeats;
 
   ColumnPage(ColumnDescriptor descriptor) {
     this.descriptor = descriptor;
@@ -36,27 +33,54 @@ final class ColumnPage {
   }
 
   /** Copies the value at an offset, and returns its end. */
-  int add(byte[] rows, int at, int repetition) {
+  int add(byte[] rows, int at, int repetition, int definition) {
+    addLevels(repetition, definition);
     present++;
-    if (repeats) {
-      repetitions.putByte(repetition);
-    }
     int length = lengthAt(rows, at);
-    switch (length) {
-      case 1 -> values.putByte(rows[at]);
-      case 4 -> LittleEndian.putInt(values, LittleEndian.intAt(rows, at));
-      case 8 -> LittleEndian.putLong(values, LittleEndian.longAt(rows, at));
-      default -> values.put(rows, at, length);
-    }
+    values.put(rows, at, length);
     return at + length;
   }
 
   void addNull(int repetition, int definition) {
-    if (repeats) {
-      repetitions.putByte(repetition);
-    }
-    definitions().putByte(definition);
+    addLevels(repetition, definition);
     nulls++;
+  }
+
+  /** For a column that is not nested: copies the field at each cursor, and moves the cursor past it. */
+  void addEach(byte[] rows, int[] cursors, int count) {
+    int flagBytes = descriptor.getMaxDefinitionLevel();
+    int firstLevel = definitions.reserve(count);
+    byte[] levels = definitions.array();
+    int end = values.reserve(width * count);
+    byte[] plain = values.array();
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      int at = cursors[row] + flagBytes;
+      // The byte that says whether a field is there is also its level.
+      byte level = flagBytes == 0 ? 1 : rows[at - 1];
+      levels[firstLevel + row] = level;
+      int length = 0;
+      if (level != 0) {
+        length = lengthAt(rows, at);
+        if (width == Long.BYTES) {
+          LittleEndian.setLong(plain, end, LittleEndian.longAt(rows, at));
+        } else if (width == Integer.BYTES) {
+          LittleEndian.setInt(plain, end, LittleEndian.intAt(rows, at));
+        } else if (width == 1) {
+          plain[end] = rows[at];
+        } else {
+          values.truncate(end);
+          values.put(rows, at, length);
+          plain = values.array();
+        }
+        found++;
+      }
+      end += length;
+      cursors[row] = at + length;
+    }
+    values.truncate(end);
+    present += found;
+    nulls += count - found;
   }
 
   /** The bytes of the plain value at an offset, any length before it included. */
@@ -70,13 +94,6 @@ final class ColumnPage {
     return values.array();
   }
 
-  ByteSink definitions() {
-    int missing = present + nulls - definitions.size();
-    int at = definitions.reserve(missing);
-    Arrays.fill(definitions.array(), at, at + missing, (byte) descriptor.getMaxDefinitionLevel());
-    return definitions;
-  }
-
   long heldBytes() {
     return (long) values.array().length + repetitions.array().length + definitions.array().length;
   }
@@ -87,5 +104,12 @@ final class ColumnPage {
     definitions.truncate(0);
     present = 0;
     nulls = 0;
+  }
+
+  private void addLevels(int repetition, int definition) {
+    if (repeats) {
+      repetitions.putByte(repetition);
+    }
+    definitions.putByte(definition);
   }
 }

@@ -41,14 +41,14 @@ final class Dictionary {
   /** Writes the id of each of the page's values, adding those that are new. */
   void encode(ColumnPage page, int[] ids) {
     byte[] values = page.paddedValues();
-    for (int i = 0, at = 0; i < page.present; i++) {
-      int length = page.lengthAt(values, at);
-      ids[i] = idOf(values, at, length);
-      at += length;
-    }
-  }
+if (page.width == 0 || page.width > Long.BYTES) {
+for (int i = 0, at = 0; i < page.present; i++) { int length = page.lengthAt(values, at); ids[i] = idOf(values, at, length); at += length; }
+} else {
+for (int i = 0; i < page.present; i++) { ids[i] = idOfNumber(values, i * page.width, page.width); }
+}
+}
 
-  /** Where the values with these ids start in {@link #plain}, each once. */
+/** Where the values with these ids start in {@link #plain}, each once. */
   int[] startsOf(int[] ids, int count) {
     boolean[] used = new boolean[size];
     for (int i = 0; i < count; i++) {
@@ -57,11 +57,23 @@ final class Dictionary {
     return IntStream.range(0, size).filter(id -> used[id]).map(id -> starts[id]).toArray();
   }
 
-  private int idOf(byte[] values, int at, int length) {
+  private int idOfNumber(byte[] values, int at, int width) {
+long bits = LittleEndian.longAt(values, at) & maskOf(width);
+int hash = (int) (mix(bits, 0) >>> Integer.SIZE);
+int index = slotOf(hash);
+for (int id = slots[index] - 1; id >= 0; id = slots[index] - 1) {
+if (words[WORDS * id] == bits) { return id; }
+index = (index + 1) & (slots.length - 1);
+}
+words[WORDS * size] = bits;
+return add(values, at, width, hash, index);
+}
+
+private int idOf(byte[] values, int at, int length) {
     // Values of one column have one length, or else start with it, so equal words mean equal
     // lengths.
     int toLast = Math.max(0, length - Long.BYTES);
-    long mask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length));
+    long mask = maskOf(length);
     long first = LittleEndian.longAt(values, at) & mask;
     long middle = LittleEndian.longAt(values, at + Math.min(toLast, Long.BYTES)) & mask;
     long last = LittleEndian.longAt(values, at + toLast) & mask;
@@ -69,9 +81,7 @@ final class Dictionary {
     for (int done = 2 * Long.BYTES; done < toLast; done += Long.BYTES) {
       sum = mix(sum + LittleEndian.longAt(values, at + done), WORDS);
     }
-    int hash = (int) ((sum * multipliers[WORDS]) >>> 32);
-
-    int index = hash & (slots.length - 1);
+    int hash = (int) (sum >>> Integer.SIZE); int index = slotOf(hash);
     for (int id = slots[index] - 1; id >= 0; id = slots[index] - 1) {
       int word = WORDS * id;
       if (((words[word] ^ first) | (words[word + 1] ^ middle) | (words[word + 2] ^ last)) == 0
@@ -99,7 +109,13 @@ final class Dictionary {
     return size - 1;
   }
 
-  private long mix(long bits, int multiplier) {
+  /** The top bits of a product are those that depend on all of its factors' bits. */
+private int slotOf(int hash) { return hash >>> (Integer.numberOfLeadingZeros(slots.length) + 1); }
+
+/** Of a word, the bytes that belong to a value of this length. */
+private static long maskOf(int length) { return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length)); }
+
+private long mix(long bits, int multiplier) {
     return (bits ^ (bits >>> 32)) * multipliers[multiplier];
   }
 
@@ -109,7 +125,7 @@ final class Dictionary {
     starts = Arrays.copyOf(starts, 2 * size);
     slots = new int[2 * slots.length];
     for (int id = 0; id < size; id++) {
-      int index = hashes[id] & (slots.length - 1);
+      int index = slotOf(hashes[id]);
       while (slots[index] != 0) {
         index = (index + 1) & (slots.length - 1);
       }

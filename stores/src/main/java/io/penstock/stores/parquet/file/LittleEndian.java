@@ -22,15 +22,9 @@ final class LittleEndian {
     return (long) LONG.get(bytes, at);
   }
 
-  static void putInt(ByteSink out, int value) {
-    out.putInt(Integer.reverseBytes(value));
-  }
+  static void setInt(byte[] bytes, int at, int value) { INT.set(bytes, at, value); }
 
-  static void putLong(ByteSink out, long value) {
-    out.putLong(Long.reverseBytes(value));
-  }
-
-  static void setLong(byte[] bytes, int at, long value) {
+static void setLong(byte[] bytes, int at, long value) {
     LONG.set(bytes, at, value);
   }
 }

@@ -1,5 +1,6 @@
 package io.penstock.stores.parquet.file;
 
+import com.github.luben.zstd.Zstd;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.compression.Codec;
 import java.io.ByteArrayInputStream;
@@ -24,7 +25,10 @@ public enum PageCodec {
   ZSTD(CompressionCodecName.ZSTD),
   GZIP(CompressionCodecName.GZIP);
 
-  final CompressionCodecName inFile;
+  /** That of other writers. Files are kept, so they deserve more effort than packets get. */
+private static final int ZSTD_LEVEL = 3;
+
+final CompressionCodecName inFile;
 
   PageCodec(CompressionCodecName inFile) {
     this.inFile = inFile;
@@ -51,10 +55,8 @@ public enum PageCodec {
         scratch.reserve(Snappy.maxCompressedLength(length));
         scratch.truncate(Snappy.compress(page, 0, length, scratch.array(), 0));
       }
-      case LZ4, ZSTD -> {
-        scratch.reserve(shared().bound(length));
-        scratch.truncate(shared().compress(page, 0, length, scratch.array(), 0));
-      }
+      case LZ4 -> { scratch.reserve(Codec.LZ4.bound(length)); scratch.truncate(Codec.LZ4.compress(page, 0, length, scratch.array(), 0)); }
+case ZSTD -> { int room = Codec.ZSTD.bound(length); scratch.reserve(room); scratch.truncate((int) Zstd.compressByteArray(scratch.array(), 0, room, page, 0, length, ZSTD_LEVEL)); }
       case GZIP -> {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(packed, 1 << 13)) {
@@ -83,7 +85,7 @@ public enum PageCodec {
               yield in.readNBytes(page, 0, length);
             }
           }
-          default -> shared().decompress(packed, packed.length, page, 0);
+          default -> (this == LZ4 ? Codec.LZ4 : Codec.ZSTD).decompress(packed, packed.length, page, 0);
         };
     if (found != length) {
       throw new IllegalArgumentException("a page does not have its stated size");
@@ -91,7 +93,5 @@ public enum PageCodec {
     return page;
   }
 
-  private Codec shared() {
-    return this == LZ4 ? Codec.LZ4 : Codec.ZSTD;
-  }
+  
 }

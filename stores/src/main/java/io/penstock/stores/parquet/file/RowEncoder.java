@@ -9,8 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Packs rows, on a parser thread, for {@link Shredder} to read. A nullable field starts with a byte
- * that says whether it is there, and a list or map with its size. Values are in Parquet's plain
+ * Packs rows, on a parser thread, for {@link Shredder} to read. A row starts with its length, a nullable field with a byte that says whether it is there, and a list or map with its size. Values are in Parquet's plain
  * encoding. Unlike columns, packed rows are cheap to keep for many partitions.
  */
 public final class RowEncoder {
@@ -27,7 +26,7 @@ public final class RowEncoder {
     FieldEncoder[] made = fields.stream().map(FieldEncoder::new).toArray(FieldEncoder[]::new);
     this.encoders = made;
     this.varying = IntStream.range(0, made.length).filter(i -> made[i].varies()).toArray();
-    this.fixedBytes = Stream.of(made).mapToInt(FieldEncoder::fixedBytes).sum();
+    this.fixedBytes = Integer.BYTES + Stream.of(made).mapToInt(FieldEncoder::fixedBytes).sum();
   }
 
   /** Takes converted values. After a {@link BadRowException} the sink must be cut back. */
@@ -36,16 +35,21 @@ public final class RowEncoder {
     for (int i : varying) {
       room += encoders[i].moreBytes(row[slots[i]]);
     }
-    int at = out.reserve(Math.toIntExact(room));
+    int start = out.reserve(Math.toIntExact(room)); int at = start + Integer.BYTES;
     byte[] bytes = out.array();
     int index = 0;
     try {
       for (; index < encoders.length; index++) {
-        at = encoders[index].encode(row[slots[index]], bytes, at);
+        FieldEncoder encoder = encoders[index];
+Value value = row[slots[index]];
+// The commonest two are small enough to be inlined here.
+if (encoder.isNumber(value)) { at = encoder.putNumber(value.asLong(), bytes, encoder.putPresent(bytes, at)); }
+else if (encoder.isSlice(value)) { at = FieldEncoder.putSlice(value, bytes, encoder.putPresent(bytes, at)); }
+else { at = encoder.encode(value, bytes, at); }
       }
     } catch (BadRowException e) {
       throw e.inColumn(fields.get(index).name());
     }
-    out.truncate(at);
+    LittleEndian.setInt(bytes, start, at - start); out.truncate(at);
   }
 }

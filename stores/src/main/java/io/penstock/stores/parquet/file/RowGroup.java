@@ -13,14 +13,20 @@ import org.apache.parquet.schema.MessageType;
  */
 final class RowGroup {
   private static final int PAGE_ROWS = 20_000;
+private static final int COLUMN_PAGE_BYTES = 1 << 20;
+
+/** Rows are dealt out a column at a time, in batches that stay in the processor's cache. */
+private static final int BATCH_BYTES = 1 << 15;
+
+private static final int BATCH_ROWS = 256;
 
   private final PageBuffer buffer;
   private final List<ColumnChunk> chunks;
   private final Shredder[] fields;
   private final long maxPageBytes;
-  private long rows;
+  private final int[] cursors = new int[BATCH_ROWS]; private long rows;
   private int pageRows;
-  private long pageBytes;
+  private long pageBytes; private long packedBytes;
 
   /** {@code maxPageBytes} is for the open pages of all columns together. */
   RowGroup(List<Field> rowFields, MessageType schema, PageCodec codec, long maxPageBytes) {
@@ -33,28 +39,25 @@ final class RowGroup {
     Arrays.setAll(fields, i -> new Shredder(rowFields.get(i), 0, pages));
   }
 
-  void add(byte[] packedRows, int length) throws IOException {
-    for (int at = 0; at < length; ) {
-      int start = at;
-      for (Shredder field : fields) {
-        at = field.shred(packedRows, at, 0, 0);
-      }
-      pageBytes += at - start;
-      if (++pageRows == PAGE_ROWS || pageBytes >= maxPageBytes) {
-        endPages();
-      }
-    }
-  }
+  void add(byte[] packedRows) throws IOException {
+for (int at = 0; at < packedRows.length; ) {
+int start = at;
+int mostRows = Math.min(BATCH_ROWS, PAGE_ROWS - pageRows);
+long limit = Math.min(packedRows.length, start + Math.min(BATCH_BYTES, maxPageBytes - pageBytes));
+int count = 0;
+do { cursors[count++] = at + Integer.BYTES; at += LittleEndian.intAt(packedRows, at); } while (at < limit && count < mostRows);
+for (Shredder field : fields) { field.shredEach(packedRows, cursors, count); }
+pageRows += count;
+pageBytes += at - start;
+if (pageRows == PAGE_ROWS || pageBytes >= maxPageBytes || hasFullColumn()) { endPages(); }
+}
+}
 
-  long packedBytes() {
-    return chunks.stream().mapToLong(ColumnChunk::packedBytes).sum();
-  }
+long packedBytes() { return packedBytes; }
 
-  long heldBytes() {
-    return buffer.heldBytes() + chunks.stream().mapToLong(ColumnChunk::heldBytes).sum();
-  }
+long heldBytes() { long held = buffer.heldBytes(); for (ColumnChunk chunk : chunks) { held += chunk.heldBytes(); } return held; }
 
-  void writeTo(ParquetFileWriter file) throws IOException {
+void writeTo(ParquetFileWriter file) throws IOException {
     if (pageRows > 0) {
       endPages();
     }
@@ -65,10 +68,11 @@ final class RowGroup {
     file.endBlock();
   }
 
-  private void endPages() throws IOException {
-    for (ColumnChunk chunk : chunks) {
-      chunk.endPage(pageRows);
-    }
+  private boolean hasFullColumn() {
+if (pageBytes >= COLUMN_PAGE_BYTES) { for (ColumnChunk chunk : chunks) { if (chunk.open.values.size() >= COLUMN_PAGE_BYTES) { return true; } } }
+return false; }
+
+private void endPages() throws IOException { packedBytes = 0; for (ColumnChunk chunk : chunks) { chunk.endPage(pageRows); packedBytes += chunk.packedBytes(); }
     rows += pageRows;
     pageRows = 0;
     pageBytes = 0;

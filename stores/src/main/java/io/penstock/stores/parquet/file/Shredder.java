@@ -31,8 +31,14 @@ final class Shredder {
     Arrays.setAll(parts, i -> new Shredder(fields.get(i), depth, columns));
   }
 
-  /** Returns where the field's bytes end. */
-  int shred(byte[] rows, int from, int repetition, int outerDefinition) {
+  /** For a field of the row itself: takes it from each cursor, and moves the cursor past it. */
+void shredEach(byte[] rows, int[] cursors, int count) {
+if (column != null) { column.addEach(rows, cursors, count); return; }
+for (int row = 0; row < count; row++) { cursors[row] = shred(rows, cursors[row], 0, 0); }
+}
+
+/** Returns where the field's bytes end. */
+private int shred(byte[] rows, int from, int repetition, int outerDefinition) {
     int at = from;
     int definition = outerDefinition;
     if (nullable) {
@@ -43,7 +49,7 @@ final class Shredder {
       definition++;
     }
     return column != null
-        ? column.add(rows, at, repetition)
+        ? column.add(rows, at, repetition, definition)
         : shredNested(rows, at, repetition, definition);
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.stores.parquet.storage;
 
+import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,10 +75,7 @@ final class HdfsStorage implements Storage {
     try {
       in.seek(offset);
       streams.acquire();
-    } catch (InterruptedException e) {
-      in.close();
-      throw StorageFailure.interrupted();
-    }
+    } catch (InterruptedException e) { in.close(); throw StorageFailure.interrupted(); } catch (EOFException pastTheEnd) { in.close(); return InputStream.nullInputStream(); }
     return new RangeInput(
         in,
         length,

@@ -1,5 +1,6 @@
 package io.penstock.stores.parquet.storage;
 
+import io.penstock.core.store.Libraries;
 import io.penstock.core.config.Settings;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,6 @@
-package io.penstock.stores.parquet.storage;
+package io.penstock.core.store;
 
 import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
 
 /** The libraries that only the full archive has. */
 public final class Libraries {
