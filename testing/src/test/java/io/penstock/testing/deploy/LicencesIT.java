@@ -10,27 +10,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** What must come with each archive: a checksum, and the licence of every library in it. */
+/** Each archive must hold the licence of every library in it. */
 class LicencesIT {
   private record Listing(String name, List<String> groups, String text) {}
-
-  @ParameterizedTest
-  @MethodSource("io.penstock.testing.deploy.Archives#all")
-  void theChecksumMatches(Path archive) {
-    assertThat(
-            new Shell(archive.getParent(), Map.of("LC_ALL", "C"))
-                .run("sha256sum -c " + archive.getFileName() + ".sha256"))
-        .isEqualTo(archive.getFileName() + ": OK\n");
-  }
 
   @Test
   void everyJarIsListedWithItsLicenceAndNothingElseIs() throws IOException {

@@ -11,13 +11,18 @@ import java.util.Map;
 public record Shell(Path folder, Map<String, String> variables) {
   /** Returns the output, or throws with it if a command fails. */
   public String run(String script) {
-    List<String> command = new ArrayList<>(List.of("env"));
-    variables.forEach((name, value) -> command.add(name + "=" + value));
-    command.addAll(List.of("sh", "-ec", "cd \"$0\"\n" + script, folder.toString()));
     try (TempFolder logs = TempFolder.create("shell");
-        ChildProcess process = ChildProcess.start(script, command, logs.resolve("log"), "TERM")) {
+        ChildProcess process = start(script, logs.resolve("log"))) {
       process.awaitSuccess();
       return process.log();
     }
+  }
+
+  /** Closing the result ends the shell, so begin a command that lasts with {@code exec}. */
+  public ChildProcess start(String script, Path log) {
+    List<String> command = new ArrayList<>(List.of("env"));
+    variables.forEach((name, value) -> command.add(name + "=" + value));
+    command.addAll(List.of("sh", "-ec", "cd \"$0\"\n" + script, folder.toString()));
+    return ChildProcess.start(script, command, log, "TERM");
   }
 }

@@ -27,7 +27,7 @@ class BenchmarkChartTest {
 
   @Test
   void theChartShowsTheTable() throws IOException {
-    Path chart = Path.of("..", "docs", "benchmarks.svg");
+    Path chart = Page.ROOT.resolve("docs/benchmarks.svg");
     String drawn = draw(bars());
     if (Boolean.getBoolean("docs.update")) {
       Files.writeString(chart, drawn);
@@ -36,7 +36,7 @@ class BenchmarkChartTest {
   }
 
   private static List<Bar> bars() {
-    String page = new Page(Path.of("..", "docs", "benchmarks.md")).text();
+    String page = Page.read("docs/benchmarks.md");
     String table = Page.find("(?s)## " + SECTION + "\n.*?\\|---.*?\n(.*?)\n\n", page).get(0);
     return table
         .lines()

@@ -1,89 +1,80 @@
 package io.penstock.testing.manual;
 
+import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.stack.Checkout;
-import io.penstock.cli.stack.ConnectCluster;
-import io.penstock.cli.stack.ConnectRest;
-import io.penstock.cli.stack.Kafka;
-import io.penstock.cli.stack.Wait;
-import io.penstock.testing.KafkaServer;
-import io.penstock.testing.deploy.Shell;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.penstock.testing.export.ExportedRecords;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.InputStream;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Types the README's deployment, and then the replay from the page on delivery. */
-class ManualDeploymentIT {
-  private static final String TOPIC = "manual-orders";
-
-  private final Kafka kafka = KafkaServer.shared();
-  @TempDir private Path folder;
-  private ConnectRest rest;
+/** Types the manual's calls of Connect's REST API. */
+class ManualDeploymentIT extends DeploymentScenario {
+  private final PostgresFixture store = site.use(new PostgresFixture());
 
   @Test
-  void deploysAndReplays() throws IOException {
-    Path plugins = folder.resolve("plugins");
-    Files.createSymbolicLink(folder.resolve("connector"), Checkout.resolve("connector"));
-    new Shell(folder, Map.of())
-        .run(
-            commands("README.md", "unzip connector")
-                .get(0)
-                .replace("/opt/connect-plugins", "plugins"));
-    kafka.createFilledTopic(TOPIC, 1, 3, id -> ("{\"id\":" + id + "}").getBytes(UTF_8));
-    try (PostgresFixture store = new PostgresFixture();
-        ConnectCluster cluster = new ConnectCluster(kafka.bootstrapServers(), plugins)) {
-      rest = cluster.startWorker().rest();
-      String connector = editExample(store);
+  void deploysAndReplays(
+      @Shown("@config/postgres-json.json") String deploy,
+      @Shown("orders-json/status") String status,
+      @Shown("orders-json/stop") String stop,
+      @Shown("orders-json/offsets") String reset,
+      @Shown("orders-json/resume") String resume)
+      throws IOException {
+    String connector = site.orders + "-json";
+    fill(site.orders, "{\"id\":1}", "{\"id\":2}");
 
-      curl(commands("README.md", "curl").get(0));
-      awaitRows(connector, store);
-
-      List<String> replay = commands("docs/delivery.md", "curl");
-      curl(replay.get(0));
-      store.emptyTable("orders");
-      // Connect refuses the reset until the tasks have stopped.
-      Wait.until("the offsets are reset", () -> curl(replay.get(1)).contains("reset successfully"));
-      curl(replay.get(2));
-      awaitRows(connector, store);
+    create(deploy, connector);
+    awaitLoaded(connector, 2);
+    assertThat(store.rows(site.orders)).containsExactlyInAnyOrder(row(1), row(2));
+    assertThat(site.run(status)).contains("RUNNING").doesNotContain("FAILED");
+    try (InputStream metrics =
+        URI.create("http://" + Site.METRICS + "/metrics").toURL().openStream()) {
+      assertThat(new String(metrics.readAllBytes(), UTF_8))
+          .contains("penstock_sink_rows_total{connector=\"" + connector);
     }
+
+    site.run(stop);
+    store.emptyTable(site.orders);
+    // Connect refuses until the tasks have stopped.
+    await(connector, () -> site.run(reset).contains("reset successfully"));
+    site.run(resume);
+    awaitLoaded(connector, 2);
+    assertThat(store.rows(site.orders)).containsExactlyInAnyOrder(row(1), row(2));
   }
 
-  /** Changes what the README says to change, and returns the connector's name. */
-  private String editExample(PostgresFixture store) throws IOException {
-    String example = Files.readString(Checkout.resolve("config/postgres-json.json"));
-    Files.writeString(
-        Files.createDirectory(folder.resolve("config")).resolve("postgres-json.json"),
-        example
-            .replace("jdbc:postgresql://localhost:5432/shop", store.database().url())
-            .replace("\"penstock\"", '"' + store.database().user() + '"')
-            .replace("${env:PENSTOCK_PASSWORD}", store.database().password())
-            .replace("\"orders\"", '"' + TOPIC + "\", \"table.name.format\": \"orders\""));
-    return Page.find("\"name\": \"(.*)\"", example).get(0);
+  @Test
+  void exportsAndMovesARange(
+      @Shown("@config/postgres-export.json") String deploy, @Shown("\"partition\"") String entry)
+      throws IOException {
+    String connector = site.orders + "-export";
+    String topic = "shop-" + site.orders;
+    store.execute(
+        site.adapt("CREATE TABLE orders (id serial PRIMARY KEY)"),
+        site.adapt("ALTER SEQUENCE orders_id_seq RESTART 1042"),
+        site.adapt("INSERT INTO orders VALUES (DEFAULT), (DEFAULT)"));
+
+    create(deploy, connector);
+    await(connector, () -> REST.sourceOffsets(connector).toString().contains("[1043]"));
+    assertThat(ExportedRecords.ids(topic)).containsExactly(1042L, 1043L);
+
+    REST.stop(connector);
+    String plan = REST.sourceOffsets(connector).findValue("plan").toString();
+    JsonNode moved = new ObjectMapper().readTree(site.adapt(entry).replace("\"...\"", plan));
+    REST.alterOffsets(connector, Map.of("offsets", List.of(moved)));
+    REST.resume(connector);
+    await(connector, () -> ExportedRecords.ids(topic).size() > 2);
+    assertThat(ExportedRecords.ids(topic)).containsExactly(1042L, 1043L, 1043L);
   }
 
-  private void awaitRows(String connector, PostgresFixture store) {
-    Wait.until(
-        "the topic is loaded",
-        () -> {
-          rest.checkNotFailed(connector);
-          return kafka.committedBy(connector) == 3;
-        });
-    assertThat(store.values("SELECT id FROM orders ORDER BY id")).containsExactly("0", "1", "2");
-  }
-
-  private String curl(String command) {
-    assertThat(command).contains("localhost:8083");
-    return new Shell(folder, Map.of()).run(command.replace("localhost:8083", rest.url()));
-  }
-
-  private static List<String> commands(String page, String start) {
-    return Page.of(page).commands().stream().filter(command -> command.startsWith(start)).toList();
+  private void create(String curl, String connector) {
+    assertThat(site.run(curl)).contains(connector).doesNotContain("error_code");
+    deployed.add(connector);
   }
 }

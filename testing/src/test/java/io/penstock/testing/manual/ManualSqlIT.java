@@ -22,61 +22,75 @@ import org.junit.jupiter.api.Test;
 /** Runs the manual's SQL, and then loads in the way that the page promises. */
 class ManualSqlIT {
   private final MemoryLog log = new MemoryLog();
-  private int produced;
 
   @Test
-  void postgresGrantsSuffice() {
+  void postgresGrantsSuffice(@Shown("GRANT USAGE ON SCHEMA") String grants) {
     try (PostgresFixture store = new PostgresFixture()) {
       String user = store.database().name() + "_manual";
       store.execute("CREATE SCHEMA shop", "CREATE ROLE " + user + " LOGIN PASSWORD 'secret'");
-      checkGrants(store, "shop.orders", user, statements("postgresql").stream());
+      checkGrants(store, "shop.orders", user, grants);
     }
   }
 
   @Test
-  void mariaDbGrantsSuffice() {
+  void mariaDbGrantsSuffice(@Shown("UPDATE ON shop.penstock_offsets") String grants) {
     try (MariaDbFixture store = new MariaDbFixture()) {
       String user = store.values("SELECT database()").get(0) + "_manual";
       store.execute("CREATE USER " + user + " IDENTIFIED BY 'secret'");
-      checkGrants(
-          store,
-          "orders",
-          user,
-          statements("mariadb").stream().map(sql -> sql.replace("shop.", "")));
+      checkGrants(store, "orders", user, grants.replace("shop.", ""));
     }
   }
 
-  /** The test server's users come from a file and take no grants, so those are only parsed. */
+  /**
+   * The test server's users come from a file and take no grants. ClickHouseAccessIT loads as the
+   * one that has just these.
+   */
   @Test
-  void clickHousesTableTakesUpserts() {
+  void clickHouseGrantsAreThoseThatSuffice(@Shown("ON system.parts") String grants) {
     try (ClickHouseFixture store = new ClickHouseFixture()) {
-      List<String> statements = statements("clickhouse");
-      statements.stream()
-          .filter(sql -> sql.startsWith("GRANT"))
-          .forEach(sql -> store.execute("EXPLAIN AST " + sql));
-      statements.stream().filter(sql -> sql.startsWith("CREATE")).forEach(store::execute);
-
-      load(store, Map.of("insert.mode", "upsert"), "{\"id\":1,\"total\":2}");
-
-      assertThat(statements.stream().filter(sql -> sql.startsWith("SELECT")))
-          .isNotEmpty()
-          .allSatisfy(query -> assertThat(store.query(query)).hasSize(1));
+      String renamed =
+          grants
+              .replace("orders", "t")
+              .replace("shop.", "restricted.")
+              .replace("TO penstock", "TO loader");
+      assertThat(store.database().as("loader").execute("SHOW GRANTS").lines())
+          .containsExactlyInAnyOrderElementsOf(statements(renamed));
     }
   }
 
   @Test
-  void theHistoryTableIsAsPenstockWouldCreateIt() {
+  void clickHousesTableTakesUpserts(
+      @Shown("ReplacingMergeTree") String createAndQuery,
+      @Shown("next_offset FROM") String offsets) {
+    try (ClickHouseFixture store = new ClickHouseFixture()) {
+      store.execute(statements(createAndQuery).get(0));
+
+      load(
+          store,
+          Map.of("insert.mode", "upsert"),
+          "{\"id\":1,\"total\":2}",
+          "{\"id\":1,\"total\":3}");
+
+      assertThat(store.database().execute(statements(createAndQuery).get(1)))
+          .matches("1\t3\t\\d+\t0");
+      assertThat(store.database().execute(offsets)).isEqualTo("orders\t0\t2");
+    }
+  }
+
+  @Test
+  void theHistoryTableIsAsPenstockWouldCreateIt(
+      @Shown("history.table=") String settings,
+      @Shown("CREATE TABLE penstock_history") String create,
+      @Shown("FROM penstock_history") String query) {
     try (PostgresFixture store = new PostgresFixture()) {
-      List<String> createAndQuery = statements("operating");
-      store.execute(createAndQuery.get(0));
-      load(store, Map.of("auto.create", "true", "history.table", "penstock_history"), "{\"id\":1}");
-      load(store, Map.of("history.table", "created"), "{\"id\":2}");
+      store.execute(create);
+      load(store, Map.of("auto.create", "true", "history.table", "created"), "{\"id\":1}");
+      load(store, Page.settings(settings), "{\"id\":2}");
       Await.until(
           "history is written",
-          () ->
-              store.tables().contains("created") && !store.query(createAndQuery.get(1)).isEmpty());
+          () -> store.tables().contains("created") && !store.query(query).isEmpty());
 
-      assertThat(store.query(createAndQuery.get(1)).get(0)).startsWith("orders", "1");
+      assertThat(store.query(query).get(0)).startsWith("orders", "1");
       String columns =
           "SELECT column_name, data_type FROM information_schema.columns WHERE table_name = '%s' ORDER BY ordinal_position";
       assertThat(store.query(columns.formatted("penstock_history")))
@@ -84,11 +98,11 @@ class ManualSqlIT {
     }
   }
 
-  private void checkGrants(SqlFixture store, String table, String user, Stream<String> grants) {
+  private void checkGrants(SqlFixture store, String table, String user, String grants) {
     store.createTable(table, INT64.named("id"));
     // The owner's load makes the state table.
     load(store, Map.of("table.name.format", table), "{\"id\":1}");
-    grants.forEach(grant -> store.execute(grant.replace("TO penstock", "TO " + user)));
+    statements(grants.replace("TO penstock", "TO " + user)).forEach(store::execute);
 
     load(
         store,
@@ -96,21 +110,24 @@ class ManualSqlIT {
             "table.name.format", table, "connection.user", user, "connection.password", "secret"),
         "{\"id\":2}");
 
-    assertThat(store.rows(table)).hasSize(produced);
+    assertThat(store.rows(table)).hasSize(2);
   }
 
-  private void load(StoreFixture store, Map<String, String> settings, String json) {
-    log.append(
-        new TopicPartition("orders", 0), Schema.OPTIONAL_BYTES_SCHEMA, json.getBytes(UTF_8), null);
-    produced++;
+  private void load(StoreFixture store, Map<String, String> settings, String... records) {
+    for (String json : records) {
+      log.append(
+          new TopicPartition("orders", 0),
+          Schema.OPTIONAL_BYTES_SCHEMA,
+          json.getBytes(UTF_8),
+          null);
+    }
     try (DrivenSink sink = new DrivenSink("orders", log, store.settings())) {
       sink.set(settings).load();
     }
   }
 
-  private static List<String> statements(String page) {
-    return Page.of("docs/" + page + ".md").blocks("sql").stream()
-        .flatMap(block -> Stream.of(block.replaceAll("--.*", "").split(";")))
+  private static List<String> statements(String block) {
+    return Stream.of(block.replaceAll("--.*", "").split(";"))
         .map(String::strip)
         .filter(sql -> !sql.isEmpty())
         .toList();

@@ -1,30 +1,40 @@
 package io.penstock.testing.manual;
 
-import io.penstock.cli.stack.Checkout;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /** A Markdown file of the manual. */
-record Page(Path file) {
-  static Page of(String path) {
-    return new Page(Checkout.resolve(path));
+public record Page(Path file) {
+  /** Tests run in their module's folder. */
+  static final Path ROOT = Path.of("..");
+
+  private static final Pattern FENCED = Pattern.compile("(?s)```(\\w*)\n(.*?)\\s*```");
+
+  /** One command of a shell block, or any other fenced block whole. */
+  record Example(String language, String text) {}
+
+  static List<Page> all() {
+    return Stream.of(ROOT, ROOT.resolve("docs"))
+        .flatMap(folder -> Stream.of(folder.toFile().listFiles()))
+        .filter(file -> file.getName().endsWith(".md"))
+        .sorted()
+        .map(file -> new Page(file.toPath()))
+        .toList();
   }
 
-  static List<Page> all() throws IOException {
-    try (Stream<Path> top = Files.list(Checkout.resolve(""));
-        Stream<Path> docs = Files.list(Checkout.resolve("docs"))) {
-      return Stream.concat(top, docs)
-          .filter(file -> file.toString().endsWith(".md"))
-          .sorted()
-          .map(Page::new)
-          .toList();
-    }
+  /** The file at this path of the checkout. */
+  static String read(String path) {
+    return new Page(ROOT.resolve(path)).text();
   }
 
   String text() {
@@ -35,19 +45,11 @@ record Page(Path file) {
     }
   }
 
-  /** The contents of its fenced blocks in that language. */
-  List<String> blocks(String language) {
-    return find("(?s)```" + language + "\n(.*?)\\s*```", text()).stream()
-        .map(String::stripIndent)
-        .toList();
-  }
-
-  /** The lines of its shell blocks, with continued lines joined and comments dropped. */
-  List<String> commands() {
-    return blocks("sh").stream()
-        .flatMap(block -> block.replace("\\\n", " ").lines())
-        .map(line -> line.replaceFirst("(^|\\s)#.*", "").strip())
-        .filter(line -> !line.isEmpty())
+  List<Example> examples() {
+    return FENCED
+        .matcher(text())
+        .results()
+        .flatMap(block -> split(block.group(1), block.group(2).stripIndent()))
         .toList();
   }
 
@@ -65,11 +67,35 @@ record Page(Path file) {
 
   /** All that is outside fenced blocks. */
   String prose() {
-    return text().replaceAll("(?s)```.*?```", "");
+    return FENCED.matcher(text()).replaceAll("");
   }
 
+  /** Reads a block of properties. */
+  public static Map<String, String> settings(String block) {
+    Properties properties = new Properties();
+    try {
+      properties.load(new StringReader(block));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Utils.propsToStringMap(properties);
+  }
+
+  /** The first group of each match. */
   static List<String> find(String regex, String text) {
     return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1)).toList();
+  }
+
+  private static Stream<Example> split(String language, String block) {
+    if (!language.equals("sh")) {
+      return Stream.of(new Example(language, block));
+    }
+    return block
+        .replaceAll("\\\\\n\\s*", "")
+        .lines()
+        .map(line -> line.replaceFirst("(^|\\s)#.*", "").strip())
+        .filter(line -> !line.isEmpty())
+        .map(line -> new Example(language, line));
   }
 
   @Override

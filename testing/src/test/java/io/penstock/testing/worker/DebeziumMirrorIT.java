@@ -9,6 +9,8 @@ import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
+import io.penstock.testing.manual.Page;
+import io.penstock.testing.manual.Shown;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,7 +38,8 @@ class DebeziumMirrorIT {
   private final PostgresFixture mirror = new PostgresFixture();
 
   @Test
-  void endsWithIdenticalTablesThroughAKillAndANewColumn() throws IOException {
+  void endsWithIdenticalTablesThroughAKillAndANewColumn(
+      @Shown("cdc.format=debezium") String settings) throws IOException {
     createSourceTables();
     try (source;
         mirror;
@@ -46,15 +49,8 @@ class DebeziumMirrorIT {
       worker.rest().deploy("bank-source", sourceSettings());
       Deployment sink = new Deployment(worker, mirror);
       sink.settings.remove("topics");
-      sink.set("topics.regex", "bank\\.public\\..*")
-          .set("cdc.format", "debezium")
-          .set("json.schemas.enable", true)
-          .set("table.name.format", "${source.table}")
-          .set("auto.create", true)
-          .set("auto.evolve", true)
-          .set("tasks.max", 2)
-          .set("consumer.override.metadata.max.age.ms", 1000)
-          .deploy();
+      sink.settings.putAll(Page.settings(settings.replace("shop", "bank")));
+      sink.set("tasks.max", 2).set("consumer.override.metadata.max.age.ms", 1000).deploy();
       BiConsumer<String, BooleanSupplier> await =
           (what, condition) ->
               sink.await(

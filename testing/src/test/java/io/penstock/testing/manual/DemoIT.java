@@ -1,4 +1,4 @@
-package io.penstock.testing;
+package io.penstock.testing.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,14 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.Wait;
+import io.penstock.testing.PostgresDatabase;
+import io.penstock.testing.PostgresServer;
+import io.penstock.testing.deploy.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,8 +31,8 @@ class DemoIT {
   }
 
   @Test
-  void loadsDuckDbAndCleansUp() {
-    ChildProcess demo = demo("", "--rows=20000");
+  void loadsDuckDbAndCleansUp(@Shown("bin/penstock demo") String command) {
+    ChildProcess demo = start(command + " --rows=20000", "");
     demo.awaitSuccess();
 
     assertThat(demo.log()).contains("100%", "20,000 rows, none missing, none repeated", "rows/s");
@@ -54,10 +57,10 @@ class DemoIT {
   void aKeptStackLoadsWhatThePrintedCommandSendsAndEndsWithTheDemo() throws SQLException {
     PostgresDatabase database = PostgresServer.shared().newDatabase();
     List<ProcessHandle> servers;
-    try (ChildProcess demo = demo(database, "--rows=10", "--keep")) {
+    try (ChildProcess demo = demo(database, "--rows=10 --keep")) {
       demo.awaitReady(() -> demo.log().contains("tail -f"));
       String send = afterPrefix(demo, "  echo ");
-      start(List.of("sh", "-c", "echo " + send), "send.log").awaitSuccess();
+      new Shell(folder, Map.of()).run("echo " + send);
       demo.awaitReady(() -> demo.log().contains("11 rows loaded"));
 
       String table = afterPrefix(demo, "Created table ");
@@ -74,34 +77,33 @@ class DemoIT {
   void aWrongPasswordFailsBeforeAnyServerStarts() {
     PostgresDatabase database = PostgresServer.shared().newDatabase();
 
-    assertThatThrownBy(demo(database.as(database.user(), "wrong"))::awaitSuccess)
+    assertThatThrownBy(demo(database.as(database.user(), "wrong"), "")::awaitSuccess)
         .hasMessageContainingAll("status 1.", "password authentication failed")
         .hasMessageNotContainingAny("Starting", "\tat ");
   }
 
   @Test
   void wrongUsageExitsWithTwo() {
-    assertThatThrownBy(demo("", "--rows=0")::awaitSuccess)
+    assertThatThrownBy(start("bin/penstock demo --rows=0", "")::awaitSuccess)
         .hasMessageContainingAll("status 2.", "--rows must be at least 1");
   }
 
-  private ChildProcess demo(PostgresDatabase database, String... options) {
-    List<String> all = new ArrayList<>(List.of(options));
-    all.addAll(List.of("--url", database.url(), "--user", database.user()));
-    return demo(database.password(), all.toArray(String[]::new));
+  private ChildProcess demo(PostgresDatabase database, String options) {
+    return start(
+        "bin/penstock demo --url %s --user %s %s"
+            .formatted(database.url(), database.user(), options),
+        database.password());
   }
 
-  private ChildProcess demo(String password, String... options) {
-    List<String> command = new ArrayList<>(List.of("env", "PENSTOCK_PASSWORD=" + password));
-    command.add(
-        "JDK_JAVA_OPTIONS=-Duser.language=en -Duser.country=US -Djava.io.tmpdir=" + demoTemp);
-    command.addAll(List.of(Checkout.resolve("bin/penstock").toString(), "demo"));
-    command.addAll(List.of(options));
-    return start(command, "demo.log");
-  }
-
-  private ChildProcess start(List<String> command, String log) {
-    return ChildProcess.start("The command", command, folder.resolve(log), "TERM");
+  private ChildProcess start(String command, String password) {
+    Map<String, String> variables =
+        Map.of(
+            "PENSTOCK_PASSWORD",
+            password,
+            "JDK_JAVA_OPTIONS",
+            "-Duser.language=en -Duser.country=US -Djava.io.tmpdir=" + demoTemp);
+    return new Shell(Checkout.resolve(""), variables)
+        .start("exec " + command, folder.resolve("demo.log"));
   }
 
   /** False too once the process has ended, even if nobody has collected its status. */
