@@ -20,6 +20,14 @@ public record ForeignSettings(Map<String, Advice> advice, List<String> ownPrefix
     }
   }
 
+  private static final Map<String, Advice> OF_SINK_AND_SOURCE =
+      Map.of(
+          "date.calendar.system",
+              new Advice("The calendar is proleptic Gregorian.", "PROLEPTIC_GREGORIAN"),
+          "dialect.name", new Advice("The URL chooses the store.", ""),
+          "jdbc.credentials.provider.class", new Advice("Use a Connect config provider."),
+          "quote.sql.identifiers", new Advice("Names are always quoted.", "always"));
+
   /** The error for each such key. */
   public Map<String, String> find(Map<String, String> properties, Predicate<String> isDefined) {
     Map<String, String> errors = new TreeMap<>();
@@ -34,7 +42,7 @@ public record ForeignSettings(Map<String, Advice> advice, List<String> ownPrefix
   }
 
   private @Nullable String errorFor(String key, String value) {
-    Advice known = advice.get(key);
+    Advice known = advice.getOrDefault(key, OF_SINK_AND_SOURCE.get(key));
     if (known != null) {
       return value.equalsIgnoreCase(known.agreeingValue())
           ? null

@@ -15,11 +15,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the errors in a connector's settings, each on its key and with no secret in it. */
 public final class Validation {
+  private static final String PLACEHOLDER = "\\$\\{[^}]+:[^}]+}";
+
   private final Map<String, ConfigValue> values;
+
+  /** A worker passes a placeholder on as it is if no provider has a value for it. */
+  private final boolean passwordIsPlaceholder;
 
   /** Begins with what the definition itself finds. */
   public Validation(ConfigDef definition, Map<String, String> properties) {
     values = new TreeMap<>(definition.validateAll(properties));
+    passwordIsPlaceholder =
+        String.valueOf(properties.get(StoreSettings.PASSWORD)).matches(PLACEHOLDER);
   }
 
   public boolean isClean() {
@@ -32,6 +39,11 @@ public final class Validation {
       check.run();
     } catch (FatalException e) {
       reject(Objects.requireNonNullElse(e.setting(), key), e.getMessage());
+      if (passwordIsPlaceholder && StoreSettings.PASSWORD.equals(e.setting())) {
+        reject(
+            StoreSettings.PASSWORD,
+            "The worker has not filled in the password's placeholder. Check its config.providers, and that the variable or secret exists.");
+      }
     } catch (OutageException e) {
       reject(StoreSettings.URL, e.getMessage());
     }

@@ -2,6 +2,7 @@ package io.penstock.connector.sink;
 
 import io.penstock.connector.config.Validation;
 import io.penstock.core.bind.TableRules;
+import io.penstock.core.format.MessageBytes;
 import io.penstock.core.history.HistorySettings;
 import io.penstock.core.history.HistoryTable;
 import io.penstock.core.pipeline.LoadJob;
@@ -13,6 +14,9 @@ import org.apache.kafka.common.config.Config;
 
 /** Checks a sink's settings, tries the connection, and puts each error on its key. */
 public final class SinkValidation {
+  /** Kafka's and Confluent's converters that parse a message, and so hand on none of its bytes. */
+  private static final String PARSING_CONVERTER = ".*\\b(Json|JsonSchema|Avro|Protobuf)Converter";
+
   private final Validation validation;
 
   private SinkValidation(Validation validation) {
@@ -29,6 +33,7 @@ public final class SinkValidation {
 
   private void check(SinkSettings settings) {
     UnsafeSettings.find(settings).forEach(validation::reject);
+    checkConverter(settings);
     validation.attempt(
         StoreSettings.URL,
         () -> {
@@ -37,6 +42,20 @@ public final class SinkValidation {
             checkStore(settings, job, store);
           }
         });
+  }
+
+  /** Such a converter could fail on every record, and they would all become dead letters. */
+  private void checkConverter(SinkSettings settings) {
+    String format = settings.raw("value.format");
+    // A transform may take a field of bytes out of what the converter made.
+    if (!format.matches("(?i)|connect")
+        && settings.raw("value.converter").matches(PARSING_CONVERTER)
+        && settings.raw("transforms").isEmpty()) {
+      validation.reject(
+          "value.format",
+          "The %s format reads a message's own bytes. Set value.converter=%s, or value.format=connect to load what the converter makes."
+              .formatted(format, MessageBytes.RAW_CONVERTER));
+    }
   }
 
   private void checkStore(SinkSettings settings, LoadJob job, Store store) {

@@ -21,15 +21,8 @@ final class UnknownSettings {
           Map.entry("batch.size", new Advice("Batches span polls; see commit.rows.")),
           Map.entry("connection.attempts", new Advice(RETRIES)),
           Map.entry("connection.backoff.ms", new Advice(RETRIES)),
-          Map.entry(
-              "date.calendar.system",
-              new Advice("The calendar is proleptic Gregorian.", "PROLEPTIC_GREGORIAN")),
           Map.entry("date.timezone", new Advice("No zone ever shifts a date.", "UTC")),
-          Map.entry("dialect.name", new Advice("The URL chooses the store.", "")),
-          Map.entry(
-              "jdbc.credentials.provider.class", new Advice("Use a Connect config provider.")),
           Map.entry("mssql.use.merge.holdlock", new Advice("It is for SQL Server.")),
-          Map.entry("quote.sql.identifiers", new Advice("Names are always quoted.", "always")),
           Map.entry("replace.null.with.default", new Advice("A null stays null.", "false")),
           Map.entry("table.types", new Advice("Tables, partitioned tables and views all load.")),
           Map.entry("timestamp.fields.list", new Advice(TIME_UNITS, "")),

@@ -197,6 +197,7 @@ class PostgresExportIT extends ExportScenario<PostgresFixture> {
       mode | timestamp | timestamp.column.name | must be a timestamp column
       table.blacklist | x | table.blacklist | table.whitelist
       numeric.mapping | best_fit | numeric.mapping | always exact
+      date.calendar.system | LEGACY | date.calendar.system | proleptic
       value.converter | org.apache.kafka.connect.json.JsonConverter | value.format | ByteArrayConverter
       value.format | avro | schema.registry.url | registry
       connection.password | CANARY | connection.password | authentication failed
