@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 
 /** The options that name a store, and those that give any setting by its key. */
 public final class StoreOptions {
-  private static final String PASSWORD_VARIABLE = "PENSTOCK_PASSWORD";
+  public static final String PASSWORD_VARIABLE = "PENSTOCK_PASSWORD";
 
   @Option(names = "--url", paramLabel = "URL", description = "The store's JDBC URL.")
   private @Nullable String url;

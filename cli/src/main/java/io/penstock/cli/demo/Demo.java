@@ -1,5 +1,6 @@
 package io.penstock.cli.demo;
 
+import static io.penstock.cli.StoreOptions.PASSWORD_VARIABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.cli.export.JobOptions;
@@ -48,7 +49,7 @@ final class Demo {
             .set(
                 "config.providers.env.class",
                 "org.apache.kafka.common.config.provider.EnvVarConfigProvider")
-            .set("config.providers.env.param.allowlist.pattern", DemoTable.PASSWORD_VARIABLE)
+            .set("config.providers.env.param.allowlist.pattern", PASSWORD_VARIABLE)
             .startWorker();
   }
 

@@ -1,5 +1,7 @@
 package io.penstock.cli.demo;
 
+import static io.penstock.cli.StoreOptions.PASSWORD_VARIABLE;
+
 import io.penstock.cli.stack.AtExit;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.StackException;
@@ -90,7 +92,7 @@ public final class DemoCommand implements Callable<Integer> {
           spec.commandLine(),
           "--url must be like jdbc:postgresql://HOST:PORT/DATABASE or jdbc:duckdb:FILE");
     }
-    DemoTable table = new DemoTable(userUrl, user, System.getenv(DemoTable.PASSWORD_VARIABLE));
+    DemoTable table = new DemoTable(userUrl, user, System.getenv(PASSWORD_VARIABLE));
     table.create();
     out.printf("Created table %s%n", table.name());
     if (keep) {

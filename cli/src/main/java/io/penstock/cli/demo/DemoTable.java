@@ -1,5 +1,7 @@
 package io.penstock.cli.demo;
 
+import static io.penstock.cli.StoreOptions.PASSWORD_VARIABLE;
+
 import io.penstock.core.store.StoreSettings;
 import io.penstock.exporter.ExportSettings;
 import java.sql.Connection;
@@ -21,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * process open a file.
  */
 final class DemoTable {
-  static final String PASSWORD_VARIABLE = "PENSTOCK_PASSWORD";
 
   private final String name = "penstock_demo_" + UUID.randomUUID().toString().substring(0, 8);
   private final String offsetsTable = name + "_offsets";
@@ -47,27 +48,17 @@ final class DemoTable {
   }
 
   Map<String, String> sinkSettings() {
-    Map<String, String> settings = new HashMap<>();
-    settings.put("connection.url", url);
+    Map<String, String> settings = connectionSettings();
+    // The worker looks it up, so that neither Kafka's log nor the REST API holds it.
+    settings.replace(StoreSettings.PASSWORD, "${env:" + PASSWORD_VARIABLE + "}");
     settings.put("table.name.format", name);
-    settings.put("offsets.table", offsetsTable);
-    if (login.containsKey("user")) {
-      settings.put("connection.user", login.getProperty("user"));
-    }
-    if (login.containsKey("password")) {
-      // The worker looks it up, so that neither Kafka's log nor the REST API holds it.
-      settings.put("connection.password", "${env:" + PASSWORD_VARIABLE + "}");
-    }
+    settings.put(StoreSettings.OFFSETS_TABLE, offsetsTable);
     return settings;
   }
 
   /** For an export in this process. */
   Map<String, String> exportSettings() {
-    Map<String, String> settings = new HashMap<>();
-    settings.put(StoreSettings.URL, url);
-    login
-        .stringPropertyNames()
-        .forEach(key -> settings.put("connection." + key, login.getProperty(key)));
+    Map<String, String> settings = connectionSettings();
     settings.put(ExportSettings.TABLES, name);
     settings.put(ExportSettings.SPLIT_COLUMN, "id");
     return settings;
@@ -96,6 +87,14 @@ final class DemoTable {
       }
     }
     tally.requireAll();
+  }
+
+  private Map<String, String> connectionSettings() {
+    Map<String, String> settings = new HashMap<>(Map.of(StoreSettings.URL, url));
+    login
+        .stringPropertyNames()
+        .forEach(key -> settings.put("connection." + key, login.getProperty(key)));
+    return settings;
   }
 
   private static Event read(ResultSet row) throws SQLException {
