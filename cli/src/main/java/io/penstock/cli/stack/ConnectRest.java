@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -91,11 +92,21 @@ public final class ConnectRest {
     }
   }
 
-  public void awaitRunning(String name, int tasks) {
+  /** Fails at once if the connector does. */
+  public void await(String name, String what, BooleanSupplier condition) {
     Wait.until(
-        name + " runs " + tasks + " tasks",
+        what,
         () -> {
           checkNotFailed(name);
+          return condition.getAsBoolean();
+        });
+  }
+
+  public void awaitRunning(String name, int tasks) {
+    await(
+        name,
+        name + " runs " + tasks + " tasks",
+        () -> {
           List<String> states = status(name).path("tasks").findValuesAsText("state");
           return states.size() == tasks && states.stream().allMatch("RUNNING"::equals);
         });

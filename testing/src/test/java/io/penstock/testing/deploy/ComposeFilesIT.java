@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectCluster;
+import io.penstock.cli.stack.ConnectRest;
 import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.cli.stack.Kafka;
-import io.penstock.cli.stack.Wait;
 import io.penstock.testing.FakeSchemaRegistry;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
@@ -108,27 +108,21 @@ class ComposeFilesIT {
             .writeValue(copy.resolve("connectors").resolve(file.getName()).toFile(), settings);
       }
       Files.copy(FOLDER.resolve("deploy-connectors"), copy.resolve("deploy-connectors"));
-      ConnectWorker worker = startWorker(cluster);
+      ConnectRest rest = startWorker(cluster).rest();
 
       // The second time stands for another "compose up".
       for (int run = 0; run < 2; run++) {
-        new Shell(copy, Map.of()).run("sh deploy-connectors " + worker.rest().url());
+        new Shell(copy, Map.of()).run("sh deploy-connectors " + rest.url());
       }
 
       for (String sink : List.of("orders-postgres", "orders-clickhouse", "payments-postgres")) {
-        Wait.until(
-            sink + " has loaded",
-            () -> {
-              worker.rest().checkNotFailed(sink);
-              return kafka.committedBy(sink) == 2;
-            });
+        rest.await(sink, sink + " has loaded", () -> kafka.committedBy(sink) == 2);
       }
-      Wait.until(
+      rest.await(
+          "customers-export",
           "the export is done",
-          () -> {
-            worker.rest().checkNotFailed("customers-export");
-            return !worker.rest().sourceOffsets("customers-export").path("offsets").isEmpty();
-          });
+          () -> !rest.sourceOffsets("customers-export").path("offsets").isEmpty());
+
       assertThat(
               List.of(
                   postgres.rows("orders"),

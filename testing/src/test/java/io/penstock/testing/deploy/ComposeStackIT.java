@@ -181,12 +181,7 @@ class ComposeStackIT {
   }
 
   private static void awaitCommitted(String sink) {
-    Wait.until(
-        sink + " has loaded",
-        () -> {
-          rest.checkNotFailed(sink);
-          return kafka.committedBy(sink) == 1;
-        });
+    rest.await(sink, sink + " has loaded", () -> kafka.committedBy(sink) == 1);
   }
 
   private static List<Long> ids(String table) throws SQLException {

@@ -9,7 +9,6 @@ import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.cli.stack.Kafka;
 import io.penstock.cli.stack.KafkaJvm;
 import io.penstock.cli.stack.KafkaJvm.Installation;
-import io.penstock.cli.stack.Wait;
 import io.penstock.testing.FakeSchemaRegistry;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.Lake;
@@ -27,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,7 +131,7 @@ class PluginArchivesIT {
     try (PostgresFixture store = new PostgresFixture()) {
       store.execute("CREATE TABLE t (id bigint PRIMARY KEY)");
       String name = deploy(sinkFor(store, Map.of("tasks.max", "2")));
-      await(
+      rest.await(
           name,
           "both workers have a task",
           () ->
@@ -144,7 +142,7 @@ class PluginArchivesIT {
       awaitLoaded(name, store);
       // The store's offsets follow a reset through the REST API, which came with Connect 3.6.
       store.emptyTable("t");
-      await(name, "the offsets are reset", () -> resets(name));
+      rest.await(name, "the offsets are reset", () -> resets(name));
       rest.resume(name);
       awaitLoaded(name, store);
 
@@ -160,7 +158,8 @@ class PluginArchivesIT {
               "topic", exported,
               "value.format", "json"));
       String export = deploy(source);
-      await(export, "all rows are exported", () -> ExportedRecords.ids(exported).size() >= ROWS);
+      rest.await(
+          export, "all rows are exported", () -> ExportedRecords.ids(exported).size() >= ROWS);
       rest.delete(export);
       assertThat(ExportedRecords.ids(exported)).isEqualTo(IDS);
     }
@@ -206,18 +205,9 @@ class PluginArchivesIT {
 
   /** Stops the sink too, which lets go of a DuckDB file. */
   private void awaitLoaded(String name, StoreFixture store) {
-    await(name, "all records are committed", () -> kafka.committedBy(name) == ROWS);
+    rest.await(name, "all records are committed", () -> kafka.committedBy(name) == ROWS);
     rest.stop(name);
     assertThat(store.rows("t", "id").stream().map(row -> Long.valueOf(row.get(0))).sorted())
         .isEqualTo(IDS);
-  }
-
-  private void await(String connector, String what, BooleanSupplier condition) {
-    Wait.until(
-        what,
-        () -> {
-          rest.checkNotFailed(connector);
-          return condition.getAsBoolean();
-        });
   }
 }

@@ -2,6 +2,7 @@ package io.penstock.testing.manual;
 
 import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.Lake;
 import io.penstock.testing.duckdb.DuckDbFixture;
@@ -12,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Types the manual's commands that need no worker. */
 class ManualCommandsIT {
@@ -38,7 +41,7 @@ class ManualCommandsIT {
 
   @Test
   void loadsAFileAndExportsItsTable(
-      @Shown("--create orders.csv") String load, @Shown("export --url jdbc:duckdb") String export) {
+      @Shown("--key id orders.csv") String load, @Shown("export --url jdbc:duckdb") String export) {
     DuckDbFixture store = site.use(new DuckDbFixture());
     site.write("orders.csv", CSV);
 
@@ -111,5 +114,19 @@ class ManualCommandsIT {
 
     assertThat(store.localPath(orders + "/dt=2024-03-01")).isNotEmptyDirectory();
     assertThat(ExportedRecords.ids(orders)).containsExactly(7L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "curl https://host/a.csv",
+        "curl localhost:1",
+        "load --url s3://bucket/lake",
+        "load --url jdbc:h2:shop",
+        "export --bootstrap-server broker:9092",
+        "unzip a.zip -d /srv"
+      })
+  void anExampleThatWouldLeaveTheSiteIsRefused(String example) {
+    assertThatThrownBy(() -> site.adapt(example)).isInstanceOf(AssertionError.class);
   }
 }

@@ -32,7 +32,7 @@ class ManualTest {
   static void findWhatTheTestsTake() {
     tested =
         ReflectionSupport.streamAllClassesInPackage(
-                "io.penstock.testing", type -> true, name -> name.matches(".*(IT|Test|Scenario)"))
+                "io.penstock.testing", type -> true, name -> name.matches(".*(IT|Test|Examples)"))
             .flatMap(type -> Stream.of(type.getDeclaredMethods()))
             .flatMap(method -> Stream.of(method.getParameters()))
             .map(parameter -> parameter.getAnnotation(Shown.class))
@@ -55,7 +55,7 @@ class ManualTest {
         .isEmpty();
   }
 
-  /** {@link ExampleConfigsIT} finds the connectors at the top of the folder by itself. */
+  /** {@link ConfigExamples} finds the connectors at the top of the folder by itself. */
   @Test
   void everyOtherFileInConfigHasATest() throws IOException {
     Path folder = Page.ROOT.resolve("config");
@@ -63,8 +63,8 @@ class ManualTest {
       assertThat(files.filter(Files::isRegularFile).map(file -> folder.relativize(file).toString()))
           .filteredOn(name -> !name.matches("[^/]+\\.json"))
           .containsExactlyInAnyOrder(
-              "worker.properties", // DeploymentScenario
-              "strimzi/connect.yaml", // ExampleConfigsIT, UnrunExamplesTest
+              "worker.properties", // ManualWorkerIT
+              "strimzi/connect.yaml", // ConfigExamples, UnrunExamplesTest
               "msk/connector.json", // The same
               "msk/worker.properties", // UnrunExamplesTest
               "monitoring/prometheus.yml", // PrometheusIT

@@ -74,7 +74,7 @@ class UnrunExamplesTest {
         .contains("\"topics\": \"" + word("--topic ", produce) + '"');
   }
 
-  /** It needs Kubernetes. ExampleConfigsIT runs the connector. */
+  /** It needs Kubernetes. ConfigExamples runs the connector. */
   @Test
   void strimzi(
       @Shown("docker build") String build,
@@ -91,7 +91,7 @@ class UnrunExamplesTest {
             "{name: %s, key: %s}".formatted(word("configmap ", rules), word("monitoring/", rules)));
   }
 
-  /** It needs an AWS account. ExampleConfigsIT runs the connector. */
+  /** It needs an AWS account. ConfigExamples runs the connector. */
   @Test
   void msk(@Shown("aws kafkaconnect") String create) {
     admittedly(create);

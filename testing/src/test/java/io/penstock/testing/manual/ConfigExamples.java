@@ -22,10 +22,10 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** Runs each sink of {@code config/}. All are deployed first, so that they wait side by side. */
-class ExampleConfigsIT extends DeploymentScenario {
+abstract class ConfigExamples extends DeploymentScenario {
   private static final String MSK = "config/msk/connector.json";
 
-  /** {@link ManualDeploymentIT} runs it. */
+  /** {@link RestExamples} runs it. */
   private static final String SOURCE = "postgres-export.json";
 
   @TestFactory

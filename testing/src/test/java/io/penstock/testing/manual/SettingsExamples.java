@@ -21,7 +21,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 /** Adds the manual's blocks of settings to a sink, and checks what each page says that they do. */
-class ManualSettingsIT extends DeploymentScenario {
+abstract class SettingsExamples extends DeploymentScenario {
   private static final String JSON_CONVERTER =
       """
       value.format=connect

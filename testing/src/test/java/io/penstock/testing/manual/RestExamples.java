@@ -16,7 +16,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Types the manual's calls of Connect's REST API. */
-class ManualDeploymentIT extends DeploymentScenario {
+abstract class RestExamples extends DeploymentScenario {
   private final PostgresFixture store = site.use(new PostgresFixture());
 
   @Test
@@ -43,7 +43,7 @@ class ManualDeploymentIT extends DeploymentScenario {
     site.run(stop);
     store.emptyTable(site.orders);
     // Connect refuses until the tasks have stopped.
-    await(connector, () -> site.run(reset).contains("reset successfully"));
+    REST.await(connector, "it is reset", () -> site.run(reset).contains("reset successfully"));
     site.run(resume);
     awaitLoaded(connector, 2);
     assertThat(store.rows(site.orders)).containsExactlyInAnyOrder(row(1), row(2));
@@ -61,7 +61,10 @@ class ManualDeploymentIT extends DeploymentScenario {
         site.adapt("INSERT INTO orders VALUES (DEFAULT), (DEFAULT)"));
 
     create(deploy, connector);
-    await(connector, () -> REST.sourceOffsets(connector).toString().contains("[1043]"));
+    REST.await(
+        connector,
+        "it has exported",
+        () -> REST.sourceOffsets(connector).toString().contains("[1043]"));
     assertThat(ExportedRecords.ids(topic)).containsExactly(1042L, 1043L);
 
     REST.stop(connector);
@@ -69,7 +72,7 @@ class ManualDeploymentIT extends DeploymentScenario {
     JsonNode moved = new ObjectMapper().readTree(site.adapt(entry).replace("\"...\"", plan));
     REST.alterOffsets(connector, Map.of("offsets", List.of(moved)));
     REST.resume(connector);
-    await(connector, () -> ExportedRecords.ids(topic).size() > 2);
+    REST.await(connector, "it has exported again", () -> ExportedRecords.ids(topic).size() > 2);
     assertThat(ExportedRecords.ids(topic)).containsExactly(1042L, 1043L, 1043L);
   }
 
