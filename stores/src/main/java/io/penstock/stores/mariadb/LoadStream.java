@@ -1,17 +1,13 @@
 package io.penstock.stores.mariadb;
 
 import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.OutageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -20,17 +16,12 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * One LOAD DATA statement that is fed while it runs. The driver pulls its input, so the statement
- * has a thread of its own, and nobody else may use the connection until it is finished.
+ * has a thread of its own.
  */
-final class LoadStream implements AutoCloseable {
+final class LoadStream implements InsertStream {
   private static final ByteSink END = new ByteSink(0);
   private static final int WAITING_PACKETS = 4;
   private static final long LOOK_MILLIS = 20;
-
-  /**
-   * Warnings about the statement and not its rows: deprecations, and its safety in a binary log.
-   */
-  private static final Set<Integer> HARMLESS_WARNINGS = Set.of(1287, 1592, 1681);
 
   private final Session session;
   private final String sql;
@@ -46,19 +37,14 @@ final class LoadStream implements AutoCloseable {
     thread.start();
   }
 
-  boolean takes(LoadTarget.Lines lines) {
-    return lines.statement().equals(sql);
-  }
-
-  void write(LoadTarget.Lines lines) {
-    rows += lines.rows();
+  @Override
+  public void write(Rows lines) {
+    rows += lines.count();
     offer(lines.bytes());
   }
 
-  /**
-   * LOCAL makes the server bend or skip bad rows and go on, so any warning is thrown as an error.
-   */
-  void finish() throws SQLException {
+  @Override
+  public void finish() throws SQLException {
     offer(END);
     long stored;
     try {
@@ -71,10 +57,7 @@ final class LoadStream implements AutoCloseable {
       }
       throw new OutageException("LOAD DATA failed: " + e.getCause(), e.getCause());
     }
-    if (stored != rows) {
-      throw new BadRowException(
-          "the server stored " + stored + " of " + rows + " rows, and gave no reason");
-    }
+    InsertStream.requireAllStored(stored, rows);
   }
 
   /** An unfinished statement loses its connection. */
@@ -99,27 +82,8 @@ final class LoadStream implements AutoCloseable {
     try (Statement statement = session.newStatement()) {
       statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(new Feed());
       long stored = statement.executeLargeUpdate(sql);
-      requireNoWarning(statement);
+      InsertStream.requireNoWarning(statement);
       return stored;
-    }
-  }
-
-  private static void requireNoWarning(Statement statement) throws SQLException {
-    int harmless = 0;
-    for (SQLWarning warning = statement.getWarnings();
-        warning != null;
-        warning = warning.getNextWarning()) {
-      if (!HARMLESS_WARNINGS.contains(warning.getErrorCode())) {
-        throw new SQLWarning(warning.getMessage(), null, warning.getErrorCode());
-      }
-      harmless++;
-    }
-
-    try (ResultSet count = statement.executeQuery("SELECT @@warning_count")) {
-      if (count.next() && count.getLong(1) > harmless) {
-        throw new SQLWarning(
-            "there are more warnings than its list holds", null, Integer.MAX_VALUE);
-      }
     }
   }
 

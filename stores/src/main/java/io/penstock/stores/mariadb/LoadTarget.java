@@ -6,35 +6,51 @@ import io.penstock.core.row.Value;
 import io.penstock.core.store.Layout;
 import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.RowsLayout;
-import io.penstock.stores.sql.SpanWriter;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** Some columns of a table, filled by LOAD DATA from lines of tab-separated text. */
-final class LoadTarget {
-  /** Lines for one statement. Packets with equal statements can share a stream. */
-  record Lines(MariaDbTable table, String statement, ByteSink bytes, int rows)
-      implements SpanWriter.TablePacket {}
-
+final class LoadTarget implements InsertStream.Target {
   private final MariaDbTable table;
   private final List<Integer> columns;
   private final MariaDbType[] types;
   private final ValueText text;
+  private final String statement;
 
   LoadTarget(MariaDbTable table, List<Integer> columns) {
     this.table = table;
     this.columns = columns;
     this.types = columns.stream().map(table.types()::get).toArray(MariaDbType[]::new);
     this.text = new ValueText(table.link().offset());
+    this.statement = spellStatement();
   }
 
   Layout layout() {
-    String statement = statement();
     return new RowsLayout(
-        this::writeLine, (bytes, rows) -> new Lines(table, statement, bytes, rows));
+        this::writeLine, (bytes, rows) -> new InsertStream.Rows(this, bytes, rows));
   }
 
-  private void writeLine(Value[] values, ByteSink out) {
+  @Override
+  public MariaDbTable table() {
+    return table;
+  }
+
+  @Override
+  public String statement() {
+    return statement;
+  }
+
+  @Override
+  public boolean suits(Session session) {
+    return session.loadsData() && !session.insertsInBulk();
+  }
+
+  @Override
+  public InsertStream open(Session session) {
+    return new LoadStream(session, statement);
+  }
+
+  void writeLine(Value[] values, ByteSink out) {
     int column = 0;
     try {
       for (; column < types.length; column++) {
@@ -47,7 +63,7 @@ final class LoadTarget {
     out.array()[out.size() - 1] = '\n';
   }
 
-  private String statement() {
+  private String spellStatement() {
     StringJoiner fields = new StringJoiner(", ", " (", ")");
     StringJoiner decoded = new StringJoiner(", ", " SET ", "").setEmptyValue("");
     for (int column : columns) {

@@ -152,7 +152,8 @@ final class MariaDbCatalog {
             .filter(i -> mayWiden(entry, attributes.get(i)))
             .boxed()
             .collect(Collectors.toSet()),
-        new MariaDbTable.Link(session.loadsData(), session.offset(), session.maxPacket()));
+        new MariaDbTable.Link(
+            session.insertsInBulk(), session.loadsData(), session.offset(), session.maxPacket()));
   }
 
   /** A trigger may replace a null. In a TIMESTAMP, the server would replace it with the present. */

@@ -33,8 +33,6 @@ final class MariaDbConnections {
           "false",
           "useBulkStmts",
           "false",
-          "useBulkStmtsForInserts",
-          "false",
           "rewriteBatchedStatements",
           "false",
           "useServerPrepStmts",

@@ -21,7 +21,7 @@ final class MariaDbErrors implements Faults {
   private static final Set<Integer> OUT_OF_ROOM =
       Set.of(3, 1021, 1026, 1030, 1037, 1041, 1114, 1135, 1206, 1534, 1637);
   private static final Set<Integer> BUSY =
-      Set.of(1020, 1040, 1180, 1181, 1203, 1205, 1226, 1297, 1412, 3024, 4031);
+      Set.of(1020, 1040, 1180, 1181, 1203, 1205, 1226, 1297, 1412, 1461, 3024, 4031);
   private static final Set<Integer> READ_ONLY = Set.of(1290, 1792, 1836);
 
   /** A new connection finds that out, and sends batches. */

@@ -10,7 +10,7 @@ import io.penstock.core.store.StoreProvider;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** MariaDB and MySQL, loaded by LOAD DATA LOCAL from memory. */
+/** MariaDB and MySQL, loaded by the bulk protocol or by LOAD DATA LOCAL from memory. */
 public final class MariaDbProvider implements StoreProvider, UnloaderProvider {
   static final String CLAIM_WAIT = "mariadb.claim.wait.ms";
 

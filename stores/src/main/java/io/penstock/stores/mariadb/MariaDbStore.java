@@ -39,7 +39,7 @@ final class MariaDbStore implements Store {
     claimWaitMillis = all.getInt(MariaDbProvider.CLAIM_WAIT);
     links = new LinkChoice(all);
     session = links.open();
-    if (!session.allowsLocalInfile()) {
+    if (!session.insertsInBulk() && !session.allowsLocalInfile()) {
       LOG.warn(
           "LOAD DATA LOCAL is off, so rows go in batches of INSERTs, which is slower. It needs local_infile=ON on the server, and no allowLocalInfile=false in the URL.");
     }

@@ -41,17 +41,28 @@ record MariaDbTable(
    * What encoding depends on in the session. It is part of the table's equality, so a change makes
    * the pipeline encode the span again.
    */
-  record Link(boolean loadsData, ZoneOffset offset, int maxPacket) {}
+  record Link(boolean insertsInBulk, boolean loadsData, ZoneOffset offset, int maxPacket) {
+    /** For a command's own bytes. */
+    private static final int MARGIN = 1024;
+
+    int maxCommand() {
+      return maxPacket - MARGIN;
+    }
+  }
 
   @Override
   public StoreTraits traits() {
     return TRAITS;
   }
 
-  /** LOAD DATA stores bent values and warns afterwards, so it needs a transaction to undo them. */
+  /** Both streams may store bent values and warn afterwards, so they need a transaction. */
   @Override
   public Layout layout(List<Integer> columnIndexes) {
-    return link.loadsData() && transactional && !columnIndexes.isEmpty()
+    boolean mayStream = transactional && !columnIndexes.isEmpty();
+    if (mayStream && link.insertsInBulk()) {
+      return new BulkTarget(this, columnIndexes).layout();
+    }
+    return mayStream && link.loadsData()
         ? new LoadTarget(this, columnIndexes).layout()
         : layout(Change.insert(columnIndexes));
   }

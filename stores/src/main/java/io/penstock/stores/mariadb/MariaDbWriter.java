@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a span. A connection runs one statement at a time, so lines for the span's first LOAD DATA
+ * Writes a span. A connection runs one statement at a time, so rows for the span's first insert
  * stream at once, and whatever else comes meanwhile waits for the end of the span.
  */
 final class MariaDbWriter implements SpanWriter {
@@ -30,10 +30,11 @@ final class MariaDbWriter implements SpanWriter {
   private final Session session;
   private final Script script;
   private final AtomicLong sentBytes;
-  private final Map<String, List<LoadTarget.Lines>> waitingLines = new LinkedHashMap<>();
+  private final Map<String, List<InsertStream.Rows>> waitingInserts = new LinkedHashMap<>();
   private final List<ScriptTarget.Rows> waitingRows = new ArrayList<>();
   private final Map<TableName, MariaDbTable> tables = new HashMap<>();
-  private @Nullable LoadStream stream;
+  private @Nullable InsertStream stream;
+  private String streamed = "";
 
   MariaDbWriter(Session session, AtomicLong sentBytes) {
     this.session = session;
@@ -45,18 +46,20 @@ final class MariaDbWriter implements SpanWriter {
   public void send(TablePacket packet) throws SQLException {
     tables.put(packet.table().name(), (MariaDbTable) packet.table());
     sentBytes.addAndGet(packet.heldBytes());
-    if (packet instanceof LoadTarget.Lines lines) {
-      if (!session.loadsData()) {
+    if (packet instanceof InsertStream.Rows rows) {
+      InsertStream.Target target = rows.target();
+      if (!target.suits(session)) {
         throw new BadRowException("the rows were encoded for an earlier connection");
       }
       if (stream == null) {
         script.flush();
-        stream = new LoadStream(session, lines.statement());
+        stream = target.open(session);
+        streamed = target.statement();
       }
-      if (stream.takes(lines)) {
-        stream.write(lines);
+      if (streamed.equals(target.statement())) {
+        stream.write(rows);
       } else {
-        waitingLines.computeIfAbsent(lines.statement(), key -> new ArrayList<>()).add(lines);
+        waitingInserts.computeIfAbsent(target.statement(), key -> new ArrayList<>()).add(rows);
       }
     } else if (stream == null) {
       script.add((ScriptTarget.Rows) packet);
@@ -70,10 +73,13 @@ final class MariaDbWriter implements SpanWriter {
     if (stream != null) {
       stream.finish();
     }
-    for (Map.Entry<String, List<LoadTarget.Lines>> waiting : waitingLines.entrySet()) {
-      stream = new LoadStream(session, waiting.getKey());
-      waiting.getValue().forEach(stream::write);
-      stream.finish();
+    for (List<InsertStream.Rows> waiting : waitingInserts.values()) {
+      InsertStream next = waiting.get(0).target().open(session);
+      stream = next;
+      for (InsertStream.Rows rows : waiting) {
+        next.write(rows);
+      }
+      next.finish();
     }
     for (ScriptTarget.Rows rows : waitingRows) {
       script.add(rows);

@@ -32,9 +32,6 @@ final class ScriptTarget {
     static final Frame NONE = new Frame("", "");
   }
 
-  /** For the command's own bytes. */
-  private static final int PACKET_MARGIN = 1024;
-
   private final MariaDbTable table;
   private final Change change;
   private final Frame frame;
@@ -56,9 +53,7 @@ final class ScriptTarget {
     this.types = change.columns().stream().map(table.types()::get).toArray(MariaDbType[]::new);
     this.text = new ValueText(table.link().offset());
     this.maxRowBytes =
-        table.link().maxPacket()
-            - PACKET_MARGIN
-            - (frame.head() + frame.tail()).getBytes(UTF_8).length;
+        table.link().maxCommand() - (frame.head() + frame.tail()).getBytes(UTF_8).length;
   }
 
   Layout layout() {

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Session implements AutoCloseable {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\..*");
 
+  /** Before these, a bulk insert lost rows to a trigger that inserts too (MDEV-24411). */
+  private static final Pattern SAFE_FOR_BULK =
+      Pattern.compile(
+          "(10\\.6\\.(19|[2-9]\\d)|10\\.11\\.(9|\\d\\d)|11\\.4\\.([3-9]|\\d\\d)|11\\.([6-9]|\\d\\d)|1[2-9]|[2-9]\\d)\\b.*MariaDB.*");
+
   /** No other mode may bend values: some read an empty string as null, or 0 as the next id. */
   private static final String LOADING =
       "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ERROR_FOR_DIVISION_BY_ZERO',"
@@ -31,12 +36,17 @@ final class Session implements AutoCloseable {
       "SET SESSION max_sort_length = 8192, net_write_timeout = 86400";
 
   private record Server(
-      String version, boolean localInfile, int maxPacket, @Nullable String database) {}
+      String version,
+      boolean localInfile,
+      int maxPacket,
+      @Nullable String database,
+      boolean prepares) {}
 
   private final SqlConnection connection;
   private final ZoneId zone;
   private final Server server;
   private final boolean allowsLocalInfile;
+  private final boolean insertsInBulk;
   private final boolean compressed;
   private ZoneOffset offset = ZoneOffset.UTC;
 
@@ -47,18 +57,32 @@ final class Session implements AutoCloseable {
     this.connection =
         MariaDbConnections.open(
             settings,
-            Map.of("allowLocalInfile", "true", "useCompression", Boolean.toString(compressed)),
+            Map.of(
+                "allowLocalInfile",
+                "true",
+                "useBulkStmtsForInserts",
+                "true",
+                "useCompression",
+                Boolean.toString(compressed)),
             fixed);
     try {
       server =
           connection
               .query(
-                  "SELECT VERSION(), @@local_infile, @@max_allowed_packet, DATABASE()",
+                  "SELECT VERSION(), @@local_infile, @@max_allowed_packet, DATABASE(), @@max_prepared_stmt_count > 0",
                   row ->
                       new Server(
-                          row.getString(1), row.getBoolean(2), row.getInt(3), row.getString(4)))
+                          row.getString(1),
+                          row.getBoolean(2),
+                          row.getInt(3),
+                          row.getString(4),
+                          row.getBoolean(5)))
               .get(0);
       requireKnownVersion();
+      insertsInBulk =
+          server.prepares()
+              && SAFE_FOR_BULK.matcher(server.version()).matches()
+              && connection.call(jdbc -> new RawCommands(connection).allowsBulk());
       // Claims must see what was committed while they waited, and gap locks would make writers
       // deadlock.
       connection.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
@@ -102,6 +126,10 @@ final class Session implements AutoCloseable {
 
   boolean isMariaDb() {
     return server.version().contains("MariaDB");
+  }
+
+  boolean insertsInBulk() {
+    return insertsInBulk;
   }
 
   /** Whether both ends allow LOAD DATA LOCAL. */

@@ -58,26 +58,16 @@ final class ValueText {
     }
   }
 
-  private void writeScalar(MariaDbType type, Value value, ByteSink out) {
+  /** Writes any value but a text or bytes. */
+  void writeScalar(MariaDbType type, Value value, ByteSink out) {
     switch (value.kind()) {
-      case BOOLEAN -> out.putByte(value.asBoolean() ? '1' : '0');
-      case LONG -> {
-        if (type.form() == MariaDbType.Form.YEAR
-            && (value.asLong() < FIRST_YEAR || value.asLong() > LAST_YEAR)) {
-          throw new BadRowException(
-              value.asLong() + " is not a year from 1901 to 2155; use an integer column");
-        }
-        scalars.writeBare(value, out);
+      case BOOLEAN, LONG -> {
+        scratch.setLong(checkedInteger(type, value));
+        scalars.writeBare(scratch, out);
       }
       case FLOAT, DOUBLE -> {
-        if (!Double.isFinite(value.asDouble())) {
-          throw new BadRowException(
-              value.asDouble()
-                  + " is no number that the server can hold; send null, or use a text column");
-        }
-        // The server reads a float as a double first, and the shortest text of the largest is too
-        // large.
-        scratch.setDouble(value.asDouble());
+        // The server reads a float as a double first, and the largest's shortest text is too large.
+        scratch.setDouble(checkedDouble(value));
         scalars.writeBare(scratch, out);
       }
       case DECIMAL, BIG_DECIMAL -> {
@@ -89,16 +79,39 @@ final class ValueText {
         scalars.writeBare(value, out);
       }
       case TIMESTAMP, INSTANT -> {
-        boolean shifts = type.form() == MariaDbType.Form.ZONED && !value.isInfinite();
-        long seconds = value.asLong() + (shifts ? offsetSeconds : 0);
-        checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY));
-        scratch.setTimestamp(seconds, value.nanos());
+        scratch.setTimestamp(checkedSeconds(type, value), value.nanos());
         int start = out.size();
         scalars.writeBare(scratch, out);
         out.array()[start + "0000-00-00".length()] = ' ';
       }
       default -> scalars.writeBare(value, out);
     }
+  }
+
+  /** A boolean counts as 0 or 1. */
+  static long checkedInteger(MariaDbType type, Value value) {
+    long number = value.asLong();
+    if (type.form() == MariaDbType.Form.YEAR && (number < FIRST_YEAR || number > LAST_YEAR)) {
+      throw new BadRowException(number + " is not a year from 1901 to 2155; use an integer column");
+    }
+    return number;
+  }
+
+  static double checkedDouble(Value value) {
+    if (!Double.isFinite(value.asDouble())) {
+      throw new BadRowException(
+          value.asDouble()
+              + " is no number that the server can hold; send null, or use a text column");
+    }
+    return value.asDouble();
+  }
+
+  /** The seconds since 1970 of the wall-clock time that the server is to be given. */
+  long checkedSeconds(MariaDbType type, Value value) {
+    boolean shifts = type.form() == MariaDbType.Form.ZONED && !value.isInfinite();
+    long seconds = value.asLong() + (shifts ? offsetSeconds : 0);
+    checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY));
+    return seconds;
   }
 
   /** FLOAT(m,d) and DOUBLE(m,d) look like decimals, and lose digits with no warning. */
@@ -123,7 +136,7 @@ final class ValueText {
     }
   }
 
-  private static Value checkLength(MariaDbType type, Value value) {
+  static Value checkLength(MariaDbType type, Value value) {
     int size = type.logical().size();
     if (type.form() == MariaDbType.Form.NUMBERED
         && value.asString().matches("\\s*[-+]?\\d+\\s*")

@@ -87,7 +87,7 @@ class MariaDbConnectionIT extends SinkScenario<MariaDbFixture> {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"LOAD DATA", "\u0003COMMIT"})
+  @ValueSource(strings = {"INSERT INTO `test_", "\u0003COMMIT"})
   void asksTheStoreAfterAReplyWasLost(String command) {
     produceNumbers(T0, 0, 10);
     TaskDriver task = throughTheProxy().set("connection.timeout.ms", 1000).start().drain();
@@ -98,19 +98,19 @@ class MariaDbConnectionIT extends SinkScenario<MariaDbFixture> {
     assertNumbers(0, 20);
   }
 
-  @Test
-  void endsAWriterThatFrozeWithItsRowsLocked() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void endsAWriterThatFrozeWithItsRowsLocked(boolean inBulk) {
     produceNumbers(T0, 0, 100);
+    long writes = store.status("Handler_write");
     TaskDriver frozen =
-        throughTheProxy().set("commit.interval.ms", NEVER).set("block.rows", 10).start();
+        throughTheProxy("&useBulkStmtsForInserts=" + inBulk)
+            .set("commit.interval.ms", NEVER)
+            .set("block.rows", 10)
+            .start();
     frozen.runUntil(
         "rows are locked",
-        () ->
-            store.isLoading()
-                || !store
-                    .values(
-                        "SELECT 1 FROM information_schema.innodb_trx WHERE trx_rows_modified > 0")
-                    .isEmpty());
+        () -> store.isLoading() || store.status("Handler_write") >= writes + 100);
     proxy.stall();
     long kills = store.status("Com_kill");
     sink.set("connection.url", url).set("commit.interval.ms", 10).load();
@@ -163,8 +163,13 @@ class MariaDbConnectionIT extends SinkScenario<MariaDbFixture> {
   }
 
   private DrivenSink throughTheProxy() {
+    return throughTheProxy("");
+  }
+
+  private DrivenSink throughTheProxy(String parameters) {
     return sink.set(
-        "connection.url", url.replaceFirst("//[^/]*", "//" + proxy.host() + ":" + proxy.port()));
+        "connection.url",
+        url.replaceFirst("//[^/]*", "//" + proxy.host() + ":" + proxy.port()) + parameters);
   }
 
   private String problemOf(String wrongUrl) {

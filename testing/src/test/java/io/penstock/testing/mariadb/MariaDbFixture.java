@@ -27,6 +27,7 @@ public final class MariaDbFixture extends SqlFixture {
   private final MariaDbDatabase database;
   private final List<String> schemas = new ArrayList<>();
   private final Map<String, Boolean> instantColumns = new HashMap<>();
+  private String urlParameters = "";
 
   public MariaDbFixture() {
     this(MariaDbServer.shared());
@@ -34,6 +35,11 @@ public final class MariaDbFixture extends SqlFixture {
 
   public MariaDbFixture(MariaDbServer server) {
     database = server.newDatabase();
+  }
+
+  MariaDbFixture withoutBulkProtocol() {
+    urlParameters = "&useBulkStmtsForInserts=false";
+    return this;
   }
 
   public MariaDbDatabase database() {
@@ -75,6 +81,7 @@ public final class MariaDbFixture extends SqlFixture {
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>(database.settings());
+    settings.merge("connection.url", urlParameters, String::concat);
     settings.put("mariadb.claim.wait.ms", "200");
     return settings;
   }

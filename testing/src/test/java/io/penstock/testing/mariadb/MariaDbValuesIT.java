@@ -20,10 +20,57 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Nothing is cut, bent or skipped, whether rows go by LOAD DATA or in batches. */
+/** Nothing is cut, bent or skipped, whichever way the rows go. */
 class MariaDbValuesIT {
   @Nested
+  class InBulk extends Cases {
+    InBulk() {
+      super(true);
+    }
+
+    @Test
+    void sendsManyBlocksInFewCommands() {
+      createNumbersTable();
+      produceNumbers(T0, 0, 5000);
+      long commands = store.status("Com_stmt_execute");
+
+      sink.set("block.rows", 10).set("commit.interval.ms", NEVER).set("commit.rows", 5000).load();
+
+      assertThat(store.status("Com_stmt_execute") - commands).isBetween(1L, 50L);
+      assertNumbers(0, 5000);
+    }
+
+    @Test
+    void leavesNoStatementPreparedWhetherItsRowsPassOrNot() {
+      store.execute("CREATE TABLE t (n BIGINT CHECK (n % 10 > 0))");
+      produceNumbers(T0, 0, 200);
+      long prepared = store.status("Prepared_stmt_count");
+
+      sink.tolerateErrors().start().drain();
+
+      assertThat(numbers("t")).hasSize(180);
+      assertThat(store.status("Prepared_stmt_count") - prepared).isLessThan(10);
+    }
+
+    @Test
+    void loadsARowThatIsTooLongForACommandInItsTurn() {
+      store.execute("CREATE TABLE t (id SERIAL, n BIGINT, pad LONGTEXT)");
+      produce(
+          "{'n':0,'pad':''}", "{'n':1,'pad':'" + "x".repeat(17 << 20) + "'}", "{'n':2,'pad':'x'}");
+
+      sink.set("block.bytes", 1 << 26).load();
+
+      assertThat(store.query("SELECT n, CRC32(pad) > 0, LENGTH(pad) FROM t ORDER BY id"))
+          .containsExactly(row(0, 0, 0), row(1, 1, 17 << 20), row(2, 1, 1));
+    }
+  }
+
+  @Nested
   class ByLoadData extends Cases {
+    ByLoadData() {
+      super(false);
+    }
+
     @Test
     void streamsManyBlocksThroughFewStatements() {
       createNumbersTable();
@@ -48,6 +95,10 @@ class MariaDbValuesIT {
 
   @Nested
   class WithLocalInfileOff extends Cases {
+    WithLocalInfileOff() {
+      super(false);
+    }
+
     @BeforeEach
     void turnItOff() {
       store.execute("SET GLOBAL local_infile = OFF");
@@ -68,8 +119,9 @@ class MariaDbValuesIT {
   }
 
   abstract static class Cases extends SinkScenario<MariaDbFixture> {
-    Cases() {
+    Cases(boolean inBulk) {
       super(new MariaDbFixture());
+      sink.set("connection.url", store.database().url() + "&useBulkStmtsForInserts=" + inBulk);
     }
 
     @AfterEach
@@ -182,6 +234,20 @@ class MariaDbValuesIT {
           .anyMatch(r -> r.contains("unlucky"))
           .anyMatch(r -> r.contains("no partition"))
           .anyMatch(r -> r.contains("column \"n\"") && r.contains("foreign key"));
+    }
+
+    @Test
+    void runsTriggersAndDefaultsForEveryRow() {
+      store.execute(
+          "CREATE TABLE t (n BIGINT, twice BIGINT DEFAULT (2 * n), odd BIGINT)",
+          "CREATE TABLE seen (n BIGINT)",
+          "CREATE TRIGGER f BEFORE INSERT ON t FOR EACH ROW BEGIN INSERT INTO seen VALUES (NEW.n); IF NEW.n = 1 THEN SET NEW.odd = 1; END IF; END");
+      produceNumbers(T0, 0, 3);
+
+      sink.load();
+
+      assertThat(store.rows("t")).containsExactly(row(0, 0, null), row(1, 2, 1), row(2, 4, null));
+      assertThat(numbers("seen")).containsExactly(0L, 1L, 2L);
     }
 
     @Test
