@@ -35,6 +35,10 @@ public final class Words {
     return (word - ONES * bound) & ~word & HIGH_BITS;
   }
 
+  public static long nulOrBeyondAscii(long word) {
+    return (word | (word - ONES)) & HIGH_BITS;
+  }
+
   /** The index of the first match, or 8 if there is none. */
   public static int first(long mask) {
     return Long.numberOfTrailingZeros(mask) >> 3;

@@ -1,17 +1,10 @@
 package io.penstock.core.convert;
 
+import io.penstock.core.bytes.Words;
 import io.penstock.core.row.Value;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** Checks text in UTF-8, eight bytes at a time where it is ASCII. */
 public final class Utf8 {
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
-  private static final long HIGH_BITS = 0x8080808080808080L;
-
   private Utf8() {}
 
   /** Rejects a slice that is not valid UTF-8, and tells whether it holds a NUL. */
@@ -21,14 +14,11 @@ public final class Utf8 {
     int end = at + slice.length();
     boolean nul = false;
     while (at < end) {
-      if (end - at >= Long.BYTES && isPlain(bytes, at)) {
-        at += Long.BYTES;
-        // The last word may overlap bytes that have been checked.
-        if (end - at < Long.BYTES && isPlain(bytes, end - Long.BYTES)) {
-          break;
-        }
-      } else if (bytes[at] >= 0) {
-        nul |= bytes[at++] == 0;
+      if (bytes[at] > 0) {
+        at = endOfPlain(bytes, at, slice.offset(), end);
+      } else if (bytes[at] == 0) {
+        nul = true;
+        at++;
       } else {
         int count = sequenceLength(bytes, at, end);
         if (count == 0) {
@@ -52,10 +42,24 @@ public final class Utf8 {
     return count;
   }
 
-  /** Whether eight bytes are ASCII without a NUL, which would borrow and so set its high bit. */
-  private static boolean isPlain(byte[] bytes, int at) {
-    long word = (long) WORD.get(bytes, at);
-    return ((word | (word - ONES)) & HIGH_BITS) == 0;
+  /** The index of the next NUL or byte beyond ASCII in a slice, or else its end. */
+  private static int endOfPlain(byte[] bytes, int from, int start, int end) {
+    int at = from;
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      long found = Words.nulOrBeyondAscii(Words.at(bytes, at));
+      if (found != 0) {
+        return at + Words.first(found);
+      }
+    }
+    // The last word may overlap bytes that have been checked.
+    if (end - start >= Long.BYTES
+        && Words.nulOrBeyondAscii(Words.at(bytes, end - Long.BYTES)) == 0) {
+      return end;
+    }
+    while (at < end && bytes[at] > 0) {
+      at++;
+    }
+    return at;
   }
 
   /** The length of a sequence that is not ASCII, or 0 if it is ill-formed. */

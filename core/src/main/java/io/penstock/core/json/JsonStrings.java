@@ -1,19 +1,14 @@
 package io.penstock.core.json;
 
 import io.penstock.core.bytes.ByteSink;
+import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.HexFormat;
 
 /** Scans JSON strings a word at a time, and handles their escapes both ways. */
 final class JsonStrings {
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final long ONES = 0x0101010101010101L;
   private static final String ESCAPE_LETTERS = "\"\\bfnrt/";
   private static final String ESCAPED = "\"\\\b\f\n\r\t/";
   private static final int UNIT_ESCAPE_LENGTH = 6;
@@ -24,14 +19,13 @@ final class JsonStrings {
   static int nextSpecial(byte[] text, int from, int end) {
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
-      // A subtraction sets the top bit of each byte that was too small. Borrows only run upwards,
-      // so the lowest such bit is a true hit.
-      long word = (long) WORD.get(text, at);
+      long word = Words.at(text, at);
       long hits =
-          ((word ^ (ONES * '"')) - ONES) | ((word ^ (ONES * '\\')) - ONES) | (word - ONES * ' ');
-      hits &= ~word & (ONES << 7);
+          Words.equal(word, Words.of('"'))
+              | Words.equal(word, Words.of('\\'))
+              | Words.below(word, ' ');
       if (hits != 0) {
-        return at + Long.numberOfTrailingZeros(hits) / Byte.SIZE;
+        return at + Words.first(hits);
       }
     }
     while (at < end && text[at] != '"' && text[at] != '\\' && (text[at] & 0xFF) >= ' ') {
@@ -51,11 +45,11 @@ final class JsonStrings {
       return difference == 0;
     }
     for (int i = 0; i < lastWord; i += Long.BYTES) {
-      if ((long) WORD.get(text, from + i) != (long) WORD.get(prefix, i)) {
+      if (Words.at(text, from + i) != Words.at(prefix, i)) {
         return false;
       }
     }
-    return (long) WORD.get(text, from + lastWord) == (long) WORD.get(prefix, lastWord);
+    return Words.at(text, from + lastWord) == Words.at(prefix, lastWord);
   }
 
   static void quote(byte[] text, int from, int count, ByteSink out) {

@@ -1,5 +1,6 @@
 package io.penstock.core.format.avro;
 
+import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
@@ -13,9 +14,6 @@ final class AvroInput {
       MethodHandles.byteArrayViewVarHandle(float[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle DOUBLE =
       MethodHandles.byteArrayViewVarHandle(double[].class, ByteOrder.LITTLE_ENDIAN);
-
-  private static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private byte[] bytes = {};
   private int at;
@@ -49,7 +47,7 @@ final class AvroInput {
     if (end - from < Long.BYTES) {
       return readBytewise(from, 0, 0);
     }
-    long word = (long) WORD.get(bytes, from);
+    long word = Words.at(bytes, from);
     long lastBytes = ~word & 0x8080808080808080L;
     word &= lastBytes ^ (lastBytes - 1);
     word = (word & 0x007F007F007F007FL) | (word & 0x7F007F007F007F00L) >>> 1;
