@@ -57,7 +57,7 @@ public final class Bench implements Callable<Integer> {
                 new PostgresUpsert(options, this::stage, false),
                 new PostgresUpsert(options, this::stage, true),
                 new PostgresExport(options, this::stage),
-                new PostgresLoad(options),
+                new PostgresLoad(options), new VariedLoads(options, this::stage),
                 new ClickHouseInsert(options, this::stage),
                 new CompressionPolicies(options, this::stage),
                 new MariaDbInsert(options, this::stage)));

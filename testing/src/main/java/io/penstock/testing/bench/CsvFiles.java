@@ -1,5 +1,6 @@
 package io.penstock.testing.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.cli.demo.Event;
 import io.penstock.cli.stack.StackException;
 import io.penstock.cli.stack.TempFolder;
@@ -11,34 +12,22 @@ import java.util.List;
 import java.util.Objects;
 
 /** The events as one CSV file, and again as two. Each has a header. */
-record CsvFiles(Path whole, List<Path> halves) {
-  private static final String HEADER =
+record CsvFiles(InputFolder folder, int rows) {
+private static final String HEADER =
       "id,user_id,created_at,kind,country,page,campaign,amount,quantity,score,mobile,session_id\n";
 
-  static CsvFiles of(int rows) {
-    TempFolder folder = TempFolder.create("csv");
-    CsvFiles files =
-        new CsvFiles(
-            folder.resolve("events.csv"),
-            List.of(folder.resolve("first.csv"), folder.resolve("second.csv")));
-    try (Writer whole = Files.newBufferedWriter(files.whole);
-        Writer first = Files.newBufferedWriter(files.halves.get(0));
-        Writer second = Files.newBufferedWriter(files.halves.get(1))) {
-      for (Writer out : List.of(whole, first, second)) {
-        out.write(HEADER);
-      }
-      for (int id = 0; id < rows; id++) {
-        String line = lineOf(Event.withId(id));
-        whole.write(line);
-        (id < rows / 2 ? first : second).write(line);
-      }
-    } catch (IOException e) {
-      throw new StackException("Could not write the CSV files", e);
-    }
-    return files;
-  }
+  Path whole() { return file(0, rows); }
 
-  /** No text of an event needs quotes. */
+List<Path> halves() { return List.of(file(0, rows / 2), file(rows / 2, rows)); }
+
+private Path file(int from, int to) {
+ return folder.written("events-" + from + "-" + to + ".csv", out -> {
+  out.write(HEADER.getBytes(UTF_8));
+  for (int id = from; id < to; id++) { out.write(lineOf(Event.withId(id)).getBytes(UTF_8)); }
+ });
+}
+
+/** No text of an event needs quotes. */
   private static String lineOf(Event event) {
     String time = event.createdAt().toString().replace('T', ' ').replace("Z", "");
     return (event.id()

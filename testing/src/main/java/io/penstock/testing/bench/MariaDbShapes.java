@@ -34,7 +34,7 @@ record MariaDbShapes(MariaDbHost host, Shape shape, int rowsPerTopic) implements
     }
   }
 
-  private static String typeOf(Shape.Kind kind) {
+  static String typeOf(Shape.Kind kind) {
     return switch (kind) {
       case TIME -> "datetime(3)";
       case WORDS -> "varchar(40)";

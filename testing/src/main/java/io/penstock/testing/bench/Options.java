@@ -29,7 +29,9 @@ final class Options {
         "mixed, debezium-mixed: updates, inserts and deletes, with hot keys.",
         "load, psql, psql-halves: a CSV file by the load command, and by one or two \\copy streams.",
         "load-tenth, load-small, psql-small: a tenth of that file, and 1,000 rows.",
-        "export: the export command.",
+        "load-VARIATION, load-VARIATION-peer: the command, and the store's own loader. Variations: plain, narrow, wide, texts, nested, nulls, rejected, tiny, tenfold;"
++ " from- files, gzip, fixed, json, avro, parquet, topic or table; into- jdbc, mariadb, duckdb, parquet or clickhouse.",
+"export: the export command.",
         "source, source-structs: Penstock's source, making JSON itself or through JsonConverter.",
         "ch-avro, ch-structs, ch-peer: into ClickHouse; the peer needs --clickhouse-peer.",
         "ch-parts: the parts that a trickle over 64 partitions makes.",
@@ -74,8 +76,10 @@ final class Options {
       description = "The plugin folder of ClickHouse's own sink, which runs as ch-peer.")
   @Nullable Path clickHousePeer;
 
-  @Option(
-      names = "--peer-set",
+  @Option(names = "--inputs", paramLabel = "FOLDER", description = "Keep the files that the load command reads here, for later runs.")
+@Nullable Path inputs;
+
+@Option( names = "--peer-set",
       paramLabel = "NAME.KEY=VALUE",
       description = "A connector setting for one peer.")
   Map<String, String> peerSettings = new LinkedHashMap<>();

@@ -18,7 +18,6 @@ final class PostgresLoad implements Scenario {
   private static final String TWO_PSQL = "two psql \\copy streams, each with half of the file";
   private static final int SMALL_ROWS = 1000;
   private static final int TENTH = 10;
-  private static final Pattern PEAK = Pattern.compile("[\\d,]+ MB in all");
 
   private final Options options;
   private final Map<Integer, Workload> workloads = new HashMap<>();
@@ -71,84 +70,29 @@ final class PostgresLoad implements Scenario {
 
   private Trial penstock(int rows) {
     Workload work = workload(rows);
-    PostgresDatabase database = work.table().database();
-    List<String> command =
-        new ArrayList<>(List.of("env", "PENSTOCK_PASSWORD=" + database.password()));
-    if (!options.workerFlags.isEmpty()) {
-      command.add("JDK_JAVA_OPTIONS=" + String.join(" ", options.workerFlags));
-    }
-    command.addAll(
-        List.of(
-            Checkout.resolve("bin/penstock").toString(),
-            "load",
-            "--url=" + database.url(),
-            "--user=" + database.user(),
-            "--table=" + PostgresEvents.TABLE,
-            work.files().whole().toString()));
-    options.penstockSettings.forEach((key, value) -> command.add("--set=" + key + "=" + value));
-    return new Processes("bin/penstock load of %,d rows".formatted(rows), work, List.of(command));
+    List<String> arguments = List.of("--table=" + PostgresEvents.TABLE, work.files().whole().toString());
+    List<String> command = Commands.load(options, work.table().database().settings(), arguments);
+    return Trial.of("bin/penstock load of %,d rows".formatted(rows), () -> run(work, List.of(command)));
   }
 
   private Trial psql(int rows, boolean inHalves) {
     Workload work = workload(rows);
-    PostgresDatabase database = work.table().database();
-    List<List<String>> commands =
-        (inHalves ? work.files().halves() : List.of(work.files().whole()))
-            .stream()
-                .map(
-                    file ->
-                        List.of(
-                            "env",
-                            "PGPASSWORD=" + database.password(),
-                            PostgresServer.psql(),
-                            "-X",
-                            "-h",
-                            database.host(),
-                            "-p",
-                            Integer.toString(database.port()),
-                            "-U",
-                            database.user(),
-                            database.name(),
-                            "-c",
-                            "\\copy " + PostgresEvents.TABLE + " FROM '" + file + "' CSV HEADER"))
-                .toList();
-    return new Processes(inHalves ? TWO_PSQL : PSQL, work, commands);
+    List<List<String>> commands = (inHalves ? work.files().halves() : List.of(work.files().whole())).stream()
+        .map(file -> "\\copy " + PostgresEvents.TABLE + " FROM '" + file + "' CSV HEADER")
+        .map(copy -> Commands.psql(work.table().database(), List.of(copy)))
+        .toList();
+    return Trial.of(inHalves ? TWO_PSQL : PSQL, () -> run(work, commands));
   }
 
   private Workload workload(int rows) {
-    return workloads.computeIfAbsent(
-        rows, key -> new Workload(rows, new PostgresEvents(rows), CsvFiles.of(rows)));
+    return workloads.computeIfAbsent(rows, key -> new Workload(rows, new PostgresEvents(rows), new CsvFiles(new InputFolder(options), rows)));
   }
 
-  private record Processes(String contender, Workload work, List<List<String>> commands)
-      implements Trial {
-    @Override
-    public Measurement run() {
-      Destination table = work.table().emptyTable(1, Role.PENSTOCK);
-      work.table().database().execute("DROP TABLE IF EXISTS penstock_offsets");
-      try (TempFolder folder = TempFolder.create("load")) {
-        long start = System.nanoTime();
-        List<ChildProcess> processes =
-            commands.stream()
-                .map(
-                    command ->
-                        ChildProcess.start(contender, command, folder.resolve("log"), "KILL"))
-                .toList();
-        processes.forEach(ChildProcess::awaitSuccess);
-        double seconds = (System.nanoTime() - start) / 1e9;
-        processes.forEach(ChildProcess::close);
-        var unused = table.check();
-        return new Measurement(
-            work.rows() / seconds,
-            Map.of(),
-            PEAK.matcher(processes.get(0).log())
-                .results()
-                .map(peak -> "peak memory " + peak.group())
-                .toList());
-      }
-    }
-
-    @Override
-    public void close() {}
+  private static Measurement run(Workload work, List<List<String>> commands) {
+    Destination table = work.table().emptyTable(1, Role.PENSTOCK);
+    work.table().database().execute("DROP TABLE IF EXISTS penstock_offsets");
+    Measurement measured = Commands.time(work.rows(), commands);
+    var unused = table.check();
+    return measured;
   }
 }

@@ -1,0 +1,125 @@
+package io.penstock.testing.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.jspecify.annotations.Nullable;
+
+
+/** The first rows of a shape as files. Only the CSV has a header. */
+record ShapeFiles(InputFolder folder, Shape shape, int rows) {
+  private static final int SMALL_FILES = 200;
+  private static final int FIELD_WIDTH = 24;
+
+  Path csv() {
+    return csv("csv", 0, rows, this::csvLine);
+  }
+
+  /** For a peer that cannot pass over bad rows. */
+  Path goodCsv() {
+    return shape.flaw() == Shape.Flaw.NONE ? csv() : csv("good.csv", 0, rows, row -> shape.isFlawed(row) ? new byte[0] : csvLine(row));
+  }
+
+  List<Path> smallCsvs() {
+    return IntStream.range(0, SMALL_FILES)
+        .mapToObj(i -> csv("parts/%03d.csv".formatted(i), (long) rows * i / SMALL_FILES, rows * (i + 1L) / SMALL_FILES, this::csvLine))
+        .toList();
+  }
+
+  Path gzip() {
+    return folder.written(name("csv.gz"), out -> {
+      try (OutputStream packed = new GZIPOutputStream(out)) {
+        Files.copy(csv(), packed);
+      }
+    });
+  }
+
+  Path fixed() {
+    return folder.written(name("txt"), out -> writeLines(out, 0, rows, this::fixedLine));
+  }
+
+  String widths() {
+    return shape.describe("%2$s", kind -> Integer.toString(FIELD_WIDTH));
+  }
+
+  Path json() {
+    return folder.written(name("jsonl"), out -> writeLines(out, 0, rows, new ShapeRows(shape)::json));
+  }
+
+  Path avro() {
+    ShapeRows source = new ShapeRows(shape);
+    return folder.written(name("avro"), out -> {
+      try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
+        file.setCodec(CodecFactory.snappyCodec()).create(new Schema.Parser().parse(source.avroSchema()), out);
+        for (int row = 0; row < rows; row++) {
+          file.appendEncoded(ByteBuffer.wrap(source.avro(row)));
+        }
+      }
+    });
+  }
+
+  Path parquet() {
+    return folder.made(name("parquet"), file -> DuckDbTarget.convert(this, file));
+  }
+
+  private Path csv(String extension, long from, long to, LongFunction<byte[]> lines) {
+    return folder.written(name(extension), out -> {
+      out.write((shape.describe("%s", kind -> "") + "\n").getBytes(UTF_8));
+      writeLines(out, from, to, lines);
+    });
+  }
+
+  private String name(String extension) {
+    return shape.name() + "-" + rows + "." + extension;
+  }
+
+  private static void writeLines(OutputStream out, long from, long to, LongFunction<byte[]> lines) throws IOException {
+    for (long row = from; row < to; row++) {
+      byte[] line = lines.apply(row);
+      if (line.length > 0) {
+        out.write(line);
+        out.write('\n');
+      }
+    }
+  }
+
+  private byte[] csvLine(long row) {
+    StringJoiner fields = new StringJoiner(",");
+    for (Object value : new ShapeRows(shape).values(row)) {
+      String text = spell(value);
+      fields.add(text.contains("\"") ? '"' + text.replace("\"", "\"\"") + '"' : text);
+    }
+    byte[] line = fields.toString().getBytes(UTF_8);
+    return shape.isFlawed(row) ? Arrays.copyOf(line, line.length / 2) : line;
+  }
+
+  private byte[] fixedLine(long row) {
+    return new ShapeRows(shape).values(row).stream()
+        .map(ShapeFiles::spell)
+        .map(text -> text + " ".repeat(FIELD_WIDTH - text.length()))
+        .collect(Collectors.joining())
+        .getBytes(UTF_8);
+  }
+
+  private static String spell(@Nullable Object value) {
+    if (value instanceof Instant time) {
+      return time.toString().replace('T', ' ').replace("Z", "");
+    }
+    return value == null ? "" : value.toString();
+  }
+}
