@@ -5,7 +5,6 @@ import static io.penstock.cli.StoreOptions.putGiven;
 import io.penstock.cli.load.input.Share;
 import io.penstock.cli.load.run.Load;
 import io.penstock.cli.load.run.LoadPlan;
-import io.penstock.cli.load.run.LoadPlan.Flag;
 import io.penstock.cli.load.run.Outcome;
 import io.penstock.cli.stack.AtExit;
 import io.penstock.core.failure.FatalException;
@@ -131,24 +130,7 @@ public final class LoadCommand implements Callable<Integer> {
         !truncates || share.equals(Share.ALL),
         "--truncate cannot go with --shard, as one shard would remove another's rows. Empty the table first");
     Usage.require(retries >= 0, "--retries must not be negative");
-    Map<Flag, Boolean> given =
-        Map.of(
-            Flag.TRUNCATE,
-            truncates,
-            Flag.AGAIN,
-            again,
-            Flag.RESTART,
-            restarts,
-            Flag.DRY_RUN,
-            isDryRun);
-    return options.open(
-        settings,
-        share,
-        given.keySet().stream().filter(given::get).collect(Collectors.toSet()),
-        rejects,
-        retries,
-        console);
-  }
+    return options.open(settings, share, new LoadPlan.Flags(truncates, again, restarts, isDryRun), rejects, retries, console); }
 
   private int conclude(Outcome outcome, LoadPlan plan, Console console) {
     console.clear();

@@ -1,5 +1,7 @@
 package io.penstock.cli.load;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
 import static io.penstock.cli.StoreOptions.putGiven;
 
 import io.penstock.cli.StoreOptions;
@@ -42,7 +44,7 @@ final class LoadOptions {
   /** Lets the parsers go on while the store commits. */
   private static final String QUEUED_BLOCKS = "16";
 
-  private static final String MEMORY = "memory.bytes";
+  
 
   @Mixin private final StoreOptions store = new StoreOptions();
 
@@ -90,8 +92,10 @@ final class LoadOptions {
       description = "Threads that parse and encode. Default: half the cores, at most 4.")
   private @Nullable Integer parsers;
 
-  @Option(
-      names = "--read-sources-concurrently",
+  @Option(names = "--writers", paramLabel = "N", description = "Connections that insert into PostgreSQL, where their order cannot matter. Default: ${DEFAULT-VALUE}.")
+private int writers = 2;
+
+@Option( names = "--read-sources-concurrently",
       paramLabel = "POLICY",
       description =
           "allow (the default: if most are slow), always, never (rows keep their order), or how many.")
@@ -122,6 +126,7 @@ final class LoadOptions {
     sources.check();
     Usage.require(settings.containsKey(StoreSettings.URL), "Give --url");
     Usage.require(readers >= 1 && readers <= 256, "--readers must be from 1 to 256");
+Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
     return settings;
   }
 
@@ -129,7 +134,7 @@ final class LoadOptions {
   Opened open(
       Map<String, String> given,
       Share share,
-      Set<LoadPlan.Flag> flags,
+      LoadPlan.Flags flags,
       @Nullable Path rejects,
       int retries,
       Watcher watcher) {
@@ -151,10 +156,10 @@ final class LoadOptions {
     Usage.require(
         share.equals(Share.ALL) || !sources.isTable(),
         "--shard cannot divide --from-url. Give each machine a --from-query of its own");
-    settings.putIfAbsent(StoreSettings.OFFSETS_NAME, "load:" + settings.get(LoadPlan.TABLE));
+    
     settings.putIfAbsent("pipeline.queue.size", QUEUED_BLOCKS);
     Map<String, String> withoutFormat = new HashMap<>(settings);
-    withoutFormat.put(TextOptions.FORMAT, "json");
+    withoutFormat.put(LoadPlan.FORMAT, "json");
     Access access = sources.access(Usage.checking(() -> new Settings(definition, withoutFormat)));
     Secured secured = new Secured(access);
     settings.put(
@@ -166,7 +171,7 @@ final class LoadOptions {
       LoadPlan.Origin origin = origin(settings, access, opened, share, rejects);
       return new Opened(
           new LoadPlan(
-              settings, origin, readers, sources.maxConnections(), share, flags, rejects, retries),
+              settings, origin, readers, writers, sources.maxConnections(), share, flags, rejects, retries),
           opened);
     } catch (RuntimeException e) {
       opened.close();
@@ -192,7 +197,7 @@ final class LoadOptions {
         "A topic's format is json, avro, csv or fixed");
     // Typed rows bring their own format.
     settings.put(
-        TextOptions.FORMAT,
+        LoadPlan.FORMAT,
         sources.isTopic() || (hasFiles && format.isText()) ? format.word() : "json");
     Settings checked = Usage.checking(() -> access.settings().with(settings));
     LoadJob job = Usage.checking(() -> new LoadJob(checked));
@@ -205,8 +210,7 @@ final class LoadOptions {
             || writes.versionColumn() != null,
         "This store keeps the row with the highest version, and these sources have no offsets to serve as one. Give --set version.column=COLUMN");
     if (!provider.commitsFiles()) {
-      settings.putIfAbsent(
-          MEMORY,
+      settings.putIfAbsent(LoadPlan.MEMORY,
           Long.toString(Math.min(MOST_DEFAULT_MEMORY, Runtime.getRuntime().maxMemory() / 4)));
     }
     if (sources.isTable()) {
@@ -221,7 +225,7 @@ final class LoadOptions {
             .<Input>map(file -> FileInput.of(file, rules, share, writes.changesRows()))
             .filter(Objects::nonNull)
             .toList();
-    return new SourceOptions.Listed(sources.key(), memos -> inputs);
+    return new LoadPlan.Origin(sources.key(), memos -> inputs);
   }
 
   private static Form formOfTopic(FileRules rules) {
@@ -250,7 +254,7 @@ final class LoadOptions {
           files.stream().noneMatch(file -> file.name().equals(name)),
           "The --rejects file is among the sources. Name one that lies elsewhere");
     } catch (IOException e) {
-      throw Sources.unreadable(String.valueOf(rejects), e);
+      throw Unreadable.of(String.valueOf(rejects), e);
     }
   }
 }

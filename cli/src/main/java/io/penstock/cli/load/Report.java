@@ -112,7 +112,7 @@ record Report(Outcome outcome, String table, boolean isDryRun, @Nullable Path re
     return switch (limit) {
       case READING -> "raise --readers, or --read-sources-concurrently for many files";
       case STORE ->
-          "run several loads with --shard if the server has cores to spare; else look to its indexes, triggers and disks";
+          "raise --writers, or run several loads with --shard, if the server has cores to spare; else look to its indexes, triggers and disks";
       default -> Usage.inFlags(limit.advice());
     };
   }

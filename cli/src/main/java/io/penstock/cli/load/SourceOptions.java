@@ -1,5 +1,6 @@
 package io.penstock.cli.load;
 
+import picocli.CommandLine.Mixin;
 import static io.penstock.cli.StoreOptions.putGiven;
 
 import io.penstock.cli.StoreOptions;
@@ -46,36 +47,7 @@ final class SourceOptions {
           "Files, folders, globs, named pipes, - for standard input, or http(s), s3, hdfs, sftp and ftp(s) URLs; or one kafka://HOST:PORT/TOPIC.")
   private List<String> arguments = new ArrayList<>();
 
-  @Option(
-      names = "--from-url",
-      paramLabel = "URL",
-      description =
-          "Load from this other store instead. The password of any source comes from PENSTOCK_SOURCE_PASSWORD.")
-  private @Nullable String fromUrl;
-
-  @Option(names = "--from-user", paramLabel = "USER", description = "The user at --from-url.")
-  private @Nullable String fromUser;
-
-  @Option(
-      names = "--from-table",
-      paramLabel = "TABLE",
-      description = "The table or view to read there.")
-  private @Nullable String fromTable;
-
-  @Option(names = "--from-query", paramLabel = "SQL", description = "A SELECT to read instead.")
-  private @Nullable String fromQuery;
-
-  @Option(
-      names = "--split-column",
-      paramLabel = "COLUMN",
-      description = "What to split that on. Default: the primary key.")
-  private @Nullable String splitColumn;
-
-  @Option(
-      names = "--from-set",
-      paramLabel = "KEY=VALUE",
-      description = "A setting of an export, for reading there.")
-  private Map<String, String> fromSettings = new LinkedHashMap<>();
+  @Mixin private final TableOptions table = new TableOptions();
 
   @Option(
       names = "--kafka-config",
@@ -107,32 +79,13 @@ final class SourceOptions {
   @Option(names = "--secured", description = "Refuse any link without TLS.")
   private boolean secured;
 
-  /** An origin from its parts. */
-  record Listed(String key, Function<LoadPlan.Memos, List<Input>> listing)
-      implements LoadPlan.Origin {
-    @Override
-    public List<Input> inputs(LoadPlan.Memos memos) {
-      return listing.apply(memos);
-    }
-  }
-
   void check() {
     Usage.require(
         arguments.isEmpty() == isTable(),
         isTable()
             ? "Give sources or --from-url, not both"
             : "Give a SOURCE, such as a file, or - for standard input");
-    Usage.require(
-        isTable()
-            || (fromUser == null
-                && fromTable == null
-                && fromQuery == null
-                && splitColumn == null
-                && fromSettings.isEmpty()),
-        "The --from options and --split-column need --from-url");
-    Usage.require(
-        !isTable() || (fromTable == null) != (fromQuery == null),
-        "--from-url needs either --from-table or --from-query");
+    table.check();
     Usage.require(
         !isTopic() || (arguments.size() == 1 && TOPIC_URL.matcher(arguments.get(0)).matches()),
         "Give a topic as the only source, as kafka://HOST:PORT/TOPIC");
@@ -143,7 +96,7 @@ final class SourceOptions {
   }
 
   boolean isTable() {
-    return fromUrl != null;
+    return table.isGiven();
   }
 
   boolean isTopic() {
@@ -192,7 +145,7 @@ final class SourceOptions {
         client.containsKey("bootstrap.servers"), "Name a broker, as in kafka://HOST:PORT/TOPIC");
     new Secured(access).checkKafka(client);
     client.putIfAbsent("allow.auto.create.topics", "false");
-    return new Listed(
+    return new LoadPlan.Origin(
         key(),
         memos ->
             PartitionInput.allOf(
@@ -200,70 +153,6 @@ final class SourceOptions {
   }
 
   LoadPlan.Origin table(Access access, Map<String, String> target) {
-    Usage.require(
-        !readsTarget(target), "A table cannot be loaded from itself. Load another, and swap them");
-    // Both sides of a copy between lakes are reached in the same way, unless --from-set says
-    // otherwise.
-    ConfigDef definition = ExportSettings.definition();
-    Map<String, String> settings = new HashMap<>(target);
-    settings.keySet().removeIf(key -> !key.matches("(s3|hdfs|hadoop)\\..*|db\\.timezone"));
-    settings.put(ExportSettings.RETRIES, "3");
-    settings.put(StoreSettings.TIMEOUT, Long.toString(access.timeout().toMillis()));
-    putGiven(settings, StoreSettings.PASSWORD, access.password());
-    for (String key : fromSettings.keySet()) {
-      Usage.require(
-          (definition.names().contains(key) || key.startsWith("hadoop."))
-              && !key.matches("mode|fields\\.whitelist|text\\.columns|topic.*|(key|value)\\..*"),
-          "--from-set has no use for " + key);
-    }
-    settings.putAll(fromSettings);
-    putGiven(settings, StoreSettings.USER, fromUser);
-    putGiven(settings, ExportSettings.TABLES, fromTable);
-    putGiven(settings, ExportSettings.QUERY, fromQuery);
-    putGiven(settings, ExportSettings.SPLIT_COLUMN, splitColumn);
-    settings.putAll(
-        Map.of(
-            StoreSettings.URL,
-            Objects.requireNonNull(fromUrl),
-            ExportSettings.TOPIC,
-            LoadRecord.ROUTE,
-            ExportSettings.VALUE_FORMAT,
-            "json",
-            ExportSettings.KEY_FORMAT,
-            ExportSettings.NO_KEY));
-    Settings given = Usage.checking(() -> new Settings(definition, settings));
-    SourceTable table =
-        new SourceTable(
-            given.with(Map.of(StoreSettings.URL, new Secured(access(given)).storeUrl(fromUrl))));
-    return new Listed(
-        table.planId().name(), memos -> table.ranges(memos.recall(table.planId(), table::newPlan)));
-  }
-
-  /**
-   * Whether the source is, or its query names, the table that is loaded. A view could still hide
-   * that.
-   */
-  private boolean readsTarget(Map<String, String> target) {
-    if (!databaseOf(fromUrl).equals(databaseOf(target.get(StoreSettings.URL)))) {
-      return false;
-    }
-    TableName loaded = Usage.tableName(String.valueOf(target.get(LoadPlan.TABLE)));
-    if (fromTable == null) {
-      return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(loaded.name()) + "(?!\\w)")
-          .matcher(String.valueOf(fromQuery))
-          .find();
-    }
-    TableName read = Usage.tableName(fromTable);
-    return read.name().equalsIgnoreCase(loaded.name())
-        && (read.schema() == null
-            || loaded.schema() == null
-            || read.schema().equalsIgnoreCase(loaded.schema()));
-  }
-
-  private static String databaseOf(@Nullable String url) {
-    return String.valueOf(url)
-        .replaceFirst("(?s)/?[?;].*|/$", "")
-        .replace("//localhost", "//127.0.0.1")
-        .replaceFirst(":(5432|3306|8123)(?!\\d)", "");
-  }
+ return table.origin(access, target);
+}
 }

@@ -1,5 +1,7 @@
 package io.penstock.cli.load;
 
+import static io.penstock.cli.load.run.LoadPlan.FORMAT;
+import io.penstock.cli.load.run.LoadPlan;
 import static io.penstock.cli.StoreOptions.putGiven;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -30,7 +32,7 @@ import picocli.CommandLine.Option;
 
 /** The options that say what the sources hold. */
 final class TextOptions {
-  static final String FORMAT = "value.format";
+  
   private static final String HEADER = "csv.header";
   private static final String MAX_BYTES = "record.max.bytes";
 
@@ -217,7 +219,7 @@ final class TextOptions {
         "--compression takes none, gzip, zstd, lz4, snappy, lzo or bzip2");
     boolean takesStrays =
         !settings.getString(FieldRules.UNKNOWN_FIELDS).equals("reject")
-            || settings.getBoolean("auto.evolve")
+            || settings.getBoolean(LoadPlan.EVOLVE)
             || !settings.getList("fields.whitelist").isEmpty()
             || !settings.perColumn(MappingRules.SOURCE).isEmpty();
     HeadingRules heading =

@@ -95,8 +95,8 @@ public final class TuneCommand implements Callable<Integer> {
             ErrorBudget.MAX_ROWS,
             Long.toString(sampleRows)));
     // Neither progress nor bad rows are shown between the trials.
-    Watcher quiet = note -> console.note(note);
-    try (LoadOptions.Opened opened = options.open(settings, Share.ALL, Set.of(), null, 0, quiet);
+    Watcher quiet = console::note;
+    try (LoadOptions.Opened opened = options.open(settings, Share.ALL, LoadPlan.Flags.NONE, null, 0, quiet);
         Scratch scratch = new Scratch(opened.plan(), model, sampleRows, quiet)) {
       out.printf(
           ROW, "Readers", "Parsers", "Block rows", "Compression", "Tasks", "Rows/s", "Limited by");
@@ -156,7 +156,7 @@ public final class TuneCommand implements Callable<Integer> {
         "  Tasks     %s%n",
         choice.tasks() == 1
             ? "1"
-            : "%1$s: run --shard 1/%1$s to %1$s/%1$s side by side, or give the sink tasks.max=%1$s"
+            : "%1$s: run --shard 1/%1$s to %1$s/%1$s side by side, or give the sink tasks.max=%1$s; into PostgreSQL, --writers %1$s may do"
                 .formatted(choice.tasks()));
     out.flush();
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class LoadJob {
   private final Settings settings;
   private final StoreProvider storeProvider;
-  private final Supplier<Store> stores;
+  
   private final Rulebook rulebook;
   private final ReferenceWaits referenceWaits;
   private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
@@ -34,17 +34,17 @@ public final class LoadJob {
    * @throws io.penstock.core.failure.FatalException naming the setting at fault
    */
   public LoadJob(Settings settings) {
-    this(settings, null, UnaryOperator.identity(), new Confidence());
+    this(settings, UnaryOperator.identity(), new Confidence());
   }
 
   private LoadJob(
       Settings settings,
-      @Nullable Supplier<Store> stores,
+      
       UnaryOperator<ReadRules> adaptReading,
       Confidence confidence) {
     this.settings = settings;
     storeProvider = StoreProvider.of(settings);
-    this.stores = stores != null ? stores : () -> storeProvider.open(settings);
+    
     this.confidence = confidence;
     sizes = PipelineSettings.from(settings, storeProvider);
     pace = new Pace(storeSettings().timeout());
@@ -57,14 +57,9 @@ public final class LoadJob {
    * A job for sources that cannot be read twice, or only at a high cost. Its pipelines keep each
    * message until it is settled, so they never throw a {@link RereadException}.
    *
-   * @param stores opens each pipeline's connection
    * @param format makes the values' format from the one that the settings name
    */
-  public static LoadJob readingOnce(
-      Settings settings, Supplier<Store> stores, UnaryOperator<Format> format) {
-    return new LoadJob(
-        settings,
-        stores,
+  public static LoadJob readingOnce(Settings settings, UnaryOperator<Format> format) { return new LoadJob( settings,
         rules -> rules.withValueFormat(format.apply(rules.valueFormat())),
         Confidence.never());
   }
@@ -119,6 +114,6 @@ public final class LoadJob {
   }
 
   public Store openStore() {
-    return stores.get();
+    return storeProvider.open(settings);
   }
 }

@@ -1,5 +1,6 @@
 package io.penstock.core.pipeline;
 
+import java.util.function.Supplier;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.metrics.Activity;
 import io.penstock.core.metrics.Timesheet;
@@ -50,12 +51,13 @@ public final class Pipeline implements AutoCloseable {
    * @param reporter called on the owner's thread; no position passes a rejected message until the
    *     future of its report has succeeded
    */
-  @SuppressWarnings("ThreadLocalUsage") // The threads end with this pipeline.
-  public Pipeline(
-      LoadJob job,
-      Set<SourceId> sources,
-      ErrorBudget budget,
-      Function<Rejection, Future<?>> reporter) {
+  public Pipeline( LoadJob job, Set<SourceId> sources, ErrorBudget budget, Function<Rejection, Future<?>> reporter) {
+this(job, job::openStore, sources, budget, reporter);
+}
+
+/** The same on a connection that the owner opens. */
+@SuppressWarnings("ThreadLocalUsage") // The threads end with this pipeline.
+public Pipeline( LoadJob job, Supplier<Store> connect, Set<SourceId> sources, ErrorBudget budget, Function<Rejection, Future<?>> reporter) {
     this.job = job;
     this.reporter = reporter;
     timesheet = job.metrics().timesheet();
@@ -69,7 +71,7 @@ public final class Pipeline implements AutoCloseable {
     String owner = Thread.currentThread().getName();
     parsers = Executors.newFixedThreadPool(sizes.parsers(), work -> daemon(work, "parser", owner));
     Set<SourceId> claimed = Set.copyOf(sources);
-    senderThread = daemon(() -> runSender(claimed, catalog, budget), "sender", owner);
+    senderThread = daemon(() -> runSender(connect, claimed, catalog, budget), "sender", owner);
     senderThread.start();
   }
 
@@ -212,8 +214,8 @@ public final class Pipeline implements AutoCloseable {
     return block;
   }
 
-  private void runSender(Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
-    try (Store connected = timesheet.call(Activity.CONNECTING, job::openStore)) {
+  private void runSender(Supplier<Store> connect, Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
+    try (Store connected = timesheet.call(Activity.CONNECTING, connect::get)) {
       store = connected;
       // Closed while connecting: a claim now would only fence the sources' rightful owner.
       if (exchange.failure() == null) {

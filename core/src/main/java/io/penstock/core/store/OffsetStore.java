@@ -30,7 +30,10 @@ public interface OffsetStore {
    */
   Map<SourceId, Position> positions();
 
-  /** The tables that have received rows from any source since it was last moved. */
+  /** The values of {@code offsets.name} in the state table, if this store can list them. */
+default Set<String> names() { return Set.of(); }
+
+/** The tables that have received rows from any source since it was last moved. */
   Set<TableName> loadedTables();
 
   /**

@@ -126,7 +126,11 @@ final class StateTable {
         .asLong();
   }
 
-  Set<SourceId> claimedSources() {
+  Set<String> names() {
+return read("SELECT DISTINCT name FROM " + quoted).stream().map(row -> row.path("name").asText()).collect(Collectors.toSet());
+}
+
+Set<SourceId> claimedSources() {
     return sourcesOf("SELECT DISTINCT source, partition FROM " + ownRows());
   }
 

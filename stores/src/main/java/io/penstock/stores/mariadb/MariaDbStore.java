@@ -1,5 +1,6 @@
 package io.penstock.stores.mariadb;
 
+import java.util.Locale;
 import io.penstock.core.config.Settings;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
@@ -99,8 +100,13 @@ final class MariaDbStore implements Store {
             });
   }
 
-  @Override
-  public void truncate(TableName name) {
+  @Override public TableName fullName(TableName name) {
+TableName full = session.resolve(name);
+boolean foldsCase = session.connection().query("SELECT @@lower_case_table_names > 0", row -> row.getBoolean(1)).get(0);
+return foldsCase ? TableName.parse(full.toString().toLowerCase(Locale.ROOT)) : full;
+}
+
+@Override public void truncate(TableName name) {
     session.connection().execute("TRUNCATE " + MariaDbSql.quote(name));
   }
 

@@ -46,8 +46,9 @@ public final class PostgresProvider implements StoreProvider, UnloaderProvider {
     }
   }
 
-  @Override
-  public Store open(Settings settings) {
+  @Override public boolean sharesClaims() { return true; }
+
+@Override public Store open(Settings settings) {
     return new PostgresStore(settings);
   }
 

@@ -46,9 +46,9 @@ final class SourceLocks {
     this.waitMillis = Math.min(waitMillis, settings.timeout().toMillis() / 3);
   }
 
-  /** Locks for a writer, which never waits: a holder means that the claims are in doubt. */
+  /** Locks for a writer, which never waits. Only a claimer shuts it out, and then its claims are in doubt. */
   void lockForWriting(Collection<SourceId> sources) {
-    String sql = "SELECT pg_catalog.pg_try_advisory_xact_lock(key) FROM " + KEYS;
+    String sql = "SELECT pg_catalog.pg_try_advisory_xact_lock_shared(key) FROM " + KEYS;
     if (query(sql, row -> row.getBoolean(1), sources).contains(false)) {
       throw new OutageException("Another writer is claiming one of " + sources);
     }

@@ -63,7 +63,7 @@ final class ClickHouseShapes implements ShapeStore {
     return fields;
   }
 
-  private static String typeOf(Shape.Kind kind) {
+  static String typeOf(Shape.Kind kind) {
     return switch (kind) {
       case LONG -> "Int64";
       case INT -> "Int32";

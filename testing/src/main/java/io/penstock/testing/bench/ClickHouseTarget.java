@@ -17,7 +17,7 @@ final class ClickHouseTarget implements LoadTarget {
   public Map<String, String> emptied(Shape shape) {
     database.execute("DROP TABLE IF EXISTS penstock_offsets");
     database.execute("CREATE OR REPLACE TABLE t (%s) ENGINE = MergeTree ORDER BY c0 SETTINGS non_replicated_deduplication_window = 10000"
-        .formatted(shape.describe("%s %s", ClickHouseTarget::typeOf)));
+        .formatted(shape.describe("%s %s", ClickHouseShapes::typeOf)));
     return database.settings();
   }
 
@@ -46,11 +46,4 @@ final class ClickHouseTarget implements LoadTarget {
     return database.execute("SELECT concat(count(), ' rows, ', sum(cityHash64(" + values + "))) FROM t");
   }
 
-  private static String typeOf(Shape.Kind kind) {
-    return switch (kind) {
-      case TIME -> "DateTime64(3, 'UTC')";
-      case DOUBLE -> "Float64";
-      default -> kind.sql;
-    };
-  }
 }

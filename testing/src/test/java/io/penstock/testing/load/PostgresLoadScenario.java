@@ -1,5 +1,6 @@
 package io.penstock.testing.load;
 
+import io.penstock.testing.TcpProxy;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.util.List;
 
@@ -16,5 +17,11 @@ abstract class PostgresLoadScenario extends LoadScenario<PostgresFixture> {
   List<String> columnTypes() {
     return store.values(
         "SELECT attname || ' ' || format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = 't'::regclass AND attnum > 0 ORDER BY attnum");
+  }
+
+  TcpProxy throughProxy() {
+    TcpProxy proxy = new TcpProxy(store.database().host(), store.database().port());
+    settings.put("connection.url", store.database().at(proxy.host(), proxy.port()).url());
+    return proxy;
   }
 }

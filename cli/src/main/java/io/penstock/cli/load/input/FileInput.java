@@ -1,5 +1,7 @@
 package io.penstock.cli.load.input;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.cli.load.source.Compression;
 import io.penstock.cli.load.source.Pipe;
 import io.penstock.cli.load.source.SourceFile;
@@ -45,7 +47,7 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
   /** The same under a name that also tells it from other contents of the same pipe. */
   public FileInput startingWith(String firstRecord) {
     return new FileInput(
-        idOf(file.name() + "#" + Sources.digest(firstRecord), share), file, rules, share);
+        idOf(file.name() + "#" + Digest.of(firstRecord), share), file, rules, share);
   }
 
   /** The same with all its records. */
@@ -53,7 +55,7 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
     return new FileInput(id, file, rules, Share.ALL);
   }
 
-  public @Nullable Pipe pipe() {
+  @Override public @Nullable Pipe pipe() {
     return file.opener() instanceof Pipe pipe ? pipe : null;
   }
 
@@ -168,7 +170,7 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
 
   /** Folders differ from machine to machine, so only the file's own name counts. */
   private int seed() {
-    return Integer.parseInt(Sources.digest(file.fileName()).substring(0, 7), 16);
+    return Integer.parseInt(Digest.of(file.fileName()).substring(0, 7), 16);
   }
 
   private FatalException changed(Checkpoint loaded) {
@@ -183,6 +185,6 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
 
   private static SourceId idOf(String name, Share share) {
     boolean fits = name.length() <= LONGEST_NAME && name.equals(name.strip());
-    return new SourceId(fits ? name : Sources.digest(name), share.partition());
+    return new SourceId(fits ? name : Digest.of(name), share.partition());
   }
 }

@@ -1,5 +1,8 @@
 package io.penstock.cli.load.input;
 
+import java.util.concurrent.atomic.AtomicLong;
+import io.penstock.cli.load.source.Pipe;
+import org.jspecify.annotations.Nullable;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.core.pipeline.Message;
 import io.penstock.core.store.Claim;
@@ -32,7 +35,9 @@ public interface Input {
    * @param readers how many threads it may use
    * @param mayBeNew whether a finished source that has changed counts as a new one
    */
-  record Turn(Claim claim, int readers, boolean mayBeNew, Context context, Outlet outlet) {}
+  record Turn(Claim claim, int readers, boolean mayBeNew, Context context, Outlet outlet) {
+public Turn into(Outlet other) { return new Turn(claim, readers, mayBeNew, context, other); }
+}
 
   SourceId id();
 
@@ -41,7 +46,12 @@ public interface Input {
 
   Pace pace();
 
-  /** The bytes that reading takes, or a negative number if that is not known. */
+  default boolean isPipe() { return pace() == Pace.PIPE; }
+
+/** Null unless it {@linkplain #isPipe is one}. */
+default @Nullable Pipe pipe() { return null; }
+
+/** The bytes that reading takes, or a negative number if that is not known. */
   default long size() {
     return SourceFile.UNKNOWN;
   }
@@ -59,4 +69,22 @@ public interface Input {
 
   /** Hands over the records that follow the claim's position. */
   void read(Turn turn) throws IOException;
+
+/** Hands over no more than so many of them. */
+default void readFirst(long records, Turn turn) throws IOException {
+AtomicLong left = new AtomicLong(records);
+try {
+  read(turn.into(batch -> {
+    turn.outlet().take(batch.subList(0, (int) Math.min(batch.size(), left.get())));
+    if (left.addAndGet(-batch.size()) <= 0) { throw new Enough(); }
+  }));
+} catch (Enough e) {
+  // That is how a reading ends early.
+}
+}
+
+/** What an outlet may throw to end {@link #readFirst} sooner. */
+final class Enough extends RuntimeException {
+public Enough() { super(null, null, false, false); }
+}
 }

@@ -1,5 +1,7 @@
 package io.penstock.cli.load.input;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.cli.load.source.Sources;
@@ -32,7 +34,7 @@ public final class RejectsFormat {
 
     /** Stands for a source as one table's load reads it, or as a dry run does. */
     public static String of(SourceId source, String load, boolean isDryRun) {
-      return (isDryRun ? DRY : "") + Sources.digest(load + "\n" + source);
+      return (isDryRun ? DRY : "") + Digest.of(load + "\n" + source);
     }
 
     public boolean isOfDryRun() {

@@ -1,5 +1,7 @@
 package io.penstock.cli.load.input;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.cli.load.source.Sources;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.config.Settings;
@@ -35,7 +37,7 @@ public final class SourceTable {
     feed = job.feeds().get(0);
     StoreSettings store = StoreSettings.from(settings);
     key =
-        Sources.digest(
+        Digest.of(
             List.of(
                     Secrets.hide(store.url()),
                     String.valueOf(store.user()),

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens the connections of a load. The one that prepared it goes on to its first pipeline. */
 final class Connections implements Supplier<Store>, AutoCloseable {
   private final AtomicReference<@Nullable Store> spare = new AtomicReference<>();
-  private final Settings settings;
+  private volatile Settings settings;
   private final @Nullable Map<TableName, Table> pretendedTables;
 
   Connections(Settings settings, boolean isDryRun) {
@@ -24,7 +24,15 @@ final class Connections implements Supplier<Store>, AutoCloseable {
     pretendedTables = isDryRun ? new ConcurrentHashMap<>() : null;
   }
 
-  /** A connection that the caller closes. */
+  /** Opens them with these settings from now on. */
+void use(Settings other) {
+if (!other.originals().equals(settings.originals())) {
+  settings = other;
+  close();
+}
+}
+
+/** A connection that the caller closes. */
   @Override
   public Store get() {
     Store kept = spare.getAndSet(null);

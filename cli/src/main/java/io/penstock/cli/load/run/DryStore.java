@@ -25,23 +25,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A store that describes its tables and is sent nothing.
- *
- * @param pretended the tables as they would be after being created or altered
- */
-record DryStore(Store real, Map<TableName, Table> pretended) implements Store {
-  @Override
-  public void expectSettings(TableName name, Settings settings) {
-    real.expectSettings(name, settings);
-  }
+/** A store that describes its tables and is sent nothing. */
+final class DryStore extends ForwardingStore {
+/** The tables as they would be after being created or altered. */
+private final Map<TableName, Table> pretended;
 
-  @Override
-  public void expectChanges(TableName name, Keying keying) {
-    real.expectChanges(name, keying);
-  }
+DryStore(Store real, Map<TableName, Table> pretended) { super(real); this.pretended = pretended; }
 
-  @Override
+@Override
   public @Nullable Table describe(TableName name) {
     Table table = pretended.get(name);
     return table != null ? table : real.describe(name);
@@ -89,24 +80,10 @@ record DryStore(Store real, Map<TableName, Table> pretended) implements Store {
     return new Unsent();
   }
 
-  @Override
-  public void abort() {
-    real.abort();
-  }
-
-  @Override
-  public void close() {
-    real.close();
-  }
-
   private void alter(TableName name, UnaryOperator<List<Column>> change) {
     Table table = Objects.requireNonNull(describe(name));
-    List<Integer> key =
-        table instanceof KeyedTable keyed
-            ? keyed.primaryKey()
-            : table instanceof VersionedTable versioned ? versioned.primaryKey() : List.of();
     pretended.put(
-        name, new PretendedTable(name, change.apply(table.columns()), table.traits(), key));
+        name, new PretendedTable(name, change.apply(table.columns()), table.traits(), table.primaryKey()));
   }
 
   private static Stream<Column> columnsOf(List<Field> fields) {

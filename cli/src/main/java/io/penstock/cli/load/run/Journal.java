@@ -1,9 +1,11 @@
 package io.penstock.cli.load.run;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
+import io.penstock.core.store.StoreSettings;
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.run.LoadPlan.Flag;
 import io.penstock.cli.load.source.Sources;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Advance;
@@ -38,6 +40,7 @@ final class Journal implements LoadPlan.Memos {
 
   private final LoadPlan plan;
   private final Connections connections;
+private final StateName name;
   private final Consumer<String> notes;
   private final boolean keepsPositions;
   private final Map<SourceId, Position> stored = new HashMap<>();
@@ -46,11 +49,12 @@ final class Journal implements LoadPlan.Memos {
   private boolean resumes;
   private int skipped;
 
-  Journal(LoadPlan plan, Connections connections, boolean keepsPositions, Consumer<String> notes) {
+  Journal(LoadPlan plan, Connections connections, StateName name, Consumer<String> notes) {
+this.name = name;
     this.plan = plan;
     this.connections = connections;
     this.notes = notes;
-    this.keepsPositions = keepsPositions;
+    keepsPositions = StoreSettings.from(name.settings()).exactlyOnce();
   }
 
   /**
@@ -65,7 +69,7 @@ final class Journal implements LoadPlan.Memos {
 
   @Override
   public String recall(SourceId id, Supplier<String> otherwise) {
-    String text = plan.has(Flag.RESTART) ? null : textAt(id);
+    String text = plan.flags().restarts() ? null : textAt(id);
     return memos.computeIfAbsent(id, key -> text != null ? text : otherwise.get());
   }
 
@@ -80,26 +84,15 @@ final class Journal implements LoadPlan.Memos {
 
   /** Prepares the table and the positions, and returns the inputs that have rows left to load. */
   List<Input> begin(List<Input> inputs, TableName table, boolean tableExists) {
-    Runnable truncate =
-        () -> {
-          if (plan.has(Flag.TRUNCATE) && tableExists) {
-            // A claim ends any write that is still under way, whose rows would come after the
-            // truncation.
-            inWaves(
-                List.copyOf(stored.keySet()),
-                some -> connections.run(store -> store.offsets().claim(some)));
-            connections.run(store -> store.truncate(table));
-          }
-        };
-    if (!keepsPositions) {
-      truncate.run();
+    
+if (!keepsPositions) { truncateIfAsked(table, tableExists);
       return inputs;
     }
     SourceId id = markOf(inputs);
     Set<String> found = Set.copyOf(List.of(Objects.requireNonNullElse(textAt(id), "").split(";")));
     mark = stored.containsKey(id) ? id : null;
-    boolean restarts = plan.has(Flag.RESTART) || !tableExists;
-    if (found.containsAll(Set.of(PREPARING, "truncate")) && !plan.has(Flag.TRUNCATE) && !restarts) {
+    boolean restarts = plan.flags().restarts() || !tableExists;
+    if (found.containsAll(Set.of(PREPARING, "truncate")) && !plan.flags().truncates() && !restarts) {
       throw new FatalException(
           "An earlier run was emptying table "
               + table
@@ -107,7 +100,7 @@ final class Journal implements LoadPlan.Memos {
     }
     if (!tableExists
         && !plan.share().equals(Share.ALL)
-        && !plan.has(Flag.RESTART)
+        && !plan.flags().restarts()
         && !stored.isEmpty()) {
       throw new FatalException(
           "Table "
@@ -116,13 +109,15 @@ final class Journal implements LoadPlan.Memos {
     }
     resumes =
         mark != null && !restarts && !found.contains(PREPARING) && found.containsAll(words(inputs));
-    if (!resumes) {
-      List<Input> left =
-          plan.has(Flag.TRUNCATE) && !plan.has(Flag.AGAIN) && !restarts
+    if (!restarts && !plan.flags().truncates() && !plan.flags().again()) {
+name.requireNoRivalHas(inputs.stream().filter(input -> !stored.containsKey(input.id())).toList());
+}
+if (!resumes) { List<Input> left =
+          plan.flags().truncates() && !plan.flags().again() && !restarts
               ? inputs.stream().filter(input -> !isLoaded(input)).limit(1).toList()
               : inputs;
       if (!left.isEmpty()) {
-        prepare(id, inputs, toForget(inputs, restarts, tableExists), truncate);
+        prepare(id, inputs, table, tableExists);
       }
     }
     memos.forEach(
@@ -141,42 +136,51 @@ final class Journal implements LoadPlan.Memos {
     }
   }
 
-  private void prepare(
-      SourceId id, List<Input> inputs, Set<SourceId> forgotten, Runnable truncate) {
+  private void truncateIfAsked(TableName table, boolean tableExists) {
+
+if (plan.flags().truncates() && tableExists) {
+// A claim ends any write that is still under way, whose rows would follow the truncation.
+inWaves(List.copyOf(stored.keySet()), some -> connections.run(store -> store.offsets().claim(some)));
+connections.run(store -> store.truncate(table));
+}
+}
+
+private void prepare(SourceId id, List<Input> inputs, TableName table, boolean tableExists) {
+boolean isEmptied = plan.flags().truncates() || !tableExists;
+Set<SourceId> forgotten = isEmptied ? new HashSet<>(stored.keySet()) : toForget(inputs);
     boolean needsMark =
-        plan.has(Flag.TRUNCATE)
-            || plan.has(Flag.AGAIN)
-            || inputs.stream().anyMatch(input -> input.pace() == Input.Pace.PIPE);
+        plan.flags().truncates()
+            || plan.flags().again()
+            || inputs.stream().anyMatch(Input::isPipe);
     String words = String.join(";", words(inputs));
     if (needsMark) {
       mark = id;
       write(id, words + ";" + PREPARING);
     }
     try {
-      truncate.run();
+      truncateIfAsked(table, tableExists);
     } catch (FatalException refused) {
       end();
       throw refused;
     }
-    forgotten.remove(id);
+    if (isEmptied) { name.clearRivals(); }
+forgotten.remove(id);
     forget(List.copyOf(forgotten));
     if (needsMark) {
       write(id, words);
     }
   }
 
-  private Set<SourceId> toForget(List<Input> inputs, boolean restarts, boolean tableExists) {
-    if (plan.has(Flag.TRUNCATE) || !tableExists) {
-      return new HashSet<>(stored.keySet());
-    }
-    Map<String, List<SourceId>> byName =
+  private Set<SourceId> toForget(List<Input> inputs) {
+boolean restarts = plan.flags().restarts();
+Map<String, List<SourceId>> byName =
         stored.keySet().stream().collect(Collectors.groupingBy(SourceId::name));
     Set<SourceId> forgotten = new HashSet<>();
     for (Input input : inputs) {
       Position position = stored.get(input.id());
       if (position != null
           && (restarts
-              || ((plan.has(Flag.AGAIN) || input.pace() == Input.Pace.PIPE)
+              || ((plan.flags().again() || input.isPipe())
                   && input.isFinished(position)))) {
         forgotten.add(input.id());
       }
@@ -184,7 +188,7 @@ final class Journal implements LoadPlan.Memos {
         if (input instanceof FileInput
             && !Share.areOfOneDivision(other.partition(), input.id().partition())) {
           if (!restarts
-              && !(plan.has(Flag.AGAIN)
+              && !(plan.flags().again()
                   && input.isFinished(Objects.requireNonNull(stored.get(other))))) {
             throw new FatalException(
                 input.name()
@@ -227,14 +231,14 @@ final class Journal implements LoadPlan.Memos {
     try {
       return position != null && input.isLoaded(position);
     } catch (IOException e) {
-      throw Sources.unreadable(input.name(), e);
+      throw Unreadable.of(input.name(), e);
     }
   }
 
   private SourceId markOf(List<Input> inputs) {
-    boolean isLonePipe = inputs.size() == 1 && inputs.get(0).pace() == Input.Pace.PIPE;
+    boolean isLonePipe = inputs.size() == 1 && inputs.get(0).isPipe();
     return new SourceId(
-        "load:" + Sources.digest(isLonePipe ? inputs.get(0).id().name() : plan.origin().key()),
+        "load:" + Digest.of(isLonePipe ? inputs.get(0).id().name() : plan.origin().key()),
         plan.share().partition());
   }
 
@@ -244,13 +248,13 @@ final class Journal implements LoadPlan.Memos {
    */
   private List<String> words(List<Input> inputs) {
     List<String> words = new ArrayList<>(List.of("v1"));
-    if (plan.has(Flag.AGAIN)) {
+    if (plan.flags().again()) {
       words.add("again");
     }
-    if (plan.has(Flag.TRUNCATE)) {
+    if (plan.flags().truncates()) {
       words.add("truncate");
       words.add(
-          Sources.digest(
+          Digest.of(
               inputs.stream()
                   .map(input -> input.id().toString())
                   .sorted()

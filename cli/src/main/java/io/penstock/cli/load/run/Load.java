@@ -1,12 +1,12 @@
 package io.penstock.cli.load.run;
 
+import io.penstock.core.store.StoreSettings;
 import io.penstock.cli.load.heading.ColumnNames;
 import io.penstock.cli.load.input.Context;
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Forms;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
-import io.penstock.cli.load.run.LoadPlan.Flag;
 import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a load: it prepares the table and the positions, and has the inputs transferred. */
 public final class Load {
-  private static final int SAMPLED_RECORDS = 20_000;
+  
   private static final Duration HISTORY_WAIT = Duration.ofSeconds(30);
 
   private final LoadPlan plan;
@@ -51,71 +51,51 @@ public final class Load {
 
   /** Runs the load. It throws only what goes wrong before any row is read. */
   public Outcome run() throws InterruptedException {
-    Settings settings = new Settings(LoadPlan.definition(), plan.settings());
-    try (Connections connections = new Connections(settings, plan.has(Flag.DRY_RUN))) {
-      LoadJob job = LoadJob.readingOnce(settings, connections, Forms::new);
-      TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
-      Journal journal =
-          new Journal(plan, connections, job.storeSettings().exactlyOnce(), watcher::note);
-      Table table = describe(connections, job, name);
-      if (table == null && !settings.getBoolean(LoadPlan.CREATE)) {
-        job.rulebook().rulesOf(name).fields().requireCreates(name);
-      }
-      journal.open();
-      // Another shard may have made it since, and its positions must then not count as stale.
-      table = table == null ? describe(connections, job, name) : table;
-      ColumnNames columns = table == null ? ColumnNames.NONE : new ColumnNames(table.columns());
-      List<Input> inputs = nameLonePipe(plan.origin().inputs(journal), columns);
-      if (table == null) {
-        Map<String, String> types = inferTypes(job, name, inputs);
-        settings = settings.with(creating(settings, types));
-        noteCreation(name, types, settings);
-        columns =
-            new ColumnNames(
-                types.entrySet().stream()
-                    .map(
-                        type ->
-                            new Column(
-                                type.getKey(),
-                                DataTypes.parse(type.getValue()),
-                                true,
-                                Column.Fill.NONE))
-                    .toList());
-      } else if (plan.has(Flag.TRUNCATE)) {
-        // A wrong header or format should show before the table is emptied.
-        Sample.read(
-            inputs.stream().filter(input -> input.pace() != Input.Pace.PIPE).toList(),
-            columns,
-            1,
-            record -> {});
-      }
-      if (settings.getBoolean(LoadPlan.CREATE)) {
-        // A run that resumes must be as strict as the one that made the table.
-        ColumnNames inferred = columns;
-        Set<String> declared = job.settings().perColumn(FieldRules.TYPE_HINT).keySet();
-        job =
-            LoadJob.readingOnce(
-                settings,
-                connections,
-                usual -> new InferredColumns(new Forms(usual), inferred, declared));
-      }
-      return transfer(job, connections, journal, inputs, name, table != null, columns);
-    }
+Settings given = new Settings(LoadPlan.definition(), plan.settings());
+StateName written = StateName.asWritten(given);
+try (Connections connections = new Connections(written.settings(), plan.flags().isDryRun())) {
+  LoadJob job = LoadJob.readingOnce(written.settings(), Forms::new);
+  TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
+  Table table = describe(connections, job, name);
+  if (table == null && !given.getBoolean(LoadPlan.CREATE)) {
+    job.rulebook().rulesOf(name).fields().requireCreates(name);
   }
+  StateName state = job.storeSettings().exactlyOnce() && !given.isGiven(StoreSettings.OFFSETS_NAME)
+      ? connections.call(store -> written.resolve(store, name)) : written;
+  connections.use(state.settings());
+  Journal journal = new Journal(plan, connections, state, watcher::note);
+  journal.open();
+  // Another shard may have made it since, and its positions must then not count as stale.
+  table = table == null ? describe(connections, job, name) : table;
+  return load(LoadJob.readingOnce(state.settings(), Forms::new), connections, journal, name, table);
+}
+}
 
-  private Outcome transfer(
-      LoadJob job,
-      Connections connections,
-      Journal journal,
-      List<Input> inputs,
-      TableName name,
-      boolean tableExists,
-      ColumnNames columns)
-      throws InterruptedException {
-    Context context = new Context(columns, watcher::note);
-    try (Transfer transfer = new Transfer(plan, job, context, watcher, stopping::get)) {
-      List<Input> left = journal.begin(inputs, name, tableExists);
-      History history =
+private Outcome load(LoadJob job, Connections connections, Journal journal, TableName name, @Nullable Table table) throws InterruptedException {
+  ColumnNames columns = table == null ? ColumnNames.NONE : new ColumnNames(table.columns());
+  List<Input> inputs = nameLonePipe(plan.origin().inputs(journal), columns);
+  Settings settings = job.settings();
+  if (table == null) {
+    NewTable created = NewTable.infer(job, name, inputs);
+    watcher.note(created.announcement());
+    settings = created.settings();
+    columns = created.columns();
+  } else if (plan.flags().truncates()) {
+    // A wrong header or format should show before the table is emptied.
+    Sample.read(inputs.stream().filter(input -> !input.isPipe()).toList(), columns, 1, record -> {});
+  }
+  Context context = new Context(columns, watcher::note);
+  // A run that resumes must be as strict as the one that made the table.
+  Set<String> declared = job.settings().perColumn(FieldRules.TYPE_HINT).keySet();
+  LoadJob strict = settings.getBoolean(LoadPlan.CREATE)
+      ? LoadJob.readingOnce(settings, usual -> new InferredColumns(new Forms(usual), context.table(), declared)) : job;
+  return transfer(strict, connections, journal, inputs, name, table, context);
+}
+
+private Outcome transfer(LoadJob job, Connections connections, Journal journal, List<Input> inputs, TableName name, @Nullable Table table, Context context) throws InterruptedException {
+try (Transfer transfer = new Transfer(plan, job, connections, context, watcher, stopping::get)) {
+List<Input> left = journal.begin(inputs, name, table != null);
+History history =
           History.of(
               job.settings(),
               job.metrics(),
@@ -124,7 +104,7 @@ public final class Load {
       RuntimeException failure = null;
       try {
         status =
-            transfer.run(left, name, !journal.resumes())
+            transfer.run(left, table, !journal.resumes())
                 ? Outcome.Status.DONE
                 : Outcome.Status.STOPPED;
         if (status == Outcome.Status.DONE) {
@@ -144,7 +124,7 @@ public final class Load {
           inputs.size(),
           journal.skipped(),
           failure,
-          status == Outcome.Status.DONE ? List.of() : transfer.standing(left, connections));
+          status == Outcome.Status.DONE ? List.of() : transfer.standing(left));
     }
   }
 
@@ -160,7 +140,7 @@ public final class Load {
 
   /** Standard input is another source in each run, and several may be loading one table. */
   private static List<Input> nameLonePipe(List<Input> inputs, ColumnNames columns) {
-    if (inputs.size() != 1 || !(inputs.get(0) instanceof FileInput input) || input.pipe() == null) {
+    if (inputs.size() != 1 || !(inputs.get(0) instanceof FileInput input) || !input.isPipe()) {
       return inputs;
     }
     StringBuilder first = new StringBuilder();
@@ -168,54 +148,4 @@ public final class Load {
     return List.of(input.startingWith(first.toString()));
   }
 
-  private Map<String, String> inferTypes(LoadJob job, TableName name, List<Input> inputs) {
-    if (inputs.size() > 1 && inputs.stream().anyMatch(input -> input.pace() == Input.Pace.PIPE)) {
-      throw new FatalException(
-          "--create cannot sample one of several pipes without holding up the others. Create table "
-              + name
-              + " first, or from a file.");
-    }
-    Inference inference =
-        new Inference(
-            job.rulebook().rulesOf(name).conversions(), job.valueFormat(), !isJson(job.settings()));
-    Sample.read(inputs, ColumnNames.NONE, SAMPLED_RECORDS, inference::observe);
-    inference.requireSettled(job.settings());
-    return inference.types();
-  }
-
-  private void noteCreation(TableName name, Map<String, String> types, Settings settings) {
-    Map<String, String> chosen = settings.perColumn(FieldRules.TYPE_HINT);
-    watcher.note(
-        "Table "
-            + name
-            + " is missing, and is made with the first row"
-            + (types.isEmpty()
-                ? "."
-                : types.keySet().stream()
-                    .map(column -> column + " " + chosen.getOrDefault(column, "as given"))
-                    .collect(Collectors.joining(", ", ": ", "."))));
-  }
-
-  /** The pipeline creates the table, as the sink does. */
-  private static Map<String, String> creating(Settings settings, Map<String, String> types) {
-    Map<String, String> more = new HashMap<>();
-    Set<String> hinted = settings.perColumn(FieldRules.TYPE_HINT).keySet();
-    types.forEach(
-        (column, type) -> {
-          if (hinted.stream().noneMatch(column::equalsIgnoreCase)) {
-            more.put(Settings.columnKey(column, FieldRules.TYPE_HINT), type);
-          }
-        });
-    // A member may first appear far into the file.
-    if (isJson(settings)
-        && !settings.isGiven("auto.evolve")
-        && !settings.isGiven(FieldRules.UNKNOWN_FIELDS)) {
-      more.put("auto.evolve", "true");
-    }
-    return more;
-  }
-
-  private static boolean isJson(Settings settings) {
-    return settings.getString("value.format").equals("json");
-  }
 }

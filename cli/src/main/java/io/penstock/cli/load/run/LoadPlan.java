@@ -1,5 +1,6 @@
 package io.penstock.cli.load.run;
 
+import java.util.function.Function;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.Share;
 import io.penstock.core.pipeline.LoadJob;
@@ -21,34 +22,34 @@ import org.jspecify.annotations.Nullable;
 public record LoadPlan(
     Map<String, String> settings,
     Origin origin,
-    int readers,
-    int maxConnections,
+    int readers, int writers, int maxConnections,
     Share share,
-    Set<Flag> flags,
+    Flags flags,
     @Nullable Path rejects,
     int retries) {
   public static final String TABLE = "table.name.format";
   public static final String CREATE = "auto.create";
-  public static final String CONCURRENCY = "sources.concurrency";
+  public static final String EVOLVE = "auto.evolve";
+public static final String FORMAT = "value.format";
+public static final String MEMORY = "memory.bytes";
+public static final String CONCURRENCY = "sources.concurrency";
 
   /** What becomes of earlier loads, and of the rows. */
-  public enum Flag {
-    TRUNCATE,
-    AGAIN,
-    RESTART,
-    DRY_RUN
-  }
+  public record Flags(boolean truncates, boolean again, boolean restarts, boolean isDryRun) {
+public static final Flags NONE = new Flags(false, false, false, false);
+}
 
-  /** Where the rows come from. */
-  public interface Origin {
-    /** The same in each run of the command. */
-    String key();
+/**
+ * Where the rows come from.
+ *
+ * @param key the same in each run of the command
+ * @param listing finds the inputs, and may connect to do so
+ */
+public record Origin(String key, Function<Memos, List<Input>> listing) {
+public List<Input> inputs(Memos memos) { return listing.apply(memos); }
+}
 
-    /** Lists the inputs. It may connect. */
-    List<Input> inputs(Memos memos);
-  }
-
-  /** Texts that are kept in the store from run to run. */
+/** Texts that are kept in the store from run to run. */
   public interface Memos {
     /** The stored text, or else a new one, which is stored before any row. */
     String recall(SourceId id, Supplier<String> otherwise);
@@ -61,9 +62,7 @@ public record LoadPlan(
     return definition;
   }
 
-  public boolean has(Flag flag) {
-    return flags.contains(flag);
-  }
+  
 
   /** It may hold passwords. */
   @Override

@@ -1,5 +1,7 @@
 package io.penstock.cli.load.run;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.source.Pipe;
@@ -49,7 +51,7 @@ final class Readers implements AutoCloseable {
     atOnce = Threads.pool("pipe-reader", inputs.size());
     int pipes = 0;
     for (Input input : inputs) {
-      Pipe pipe = input instanceof FileInput file ? file.pipe() : null;
+      Pipe pipe = input.pipe();
       // One writer may feed several pipes, so none of them can be left unread.
       if (pipe != null && concurrency.limitsPipes() && ++pipes > concurrency.inputs()) {
         pipe.spool();
@@ -75,7 +77,7 @@ final class Readers implements AutoCloseable {
     try {
       reading.read(input, records -> put(new Delivery(input, records, null)));
     } catch (IOException e) {
-      failure = Sources.unreadable(input.name(), e);
+      failure = Unreadable.of(input.name(), e);
     } catch (RuntimeException e) {
       failure = e;
     } catch (Error e) {

@@ -1,5 +1,8 @@
 package io.penstock.cli.load.run;
 
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
+import java.util.concurrent.atomic.AtomicBoolean;
 import io.penstock.cli.load.heading.ColumnNames;
 import io.penstock.cli.load.input.Context;
 import io.penstock.cli.load.input.FileInput;
@@ -20,13 +23,6 @@ final class Sample {
   private static final long MOST_BYTES = 32 << 20;
   private static final int MOST_INPUTS = 16;
 
-  /** Ends a reading early. */
-  static final class Enough extends RuntimeException {
-    Enough() {
-      super(null, null, false, false);
-    }
-  }
-
   private Sample() {}
 
   /** Shows about so many records, end marks included. A pipe gives them again afterwards. */
@@ -34,7 +30,7 @@ final class Sample {
       List<Input> inputs, ColumnNames table, int records, Consumer<LoadRecord> observer) {
     List<Input> chosen = inputs.subList(0, Math.min(inputs.size(), MOST_INPUTS));
     for (Input input : chosen) {
-      Pipe pipe = input instanceof FileInput file ? file.pipe() : null;
+      Pipe pipe = input.pipe();
       if (pipe != null) {
         pipe.rehearse(true);
       }
@@ -45,9 +41,7 @@ final class Sample {
             Math.max(1, records / chosen.size()),
             observer);
       } catch (IOException e) {
-        throw Sources.unreadable(input.name(), e);
-      } catch (Enough e) {
-        // The next input has its turn.
+        throw Unreadable.of(input.name(), e);
       } finally {
         if (pipe != null) {
           pipe.rehearse(false);
@@ -60,23 +54,12 @@ final class Sample {
       Input input, ColumnNames table, int records, Consumer<LoadRecord> observer)
       throws IOException {
     Context context = new Context(table, note -> {});
-    AtomicInteger left = new AtomicInteger(records);
-    input.read(
-        new Input.Turn(
-            new Claim(input.id(), 0, null, Set.of()),
-            1,
-            true,
-            context,
-            batch -> {
-              for (Message record : batch) {
-                observer.accept((LoadRecord) record);
-                if (left.decrementAndGet() == 0) {
-                  throw new Enough();
-                }
-              }
-              if (left.get() < records && context.plainBytes().sum() > MOST_BYTES) {
-                throw new Enough();
-              }
-            }));
+    AtomicBoolean hasSeenAny = new AtomicBoolean();
+    Input.Outlet outlet = batch -> {
+      batch.forEach(record -> observer.accept((LoadRecord) record));
+      hasSeenAny.compareAndSet(false, !batch.isEmpty());
+      if (hasSeenAny.get() && context.plainBytes().sum() > MOST_BYTES) { throw new Input.Enough(); }
+    };
+    input.readFirst(records, new Input.Turn(new Claim(input.id(), 0, null, Set.of()), 1, true, context, outlet));
   }
 }

@@ -1,5 +1,7 @@
 package io.penstock.cli.load.run;
 
+import java.util.Set;
+import io.penstock.core.store.Table;
 import io.penstock.cli.load.input.Context;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
@@ -29,7 +31,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the pipelines of a load: it feeds each a wave of inputs, and starts another after an outage.
+ * Feeds the inputs to the writers, a wave at a time, and starts them anew after an outage.
  */
 final class Transfer implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
@@ -40,18 +42,22 @@ final class Transfer implements AutoCloseable {
 
   private final LoadPlan plan;
   private final LoadJob job;
-  private final Context context;
+  private final Connections connections;
+private final Context context;
   private final Watcher watcher;
   private final BooleanSupplier stopping;
   private final @Nullable RejectsFile rejects;
   private final Map<SourceId, Claim> committed = new HashMap<>();
-  private boolean isOrdered;
+  private WriterLimits limits = WriterLimits.ONE;
+private boolean hadSeveralWriters;
+private boolean isOrdered;
   private boolean mayBeNew;
   private boolean isInDoubt;
   private long totalBytes;
   private long records;
 
-  Transfer(LoadPlan plan, LoadJob job, Context context, Watcher watcher, BooleanSupplier stopping) {
+  Transfer(LoadPlan plan, LoadJob job, Connections connections, Context context, Watcher watcher, BooleanSupplier stopping) {
+this.connections = connections;
     this.plan = plan;
     this.job = job;
     this.context = context;
@@ -60,13 +66,14 @@ final class Transfer implements AutoCloseable {
     rejects =
         plan.rejects() == null
             ? null
-            : new RejectsFile(plan.rejects(), job, plan.has(LoadPlan.Flag.DRY_RUN));
+            : new RejectsFile(plan.rejects(), job, plan.flags().isDryRun());
   }
 
   /** Returns false if it was stopped. For {@code mayBeNew}, see {@link Input.Turn}. */
-  boolean run(List<Input> inputs, TableName table, boolean mayBeNew) throws InterruptedException {
-    this.mayBeNew = mayBeNew;
-    isOrdered = job.rulebook().rulesOf(table).writes().changesRows();
+  boolean run(List<Input> inputs, @Nullable Table table, boolean mayBeNew) throws InterruptedException { this.mayBeNew = mayBeNew;
+isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
+// A pipe could not be read again for a single writer.
+limits = hasPipe(inputs) ? WriterLimits.ONE : WriterLimits.of(plan.writers(), job, table);
     totalBytes =
         inputs.stream().anyMatch(input -> input.size() < 0)
             ? -1
@@ -87,7 +94,7 @@ final class Transfer implements AutoCloseable {
    * Says how far each input is committed. A commit whose answer was lost is settled by asking the
    * store.
    */
-  List<String> standing(List<Input> inputs, Connections connections) {
+  List<String> standing(List<Input> inputs) {
     if (isInDoubt && hasPipe(inputs) && job.storeSettings().exactlyOnce()) {
       try {
         note(
@@ -109,7 +116,7 @@ final class Transfer implements AutoCloseable {
                 + (isInDoubt ? "at least " : "")
                 + input.describe(position)
                 + ".");
-      } else if (input.pace() == Input.Pace.PIPE) {
+      } else if (input.isPipe()) {
         lines.add(
             "Nothing of "
                 + input.name()
@@ -127,101 +134,92 @@ final class Transfer implements AutoCloseable {
   }
 
   private boolean loadWithRetries(List<Input> wave) throws InterruptedException {
-    for (int outages = 0; ; outages++) {
-      long commits = job.metrics().read().commits();
-      try {
-        return load(wave);
-      } catch (OutageException e) {
-        outages = job.metrics().read().commits() > commits ? 0 : outages;
-        if (outages >= plan.retries()
-            || hasPipe(wave)
-            || !job.storeSettings().exactlyOnce()
-            || stopping.getAsBoolean()) {
-          isInDoubt = true;
-          throw e;
-        }
-        long wait = Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(outages, 10));
-        watcher.note(
-            Secrets.hide(e.getMessage()) + ". Going on from the last commit in " + wait + " ms.");
-        job.metrics().retried();
-        TimeUnit.MILLISECONDS.sleep(wait);
-      }
+int outages = 0;
+while (true) {
+  long commits = job.metrics().read().commits();
+  try {
+    return load(wave);
+  } catch (OutageException e) {
+    outages = job.metrics().read().commits() > commits ? 0 : outages;
+    String cause = Secrets.hide(e.getMessage());
+    if (hadSeveralWriters && !stopping.getAsBoolean()) {
+      // They may have been in each other's way.
+      limits = WriterLimits.ONE;
+      watcher.note(cause + ". Going on from the last commit with one writer.");
+    } else if (outages >= plan.retries() || hasPipe(wave) || !job.storeSettings().exactlyOnce() || !rest(cause, outages++)) {
+      isInDoubt = true;
+      throw e;
     }
   }
+}
+}
 
-  private boolean load(List<Input> wave) throws InterruptedException {
-    boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
-    ErrorBudget budget =
-        ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
-    Pipeline pipeline =
-        new Pipeline(
-            job, wave.stream().map(Input::id).collect(Collectors.toSet()), budget, this::report);
-    try (pipeline) {
-      while (!pipeline.awaitClaims(TICK)) {
-        if (stopping.getAsBoolean()) {
-          return false;
-        }
-      }
-      Map<SourceId, Claim> claims = Objects.requireNonNull(pipeline.committed());
-      if (rejects != null) {
-        rejects.rewind(claims.values());
-      }
-      Concurrency concurrency =
-          Concurrency.of(
-              job.settings().getString(LoadPlan.CONCURRENCY),
-              wave,
-              plan.readers(),
-              plan.maxConnections(),
-              isOrdered);
-      Readers.Reading reading =
-          (input, outlet) ->
-              input.read(
-                  new Input.Turn(
-                      Objects.requireNonNull(claims.get(input.id())),
-                      concurrency.readersEach(),
-                      mayBeNew,
-                      context,
-                      outlet));
-      try (Readers readers =
-          new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching)) {
-        return feed(pipeline, readers, wave.size());
-      }
-    } finally {
-      note(Objects.requireNonNullElse(pipeline.committed(), Map.<SourceId, Claim>of()).values());
-    }
+/** Returns false as soon as the load is stopped. */
+private boolean rest(String cause, int outages) throws InterruptedException {
+  long wait = Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(outages, 10));
+  if (!stopping.getAsBoolean()) {
+    watcher.note(cause + ". Going on from the last commit in " + wait + " ms.");
+    job.metrics().retried();
   }
-
-  private boolean feed(Pipeline pipeline, Readers readers, int inputs) throws InterruptedException {
-    int open = inputs;
-    RuntimeException failure = null;
-    while (open > 0 && failure == null && !stopping.getAsBoolean()) {
-      Readers.Delivery delivery = pipeline.awaitRoom(TICK) ? readers.poll(TICK) : null;
-      // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
-      if (stopping.getAsBoolean()) {
-        break;
-      }
-      if (delivery != null && delivery.records() != null) {
-        pipeline.submit(delivery.records());
-        records += delivery.records().size();
-      } else if (delivery != null) {
-        failure = delivery.failure();
-        if (failure == null) {
-          pipeline.reached(delivery.input().id(), Long.MAX_VALUE);
-          open--;
-        }
-      }
-      watcher.progress(records, context.readBytes().sum(), totalBytes);
-    }
-    while (!pipeline.flush(TICK)) {
-      watcher.progress(records, context.readBytes().sum(), totalBytes);
-    }
-    if (failure != null) {
-      throw failure;
-    }
-    return open == 0;
+  for (long left = wait; left > 0 && !stopping.getAsBoolean(); left -= TICK.toMillis()) {
+    TimeUnit.MILLISECONDS.sleep(TICK.toMillis());
   }
+  return !stopping.getAsBoolean();
+}
 
-  private Future<?> report(Rejection rejection) {
+private boolean load(List<Input> wave) throws InterruptedException {
+  boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
+  ErrorBudget budget = ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
+  Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
+  Writers writers = new Writers(limits, connections, connect -> new Pipeline(job, connect, sources, budget, this::report));
+  try (writers) {
+    while (!writers.awaitClaims(TICK)) {
+      if (stopping.getAsBoolean()) { return false; }
+    }
+    Map<SourceId, Claim> claims = writers.committed();
+    if (rejects != null) { rejects.rewind(claims.values()); }
+    try (Readers readers = startReading(wave, claims)) {
+      return feed(writers, readers, wave.size());
+    }
+  } finally {
+    note(writers.committed().values());
+    hadSeveralWriters = writers.areSeveral();
+  }
+}
+
+private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {
+  Concurrency concurrency = Concurrency.of(job.settings().getString(LoadPlan.CONCURRENCY), wave, plan.readers(), plan.maxConnections(), isOrdered);
+  Readers.Reading reading = (input, outlet) -> input.read(new Input.Turn(Objects.requireNonNull(claims.get(input.id())), concurrency.readersEach(), mayBeNew, context, outlet));
+  return new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching);
+}
+
+private boolean feed(Writers writers, Readers readers, int inputs) throws InterruptedException {
+  int open = inputs;
+  RuntimeException failure = null;
+  while (open > 0 && failure == null && !stopping.getAsBoolean()) {
+    Readers.Delivery delivery = writers.awaitRoom(TICK) ? readers.poll(TICK) : null;
+    // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
+    if (stopping.getAsBoolean()) { break; }
+    if (delivery != null && delivery.records() != null) {
+      writers.submit(delivery.records());
+      records += delivery.records().size();
+    } else if (delivery != null) {
+      failure = delivery.failure();
+      if (failure == null) {
+        writers.finish(delivery.input().id());
+        open--;
+      }
+    }
+    watcher.progress(records, context.readBytes().sum(), totalBytes);
+  }
+  while (!writers.flush(TICK)) {
+    watcher.progress(records, context.readBytes().sum(), totalBytes);
+  }
+  if (failure != null) { throw failure; }
+  return open == 0;
+}
+
+private Future<?> report(Rejection rejection) {
     if (rejects != null) {
       return rejects.add(
           (LoadRecord) rejection.message(),
@@ -236,6 +234,6 @@ final class Transfer implements AutoCloseable {
   }
 
   private static boolean hasPipe(List<Input> inputs) {
-    return inputs.stream().anyMatch(input -> input.pace() == Input.Pace.PIPE);
+    return inputs.stream().anyMatch(Input::isPipe);
   }
 }

@@ -30,7 +30,10 @@ public record Access(
     }
   }
 
-  int timeoutMillis() {
+  /** The same, for a lake that these settings describe. */
+public Access with(Settings other) { return new Access(other, timeout, maxConnections, secured, password, identity, knownHosts); }
+
+int timeoutMillis() {
     return Math.toIntExact(timeout.toMillis());
   }
 

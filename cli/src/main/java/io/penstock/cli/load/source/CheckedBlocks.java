@@ -1,5 +1,6 @@
 package io.penstock.cli.load.source;
 
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,16 +15,16 @@ abstract class CheckedBlocks extends InputStream {
   /** Both formats' writers make blocks of 256 KiB by default. */
   private static final int MOST_BYTES = 16 << 20;
 
-  private final InputStream in;
+  private final BufferedInputStream in;
   private final ByteArrayOutputStream taken = new ByteArrayOutputStream();
   private ByteBuffer ready = ByteBuffer.allocate(0);
 
-  private CheckedBlocks(InputStream buffered) {
+  private CheckedBlocks(BufferedInputStream buffered) {
     in = buffered;
   }
 
   /** A block's plain length, and then chunks that each have their length before them. */
-  static InputStream ofHadoopSnappy(InputStream buffered) {
+  static InputStream ofHadoopSnappy(BufferedInputStream buffered) {
     return new CheckedBlocks(buffered) {
       private long leftOfBlock;
 
@@ -44,7 +45,7 @@ abstract class CheckedBlocks extends InputStream {
   }
 
   /** A header, and then blocks of both lengths, the checksums that its flags name, and the data. */
-  static InputStream ofLzop(InputStream buffered) {
+  static InputStream ofLzop(BufferedInputStream buffered) {
     return new CheckedBlocks(buffered) {
       private static final int BYTES_BEFORE_NAME = 34;
       private static final int FLAGS_AT = 17;
@@ -117,11 +118,7 @@ abstract class CheckedBlocks extends InputStream {
 
   private boolean isReady() throws IOException {
     if (!ready.hasRemaining()) {
-      in.mark(1);
-      if (in.read() < 0) {
-        return false;
-      }
-      in.reset();
+      if (Compression.peek(in) < 0) { return false; }
       takeNext();
       ready = ByteBuffer.wrap(taken.toByteArray());
       taken.reset();

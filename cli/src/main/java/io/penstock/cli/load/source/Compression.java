@@ -130,7 +130,7 @@ public enum Compression {
       };
     }
 
-    private static InputStream lzoMember(InputStream in) throws IOException {
+    private static InputStream lzoMember(BufferedInputStream in) throws IOException {
       return new LzopHadoopStreams().createInputStream(CheckedBlocks.ofLzop(in));
     }
 

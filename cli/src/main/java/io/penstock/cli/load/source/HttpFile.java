@@ -101,7 +101,7 @@ final class HttpFile implements SourceFile.Opener {
           }
         });
     String query = String.join("&", parameters);
-    return address + uri.getRawPath() + (query.isEmpty() ? "" : "?" + Sources.digest(query));
+    return address + uri.getRawPath() + (query.isEmpty() ? "" : "?" + Digest.of(query));
   }
 
   /**

@@ -32,7 +32,7 @@ import org.apache.commons.io.IOUtils;
 /** Turns the command's arguments into files, and holds the connections that they are read over. */
 public final class Sources implements AutoCloseable {
   private static final Pattern URL = Pattern.compile("(\\w+)://([^/]*)(.*)", Pattern.DOTALL);
-  private static final int DIGEST_BYTES = 8;
+  
 
   private final Access access;
   private final Consumer<String> notes;
@@ -41,36 +41,6 @@ public final class Sources implements AutoCloseable {
   public Sources(Access access, Consumer<String> notes) {
     this.access = access;
     this.notes = notes;
-  }
-
-  /** A short name for any text. */
-  public static String digest(String text) {
-    try {
-      return HexFormat.of()
-          .formatHex(
-              MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)), 0, DIGEST_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  /** Words a failure to read. */
-  public static FatalException unreadable(String name, IOException e) {
-    String reason =
-        e instanceof NoSuchFileException
-            ? "there is no such file"
-            : e instanceof AccessDeniedException
-                ? "access is denied"
-                : e instanceof SocketTimeoutException
-                    ? "the server was silent for longer than --read-timeout"
-                    : e instanceof UnknownHostException
-                        ? "the host is unknown"
-                        : e instanceof CharacterCodingException
-                            ? "it is not text in the --encoding that was given"
-                            : e instanceof EOFException
-                                ? "it is cut short"
-                                : Objects.requireNonNullElse(e.getMessage(), e.toString());
-    return new FatalException("Cannot read " + name + ": " + reason + ".", e);
   }
 
   /** Refuses, if links must be secured, the URL of a lake that is not. */
@@ -88,7 +58,7 @@ public final class Sources implements AutoCloseable {
       try {
         found = find(argument);
       } catch (IOException e) {
-        throw unreadable(shown, e);
+        throw Unreadable.of(shown, e);
       } catch (InvalidPathException | PatternSyntaxException e) {
         throw new FatalException(shown + " is no path or pattern: " + e.getMessage());
       }

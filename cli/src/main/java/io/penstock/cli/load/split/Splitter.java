@@ -48,7 +48,10 @@ public final class Splitter {
     }
   }
 
-  /** Ends the text, whose last line needs no line end. It fails if a quote is open. */
+  /** Whether the chunks so far end with no line end. */
+public boolean isInRecord() { return scanner.isInRecord(); }
+
+/** Ends the text, whose last line needs no line end. It fails if a quote is open. */
   public void finish() throws IOException {
     if (scanner.isInQuotes()) {
       throw openQuote("before the end");

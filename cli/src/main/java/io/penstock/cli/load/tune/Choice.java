@@ -16,8 +16,17 @@ public record Choice(int readers, int parsers, int blockRows, String compression
   /** What block.bytes is to block.rows by default. */
   private static final int BYTES_PER_ROW = 524;
 
-  /**
-   * The settings, which the sink takes too. Compression reads {@code policy} or {@code
+  Choice withReaders(int other) { return new Choice(other, parsers, blockRows, compression, tasks); }
+
+Choice withParsers(int other) { return new Choice(readers, other, blockRows, compression, tasks); }
+
+Choice withBlockRows(int other) { return new Choice(readers, parsers, other, compression, tasks); }
+
+Choice withCompression(String other) { return new Choice(readers, parsers, blockRows, other, tasks); }
+
+Choice withTasks(int other) { return new Choice(readers, parsers, blockRows, compression, other); }
+
+/** * The settings, which the sink takes too. Compression reads {@code policy} or {@code
    * policy/codec}.
    */
   public Map<String, String> settings() {

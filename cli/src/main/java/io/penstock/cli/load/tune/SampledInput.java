@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** The first records of an input, or those of them that fall to one share. */
 record SampledInput(Input whole, long records, Share share) implements Input {
-  private static final class Enough extends RuntimeException {}
+  
 
   @Override
   public SourceId id() {
@@ -42,31 +42,10 @@ record SampledInput(Input whole, long records, Share share) implements Input {
   @Override
   public void read(Turn turn) throws IOException {
     AtomicLong seen = new AtomicLong();
-    try {
-      whole.read(
-          new Turn(
-              turn.claim(),
-              turn.readers(),
-              turn.mayBeNew(),
-              turn.context(),
-              batch -> {
-                long first = seen.getAndAdd(batch.size());
-                List<Message> wanted =
-                    batch.subList(0, (int) Math.min(batch.size(), records - first));
-                turn.outlet()
-                    .take(
-                        share.equals(Share.ALL)
-                            ? wanted
-                            : IntStream.range(0, wanted.size())
-                                .filter(i -> share.takesRecord(first + i, 0))
-                                .mapToObj(wanted::get)
-                                .toList());
-                if (seen.get() >= records) {
-                  throw new Enough();
-                }
-              }));
-    } catch (Enough e) {
-      // The rest is no part of the sample.
-    }
+    whole.readFirst(records, turn.into(batch -> turn.outlet().take(shareOf(batch, seen.getAndAdd(batch.size())))));
+  }
+
+  private List<Message> shareOf(List<Message> batch, long first) {
+    return share.equals(Share.ALL) ? batch : IntStream.range(0, batch.size()).filter(i -> share.takesRecord(first + i, 0)).mapToObj(batch::get).toList();
   }
 }

@@ -67,7 +67,7 @@ public final class Scratch implements Search.Trials, AutoCloseable {
         plan.origin().inputs((id, otherwise) -> otherwise.get()).stream()
             .limit(MOST_INPUTS)
             .toList();
-    if (inputs.stream().anyMatch(input -> input.pace() == Input.Pace.PIPE)) {
+    if (inputs.stream().anyMatch(Input::isPipe)) {
       throw new FatalException(
           "Each trial reads the sample again, which a pipe does not allow. Save a part of it in a file.");
     }
@@ -90,11 +90,9 @@ public final class Scratch implements Search.Trials, AutoCloseable {
       LoadPlan part =
           new LoadPlan(
               tried,
-              new Part(new Share(task, choice.tasks())),
-              choice.readers(),
-              plan.maxConnections(),
-              Share.ALL,
-              Set.of(),
+              sample(new Share(task, choice.tasks())),
+              choice.readers(), 1, plan.maxConnections(),
+              Share.ALL, LoadPlan.Flags.NONE,
               null,
               0);
       loads.add(Threads.start("trial", new Load(part, watcher)::run));
@@ -150,11 +148,8 @@ public final class Scratch implements Search.Trials, AutoCloseable {
       store.expectChanges(real, writes.keying());
     }
     Table table = Objects.requireNonNull(store.describe(real));
-    List<Integer> key =
-        table instanceof KeyedTable keyed
-            ? keyed.primaryKey()
-            : table instanceof VersionedTable versioned ? versioned.primaryKey() : List.of();
-    // The new table has no defaults, so a column that the store fills can be neither a key nor NOT
+    List<Integer> key = table.primaryKey();
+// The new table has no defaults, so a column that the store fills can be neither a key nor NOT
     // NULL.
     boolean keepsKey =
         writes.changesRows()
@@ -213,24 +208,8 @@ public final class Scratch implements Search.Trials, AutoCloseable {
     return given;
   }
 
-  private final class Part implements LoadPlan.Origin {
-    private final Share share;
-
-    Part(Share share) {
-      this.share = share;
-    }
-
-    @Override
-    public String key() {
-      return plan.origin().key();
-    }
-
-    @Override
-    public List<Input> inputs(LoadPlan.Memos memos) {
-      return inputs.stream()
-          .<Input>map(
-              input -> new SampledInput(input, Math.max(1, sampleRows / inputs.size()), share))
-          .toList();
-    }
-  }
+  private LoadPlan.Origin sample(Share share) {
+long each = Math.max(1, sampleRows / Math.max(1, inputs.size()));
+return new LoadPlan.Origin(plan.origin().key(), memos -> inputs.stream().<Input>map(input -> new SampledInput(input, each, share)).toList());
+}
 }

@@ -43,36 +43,14 @@ public final class Search {
       trials.run(start);
     }
     Trial best = measure(start);
-    best =
-        vary(
-            best,
-            threads,
-            (c, parsers) ->
-                new Choice(c.readers(), parsers, c.blockRows(), c.compression(), c.tasks()));
-    best =
-        vary(
-            best,
-            threads,
-            (c, readers) ->
-                new Choice(readers, c.parsers(), c.blockRows(), c.compression(), c.tasks()));
-    best =
-        vary(
-            best,
-            List.of(500, 8000),
-            (c, rows) -> new Choice(c.readers(), c.parsers(), rows, c.compression(), c.tasks()));
-    best =
-        vary(
-            best,
-            compressions,
-            (c, compression) ->
-                new Choice(c.readers(), c.parsers(), c.blockRows(), compression, c.tasks()));
-    return vary(
-        best,
-        threads,
-        (c, tasks) -> new Choice(c.readers(), c.parsers(), c.blockRows(), c.compression(), tasks));
-  }
+    best = vary(best, threads, Choice::withParsers);
+best = vary(best, threads, Choice::withReaders);
+best = vary(best, List.of(500, 8000), Choice::withBlockRows);
+best = vary(best, compressions, Choice::withCompression);
+return vary(best, threads, Choice::withTasks);
+}
 
-  private <T> Trial vary(Trial from, List<T> values, BiFunction<Choice, T, Choice> with)
+private <T> Trial vary(Trial from, List<T> values, BiFunction<Choice, T, Choice> with)
       throws InterruptedException {
     Trial best = from;
     for (T value : values) {

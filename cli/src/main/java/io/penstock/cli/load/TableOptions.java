@@ -1,0 +1,153 @@
+package io.penstock.cli.load;
+
+import static io.penstock.cli.StoreOptions.putGiven;
+import io.penstock.cli.StoreOptions;
+import io.penstock.cli.export.KafkaClients;
+import io.penstock.cli.load.input.Form;
+import io.penstock.cli.load.input.Input;
+import io.penstock.cli.load.input.LoadRecord;
+import io.penstock.cli.load.input.PartitionInput;
+import io.penstock.cli.load.input.Share;
+import io.penstock.cli.load.input.SourceTable;
+import io.penstock.cli.load.run.LoadPlan;
+import io.penstock.cli.load.source.Access;
+import io.penstock.cli.load.source.SourceFile;
+import io.penstock.cli.load.source.Sources;
+import io.penstock.core.config.Settings;
+import io.penstock.core.failure.Secrets;
+import io.penstock.core.store.StoreSettings;
+import io.penstock.core.store.TableName;
+import io.penstock.exporter.ExportSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options that name a table or query in another store as the source. */
+final class TableOptions {
+  @Option(
+      names = "--from-url",
+      paramLabel = "URL",
+      description =
+          "Load from this other store instead. The password of any source comes from PENSTOCK_SOURCE_PASSWORD.")
+  private @Nullable String fromUrl;
+
+  @Option(names = "--from-user", paramLabel = "USER", description = "The user at --from-url.")
+  private @Nullable String fromUser;
+
+  @Option(
+      names = "--from-table",
+      paramLabel = "TABLE",
+      description = "The table or view to read there.")
+  private @Nullable String fromTable;
+
+  @Option(names = "--from-query", paramLabel = "SQL", description = "A SELECT to read instead.")
+  private @Nullable String fromQuery;
+
+  @Option(
+      names = "--split-column",
+      paramLabel = "COLUMN",
+      description = "What to split that on. Default: the primary key.")
+  private @Nullable String splitColumn;
+
+  @Option(
+      names = "--from-set",
+      paramLabel = "KEY=VALUE",
+      description = "A setting of an export, for reading there.")
+  private Map<String, String> fromSettings = new LinkedHashMap<>();
+
+boolean isGiven() { return fromUrl != null; }
+
+void check() {
+    Usage.require(
+        isGiven()
+            || (fromUser == null
+                && fromTable == null
+                && fromQuery == null
+                && splitColumn == null
+                && fromSettings.isEmpty()),
+        "The --from options and --split-column need --from-url");
+    Usage.require(
+        !isGiven() || (fromTable == null) != (fromQuery == null),
+        "--from-url needs either --from-table or --from-query");
+}
+
+  LoadPlan.Origin origin(Access access, Map<String, String> target) {
+    Usage.require(
+        !readsTarget(target), "A table cannot be loaded from itself. Load another, and swap them");
+    // Both sides of a copy between lakes are reached in the same way, unless --from-set says
+    // otherwise.
+    ConfigDef definition = ExportSettings.definition();
+    Map<String, String> settings = new HashMap<>(target);
+    settings.keySet().removeIf(key -> !key.matches("(s3|hdfs|hadoop)\\..*|db\\.timezone"));
+    settings.put(ExportSettings.RETRIES, "3");
+    settings.put(StoreSettings.TIMEOUT, Long.toString(access.timeout().toMillis()));
+    putGiven(settings, StoreSettings.PASSWORD, access.password());
+    for (String key : fromSettings.keySet()) {
+      Usage.require(
+          (definition.names().contains(key) || key.startsWith("hadoop."))
+              && !key.matches("mode|fields\\.whitelist|text\\.columns|topic.*|(key|value)\\..*"),
+          "--from-set has no use for " + key);
+    }
+    settings.putAll(fromSettings);
+    putGiven(settings, StoreSettings.USER, fromUser);
+    putGiven(settings, ExportSettings.TABLES, fromTable);
+    putGiven(settings, ExportSettings.QUERY, fromQuery);
+    putGiven(settings, ExportSettings.SPLIT_COLUMN, splitColumn);
+    settings.putAll(
+        Map.of(
+            StoreSettings.URL,
+            Objects.requireNonNull(fromUrl),
+            ExportSettings.TOPIC,
+            LoadRecord.ROUTE,
+            ExportSettings.VALUE_FORMAT,
+            "json",
+            ExportSettings.KEY_FORMAT,
+            ExportSettings.NO_KEY));
+    Settings given = Usage.checking(() -> new Settings(definition, settings));
+    SourceTable table =
+        new SourceTable(
+            given.with(Map.of(StoreSettings.URL, new Secured(access.with(given)).storeUrl(fromUrl))));
+    return new LoadPlan.Origin(
+        table.planId().name(), memos -> table.ranges(memos.recall(table.planId(), table::newPlan)));
+  }
+
+  /**
+   * Whether the source is, or its query names, the table that is loaded. A view could still hide
+   * that.
+   */
+  private boolean readsTarget(Map<String, String> target) {
+    if (!databaseOf(fromUrl).equals(databaseOf(target.get(StoreSettings.URL)))) {
+      return false;
+    }
+    TableName loaded = Usage.tableName(String.valueOf(target.get(LoadPlan.TABLE)));
+    if (fromTable == null) {
+      return Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(loaded.name()) + "(?!\\w)")
+          .matcher(String.valueOf(fromQuery))
+          .find();
+    }
+    TableName read = Usage.tableName(fromTable);
+    return read.name().equalsIgnoreCase(loaded.name())
+        && (read.schema() == null
+            || loaded.schema() == null
+            || read.schema().equalsIgnoreCase(loaded.schema()));
+  }
+
+  private static String databaseOf(@Nullable String url) {
+    return String.valueOf(url)
+        .replaceFirst("(?s)/?[?;].*|/$", "")
+        .replace("//localhost", "//127.0.0.1")
+        .replaceFirst(":(5432|3306|8123)(?!\\d)", "");
+  }
+}
