@@ -17,7 +17,10 @@ import picocli.CommandLine.Option;
 public final class StoreOptions {
   public static final String PASSWORD_VARIABLE = "PENSTOCK_PASSWORD";
 
-  @Option(names = "--url", paramLabel = "URL", description = "The store's JDBC URL.")
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "The store's JDBC URL or, for Parquet, a file:, s3: or hdfs: URL.")
   private @Nullable String url;
 
   @Option(

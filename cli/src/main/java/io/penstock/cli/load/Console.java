@@ -1,10 +1,12 @@
 package io.penstock.cli.load;
 
 import io.penstock.cli.load.run.Watcher;
+import io.penstock.core.format.RecentlyUsed;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -20,6 +22,7 @@ final class Console implements Watcher {
   private final PrintWriter out;
   private final boolean terminal;
   private final Set<String> noted = new HashSet<>();
+  private final Map<String, String> explained = new RecentlyUsed<>();
   private final long start = System.nanoTime();
   private long shownAt = start;
 
@@ -41,9 +44,10 @@ final class Console implements Watcher {
     println(description);
   }
 
+  /** Many rows have the same fault. */
   @Override
-  public String explain(String reason) {
-    return Usage.inFlags(reason);
+  public synchronized String explain(String reason) {
+    return explained.computeIfAbsent(reason, Usage::inFlags);
   }
 
   @Override

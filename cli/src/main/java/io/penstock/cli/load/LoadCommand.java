@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -109,7 +108,7 @@ public final class LoadCommand implements Callable<Integer> {
     } catch (Usage e) {
       return e.show(spec.commandLine());
     } catch (FatalException e) {
-      throw new FatalException(Usage.inFlags(e.getMessage()), e);
+      throw Usage.inFlags(e);
     }
   }
 
@@ -130,7 +129,14 @@ public final class LoadCommand implements Callable<Integer> {
         !truncates || share.equals(Share.ALL),
         "--truncate cannot go with --shard, as one shard would remove another's rows. Empty the table first");
     Usage.require(retries >= 0, "--retries must not be negative");
-    return options.open(settings, share, new LoadPlan.Flags(truncates, again, restarts, isDryRun), rejects, retries, console); }
+    return options.open(
+        settings,
+        share,
+        new LoadPlan.Flags(truncates, again, restarts, isDryRun),
+        rejects,
+        retries,
+        console);
+  }
 
   private int conclude(Outcome outcome, LoadPlan plan, Console console) {
     console.clear();

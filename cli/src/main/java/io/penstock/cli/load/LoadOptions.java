@@ -1,7 +1,5 @@
 package io.penstock.cli.load;
 
-import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
 import static io.penstock.cli.StoreOptions.putGiven;
 
 import io.penstock.cli.StoreOptions;
@@ -17,6 +15,7 @@ import io.penstock.cli.load.run.Watcher;
 import io.penstock.cli.load.source.Access;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.cli.load.source.Sources;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.core.bind.FieldRules;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.config.Settings;
@@ -31,9 +30,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -43,8 +42,6 @@ final class LoadOptions {
 
   /** Lets the parsers go on while the store commits. */
   private static final String QUEUED_BLOCKS = "16";
-
-  
 
   @Mixin private final StoreOptions store = new StoreOptions();
 
@@ -78,7 +75,9 @@ final class LoadOptions {
   private @Nullable String unknownFields;
 
   @Mixin private final SourceOptions sources = new SourceOptions();
-  @Mixin private final TextOptions text = new TextOptions();
+
+  @ArgGroup(validate = false, heading = "%nWhat the sources hold:%n")
+  private TextOptions text = new TextOptions();
 
   @Option(
       names = "--readers",
@@ -92,10 +91,15 @@ final class LoadOptions {
       description = "Threads that parse and encode. Default: half the cores, at most 4.")
   private @Nullable Integer parsers;
 
-  @Option(names = "--writers", paramLabel = "N", description = "Connections that insert into PostgreSQL, where their order cannot matter. Default: ${DEFAULT-VALUE}.")
-private int writers = 2;
+  @Option(
+      names = "--writers",
+      paramLabel = "N",
+      description =
+          "Connections that insert into PostgreSQL, where their order cannot matter. Default: ${DEFAULT-VALUE}.")
+  private int writers = 2;
 
-@Option( names = "--read-sources-concurrently",
+  @Option(
+      names = "--read-sources-concurrently",
       paramLabel = "POLICY",
       description =
           "allow (the default: if most are slow), always, never (rows keep their order), or how many.")
@@ -126,7 +130,7 @@ private int writers = 2;
     sources.check();
     Usage.require(settings.containsKey(StoreSettings.URL), "Give --url");
     Usage.require(readers >= 1 && readers <= 256, "--readers must be from 1 to 256");
-Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
+    Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
     return settings;
   }
 
@@ -156,7 +160,7 @@ Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
     Usage.require(
         share.equals(Share.ALL) || !sources.isTable(),
         "--shard cannot divide --from-url. Give each machine a --from-query of its own");
-    
+
     settings.putIfAbsent("pipeline.queue.size", QUEUED_BLOCKS);
     Map<String, String> withoutFormat = new HashMap<>(settings);
     withoutFormat.put(LoadPlan.FORMAT, "json");
@@ -171,7 +175,15 @@ Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
       LoadPlan.Origin origin = origin(settings, access, opened, share, rejects);
       return new Opened(
           new LoadPlan(
-              settings, origin, readers, writers, sources.maxConnections(), share, flags, rejects, retries),
+              settings,
+              origin,
+              readers,
+              writers,
+              sources.maxConnections(),
+              share,
+              flags,
+              rejects,
+              retries),
           opened);
     } catch (RuntimeException e) {
       opened.close();
@@ -210,7 +222,8 @@ Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
             || writes.versionColumn() != null,
         "This store keeps the row with the highest version, and these sources have no offsets to serve as one. Give --set version.column=COLUMN");
     if (!provider.commitsFiles()) {
-      settings.putIfAbsent(LoadPlan.MEMORY,
+      settings.putIfAbsent(
+          LoadPlan.MEMORY,
           Long.toString(Math.min(MOST_DEFAULT_MEMORY, Runtime.getRuntime().maxMemory() / 4)));
     }
     if (sources.isTable()) {

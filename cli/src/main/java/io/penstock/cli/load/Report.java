@@ -20,6 +20,9 @@ record Report(Outcome outcome, String table, boolean isDryRun, @Nullable Path re
   private static final int VERSION = 1;
   private static final double MEGA = 1e6;
 
+  /** The rates of a smaller load are those of its start. */
+  private static final long FEWEST_BYTES_TO_RATE = 1_000_000;
+
   List<String> lines() {
     Counts counts = outcome.stats().counts();
     if (outcome.inputs() > 0 && outcome.loadedBefore() == outcome.inputs()) {
@@ -44,7 +47,7 @@ record Report(Outcome outcome, String table, boolean isDryRun, @Nullable Path re
     if (counts.rejected() > 0 && rejects != null) {
       lines.add("  Rejects      " + rejects);
     }
-    if (outcome.status() == Outcome.Status.DONE && counts.rows() > 0) {
+    if (outcome.status() == Outcome.Status.DONE && outcome.readBytes() >= FEWEST_BYTES_TO_RATE) {
       long process = peakProcessBytes();
       lines.add(
           String.format(
@@ -112,7 +115,7 @@ record Report(Outcome outcome, String table, boolean isDryRun, @Nullable Path re
     return switch (limit) {
       case READING -> "raise --readers, or --read-sources-concurrently for many files";
       case STORE ->
-          "raise --writers, or run several loads with --shard, if the server has cores to spare; else look to its indexes, triggers and disks";
+          "look to its indexes, triggers and disks; a server with cores to spare can take more --writers, or several loads with --shard";
       default -> Usage.inFlags(limit.advice());
     };
   }

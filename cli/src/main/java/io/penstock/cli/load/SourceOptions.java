@@ -1,38 +1,25 @@
 package io.penstock.cli.load;
 
-import picocli.CommandLine.Mixin;
-import static io.penstock.cli.StoreOptions.putGiven;
-
 import io.penstock.cli.StoreOptions;
 import io.penstock.cli.export.KafkaClients;
 import io.penstock.cli.load.input.Form;
-import io.penstock.cli.load.input.Input;
-import io.penstock.cli.load.input.LoadRecord;
 import io.penstock.cli.load.input.PartitionInput;
 import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.input.SourceTable;
 import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.source.Access;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.cli.load.source.Sources;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
-import io.penstock.exporter.ExportSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -47,7 +34,8 @@ final class SourceOptions {
           "Files, folders, globs, named pipes, - for standard input, or http(s), s3, hdfs, sftp and ftp(s) URLs; or one kafka://HOST:PORT/TOPIC.")
   private List<String> arguments = new ArrayList<>();
 
-  @Mixin private final TableOptions table = new TableOptions();
+  @ArgGroup(validate = false, heading = "%nAnother store as the source:%n")
+  private TableOptions table = new TableOptions();
 
   @Option(
       names = "--kafka-config",
@@ -153,6 +141,6 @@ final class SourceOptions {
   }
 
   LoadPlan.Origin table(Access access, Map<String, String> target) {
- return table.origin(access, target);
-}
+    return table.origin(access, target);
+  }
 }

@@ -1,38 +1,23 @@
 package io.penstock.cli.load;
 
 import static io.penstock.cli.StoreOptions.putGiven;
-import io.penstock.cli.StoreOptions;
-import io.penstock.cli.export.KafkaClients;
-import io.penstock.cli.load.input.Form;
-import io.penstock.cli.load.input.Input;
+
 import io.penstock.cli.load.input.LoadRecord;
-import io.penstock.cli.load.input.PartitionInput;
-import io.penstock.cli.load.input.Share;
 import io.penstock.cli.load.input.SourceTable;
 import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.source.Access;
-import io.penstock.cli.load.source.SourceFile;
-import io.penstock.cli.load.source.Sources;
 import io.penstock.core.config.Settings;
-import io.penstock.core.failure.Secrets;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
 import io.penstock.exporter.ExportSettings;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The options that name a table or query in another store as the source. */
 final class TableOptions {
@@ -67,9 +52,11 @@ final class TableOptions {
       description = "A setting of an export, for reading there.")
   private Map<String, String> fromSettings = new LinkedHashMap<>();
 
-boolean isGiven() { return fromUrl != null; }
+  boolean isGiven() {
+    return fromUrl != null;
+  }
 
-void check() {
+  void check() {
     Usage.require(
         isGiven()
             || (fromUser == null
@@ -81,7 +68,7 @@ void check() {
     Usage.require(
         !isGiven() || (fromTable == null) != (fromQuery == null),
         "--from-url needs either --from-table or --from-query");
-}
+  }
 
   LoadPlan.Origin origin(Access access, Map<String, String> target) {
     Usage.require(
@@ -118,7 +105,8 @@ void check() {
     Settings given = Usage.checking(() -> new Settings(definition, settings));
     SourceTable table =
         new SourceTable(
-            given.with(Map.of(StoreSettings.URL, new Secured(access.with(given)).storeUrl(fromUrl))));
+            given.with(
+                Map.of(StoreSettings.URL, new Secured(access.with(given)).storeUrl(fromUrl))));
     return new LoadPlan.Origin(
         table.planId().name(), memos -> table.ranges(memos.recall(table.planId(), table::newPlan)));
   }

@@ -1,14 +1,14 @@
 package io.penstock.cli.load;
 
-import static io.penstock.cli.load.run.LoadPlan.FORMAT;
-import io.penstock.cli.load.run.LoadPlan;
 import static io.penstock.cli.StoreOptions.putGiven;
+import static io.penstock.cli.load.run.LoadPlan.FORMAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.cli.load.heading.Dialect;
 import io.penstock.cli.load.heading.HeadingRules;
 import io.penstock.cli.load.input.FileFormat;
 import io.penstock.cli.load.input.FileRules;
+import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.source.Compression;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.core.bind.FieldRules;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Option;
 
 /** The options that say what the sources hold. */
 final class TextOptions {
-  
+
   private static final String HEADER = "csv.header";
   private static final String MAX_BYTES = "record.max.bytes";
 

@@ -14,7 +14,6 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
@@ -72,7 +71,7 @@ public final class TuneCommand implements Callable<Integer> {
     } catch (Usage e) {
       return e.show(spec.commandLine());
     } catch (FatalException e) {
-      throw new FatalException(Usage.inFlags(e.getMessage()), e);
+      throw Usage.inFlags(e);
     }
   }
 
@@ -96,7 +95,8 @@ public final class TuneCommand implements Callable<Integer> {
             Long.toString(sampleRows)));
     // Neither progress nor bad rows are shown between the trials.
     Watcher quiet = console::note;
-    try (LoadOptions.Opened opened = options.open(settings, Share.ALL, LoadPlan.Flags.NONE, null, 0, quiet);
+    try (LoadOptions.Opened opened =
+            options.open(settings, Share.ALL, LoadPlan.Flags.NONE, null, 0, quiet);
         Scratch scratch = new Scratch(opened.plan(), model, sampleRows, quiet)) {
       out.printf(
           ROW, "Readers", "Parsers", "Block rows", "Compression", "Tasks", "Rows/s", "Limited by");

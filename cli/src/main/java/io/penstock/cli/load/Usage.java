@@ -2,6 +2,7 @@ package io.penstock.cli.load;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Secrets;
+import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -67,7 +68,17 @@ final class Usage extends RuntimeException {
                     ? FLAGS.get(key.group(1)) + ("=".equals(key.group(2)) ? " " : "")
                     : "$0")
         .replace("; send UTF-8,", "; give the text's --encoding,")
-        .replace("set pk.mode and pk.fields", "give --key");
+        .replace("set pk.mode and pk.fields", "give --key")
+        .replace(" set --", " give --")
+        .replace("Set --", "Give --");
+  }
+
+  static FatalException inFlags(FatalException failure) {
+    String hint =
+        StoreSettings.PASSWORD.equals(failure.setting())
+            ? ". The password comes from PENSTOCK_PASSWORD or --ask-password, and a source's from PENSTOCK_SOURCE_PASSWORD."
+            : "";
+    return new FatalException(inFlags(failure.getMessage()) + hint, failure);
   }
 
   /** Checks settings, and takes a failure for wrong usage. */

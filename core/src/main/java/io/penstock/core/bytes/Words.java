@@ -30,6 +30,12 @@ public final class Words {
     return below(word ^ wanted, 1);
   }
 
+  /** The same, but the mask has a bit in each byte that matches, and no others. */
+  public static long eachEqual(long word, long wanted) {
+    long differences = word ^ wanted;
+    return ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
+  }
+
   /** Searches for a byte below the bound, which is at most 128. */
   public static long below(long word, int bound) {
     return (word - ONES * bound) & ~word & HIGH_BITS;

@@ -10,16 +10,14 @@ import io.penstock.core.record.TableRouter;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.StoreSettings;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.config.ConfigDef;
-import org.jspecify.annotations.Nullable;
 
 /** What to load and how: checked settings, and the parts made from them. All threads share it. */
 public final class LoadJob {
   private final Settings settings;
   private final StoreProvider storeProvider;
-  
+
   private final Rulebook rulebook;
   private final ReferenceWaits referenceWaits;
   private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
@@ -37,14 +35,11 @@ public final class LoadJob {
     this(settings, UnaryOperator.identity(), new Confidence());
   }
 
-  private LoadJob(
-      Settings settings,
-      
-      UnaryOperator<ReadRules> adaptReading,
-      Confidence confidence) {
+  private LoadJob(Settings settings, UnaryOperator<ReadRules> adaptReading, Confidence confidence) {
+
     this.settings = settings;
     storeProvider = StoreProvider.of(settings);
-    
+
     this.confidence = confidence;
     sizes = PipelineSettings.from(settings, storeProvider);
     pace = new Pace(storeSettings().timeout());
@@ -59,7 +54,9 @@ public final class LoadJob {
    *
    * @param format makes the values' format from the one that the settings name
    */
-  public static LoadJob readingOnce(Settings settings, UnaryOperator<Format> format) { return new LoadJob( settings,
+  public static LoadJob readingOnce(Settings settings, UnaryOperator<Format> format) {
+    return new LoadJob(
+        settings,
         rules -> rules.withValueFormat(format.apply(rules.valueFormat())),
         Confidence.never());
   }

@@ -1,6 +1,5 @@
 package io.penstock.core.pipeline;
 
-import java.util.function.Supplier;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.metrics.Activity;
 import io.penstock.core.metrics.Timesheet;
@@ -19,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,13 +51,22 @@ public final class Pipeline implements AutoCloseable {
    * @param reporter called on the owner's thread; no position passes a rejected message until the
    *     future of its report has succeeded
    */
-  public Pipeline( LoadJob job, Set<SourceId> sources, ErrorBudget budget, Function<Rejection, Future<?>> reporter) {
-this(job, job::openStore, sources, budget, reporter);
-}
+  public Pipeline(
+      LoadJob job,
+      Set<SourceId> sources,
+      ErrorBudget budget,
+      Function<Rejection, Future<?>> reporter) {
+    this(job, job::openStore, sources, budget, reporter);
+  }
 
-/** The same on a connection that the owner opens. */
-@SuppressWarnings("ThreadLocalUsage") // The threads end with this pipeline.
-public Pipeline( LoadJob job, Supplier<Store> connect, Set<SourceId> sources, ErrorBudget budget, Function<Rejection, Future<?>> reporter) {
+  /** The same on a connection that the owner opens. */
+  @SuppressWarnings("ThreadLocalUsage") // The threads end with this pipeline.
+  public Pipeline(
+      LoadJob job,
+      Supplier<Store> connect,
+      Set<SourceId> sources,
+      ErrorBudget budget,
+      Function<Rejection, Future<?>> reporter) {
     this.job = job;
     this.reporter = reporter;
     timesheet = job.metrics().timesheet();
@@ -214,7 +223,8 @@ public Pipeline( LoadJob job, Supplier<Store> connect, Set<SourceId> sources, Er
     return block;
   }
 
-  private void runSender(Supplier<Store> connect, Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
+  private void runSender(
+      Supplier<Store> connect, Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
     try (Store connected = timesheet.call(Activity.CONNECTING, connect::get)) {
       store = connected;
       // Closed while connecting: a claim now would only fence the sources' rightful owner.

@@ -31,9 +31,11 @@ public interface OffsetStore {
   Map<SourceId, Position> positions();
 
   /** The values of {@code offsets.name} in the state table, if this store can list them. */
-default Set<String> names() { return Set.of(); }
+  default Set<String> names() {
+    return Set.of();
+  }
 
-/** The tables that have received rows from any source since it was last moved. */
+  /** The tables that have received rows from any source since it was last moved. */
   Set<TableName> loadedTables();
 
   /**

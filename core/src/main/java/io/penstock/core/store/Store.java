@@ -24,10 +24,19 @@ public interface Store extends AutoCloseable {
   /** The table of exactly that name, or null. It may be called between spans. */
   @Nullable Table describe(TableName name);
 
-  /** The one name that all spellings of a table come to, whether it exists or not. No transaction is open. */
-default TableName fullName(TableName name) { return name; }
+  /**
+   * The one name that all spellings of a table come to, whether it exists or not. No transaction is
+   * open.
+   */
+  default TableName fullName(TableName name) {
+    return name;
+  }
 
-  /** Creates the table unless it exists, even if others race to. No transaction is open, unless it {@linkplain Transaction#leavesOtherTablesFree allows that}; the same goes for the other changes to a table. */
+  /**
+   * Creates the table unless it exists, even if others race to. No transaction is open, unless it
+   * {@linkplain Transaction#leavesOtherTablesFree allows that}; the same goes for the other changes
+   * to a table.
+   */
   void create(TableName name, List<Field> fields, List<String> primaryKey);
 
   /**

@@ -83,11 +83,17 @@ final class ClickHouseStore implements Store {
     http.query(TableDdl.addColumns(name, fields));
   }
 
-  @Override public TableName fullName(TableName name) {
-return name.schema() != null ? name : new TableName(http.query("SELECT currentDatabase() AS name").get(0).path("name").asText(), name.name());
-}
+  @Override
+  public TableName fullName(TableName name) {
+    return name.schema() != null
+        ? name
+        : new TableName(
+            http.query("SELECT currentDatabase() AS name").get(0).path("name").asText(),
+            name.name());
+  }
 
-@Override public void truncate(TableName name) {
+  @Override
+  public void truncate(TableName name) {
     http.query("TRUNCATE TABLE " + ClickHouseSql.quote(name));
   }
 

@@ -67,12 +67,14 @@ final class LoggedOffsets implements OffsetStore {
     return positions;
   }
 
-  @Override public Set<String> names() {
-table.createIfMissing();
-return table.names();
-}
+  @Override
+  public Set<String> names() {
+    table.createIfMissing();
+    return table.names();
+  }
 
-@Override public Set<TableName> loadedTables() {
+  @Override
+  public Set<TableName> loadedTables() {
     table.createIfMissing();
     return table.states().values().stream()
         .flatMap(state -> state.loadedTables().stream())

@@ -127,10 +127,12 @@ final class StateTable {
   }
 
   Set<String> names() {
-return read("SELECT DISTINCT name FROM " + quoted).stream().map(row -> row.path("name").asText()).collect(Collectors.toSet());
-}
+    return read("SELECT DISTINCT name FROM " + quoted).stream()
+        .map(row -> row.path("name").asText())
+        .collect(Collectors.toSet());
+  }
 
-Set<SourceId> claimedSources() {
+  Set<SourceId> claimedSources() {
     return sourcesOf("SELECT DISTINCT source, partition FROM " + ownRows());
   }
 

@@ -67,11 +67,18 @@ final class DuckDbStore implements Store {
     }
   }
 
-  @Override public TableName fullName(TableName name) {
-return connection.query("SELECT COALESCE(?, current_schema())", row -> new TableName(row.getString(1), name.name()), name.schema()).get(0);
-}
+  @Override
+  public TableName fullName(TableName name) {
+    return connection
+        .query(
+            "SELECT COALESCE(?, current_schema())",
+            row -> new TableName(row.getString(1), name.name()),
+            name.schema())
+        .get(0);
+  }
 
-@Override public void truncate(TableName name) {
+  @Override
+  public void truncate(TableName name) {
     connection.execute("TRUNCATE " + Sql.quote(name));
   }
 

@@ -130,14 +130,18 @@ final class JdbcStore implements Store {
         });
   }
 
-  @Override public TableName fullName(TableName name) {
-if (session.product() == Product.SQLITE) {
-return new TableName(null, name.name());
-}
-return name.schema() != null ? name : connection.call(jdbc -> new TableName(jdbc.getSchema(), name.name()));
-}
+  @Override
+  public TableName fullName(TableName name) {
+    if (session.product() == Product.SQLITE) {
+      return new TableName(null, name.name());
+    }
+    return name.schema() != null
+        ? name
+        : connection.call(jdbc -> new TableName(jdbc.getSchema(), name.name()));
+  }
 
-@Override public void truncate(TableName name) {
+  @Override
+  public void truncate(TableName name) {
     // Not every database has TRUNCATE.
     connection.execute("DELETE FROM " + session.quote(name));
   }

@@ -1,6 +1,5 @@
 package io.penstock.stores.mariadb;
 
-import java.util.Locale;
 import io.penstock.core.config.Settings;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
@@ -17,6 +16,7 @@ import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -100,13 +100,19 @@ final class MariaDbStore implements Store {
             });
   }
 
-  @Override public TableName fullName(TableName name) {
-TableName full = session.resolve(name);
-boolean foldsCase = session.connection().query("SELECT @@lower_case_table_names > 0", row -> row.getBoolean(1)).get(0);
-return foldsCase ? TableName.parse(full.toString().toLowerCase(Locale.ROOT)) : full;
-}
+  @Override
+  public TableName fullName(TableName name) {
+    TableName full = session.resolve(name);
+    boolean foldsCase =
+        session
+            .connection()
+            .query("SELECT @@lower_case_table_names > 0", row -> row.getBoolean(1))
+            .get(0);
+    return foldsCase ? TableName.parse(full.toString().toLowerCase(Locale.ROOT)) : full;
+  }
 
-@Override public void truncate(TableName name) {
+  @Override
+  public void truncate(TableName name) {
     session.connection().execute("TRUNCATE " + MariaDbSql.quote(name));
   }
 

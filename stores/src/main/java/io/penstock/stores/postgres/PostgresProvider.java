@@ -46,9 +46,13 @@ public final class PostgresProvider implements StoreProvider, UnloaderProvider {
     }
   }
 
-  @Override public boolean sharesClaims() { return true; }
+  @Override
+  public boolean sharesClaims() {
+    return true;
+  }
 
-@Override public Store open(Settings settings) {
+  @Override
+  public Store open(Settings settings) {
     return new PostgresStore(settings);
   }
 

@@ -78,13 +78,20 @@ final class PostgresStore implements Store {
             .collect(Collectors.joining("; ")));
   }
 
-  @Override public TableName fullName(TableName name) {
-String schemaOf = "SELECT COALESCE((SELECT nspname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace"
-+ " WHERE c.oid = pg_catalog.to_regclass(?)), pg_catalog.current_schema())";
-return name.schema() != null ? name : connection.query(schemaOf, row -> new TableName(row.getString(1), name.name()), Sql.quote(name)).get(0);
-}
+  @Override
+  public TableName fullName(TableName name) {
+    String schemaOf =
+        "SELECT COALESCE((SELECT nspname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace"
+            + " WHERE c.oid = pg_catalog.to_regclass(?)), pg_catalog.current_schema())";
+    return name.schema() != null
+        ? name
+        : connection
+            .query(schemaOf, row -> new TableName(row.getString(1), name.name()), Sql.quote(name))
+            .get(0);
+  }
 
-@Override public void truncate(TableName name) {
+  @Override
+  public void truncate(TableName name) {
     connection.execute("TRUNCATE " + Sql.quote(name));
   }
 

@@ -46,7 +46,10 @@ final class SourceLocks {
     this.waitMillis = Math.min(waitMillis, settings.timeout().toMillis() / 3);
   }
 
-  /** Locks for a writer, which never waits. Only a claimer shuts it out, and then its claims are in doubt. */
+  /**
+   * Locks for a writer, which never waits. Only a claimer shuts it out, and then its claims are in
+   * doubt.
+   */
   void lockForWriting(Collection<SourceId> sources) {
     String sql = "SELECT pg_catalog.pg_try_advisory_xact_lock_shared(key) FROM " + KEYS;
     if (query(sql, row -> row.getBoolean(1), sources).contains(false)) {

@@ -138,12 +138,16 @@ public final class OffsetTable implements OffsetStore {
     return positions;
   }
 
-  @Override public Set<String> names() {
-ensureExists();
-return Set.copyOf(connection.query("SELECT DISTINCT name FROM " + host.quote(table), row -> row.getString(1)));
-}
+  @Override
+  public Set<String> names() {
+    ensureExists();
+    return Set.copyOf(
+        connection.query(
+            "SELECT DISTINCT name FROM " + host.quote(table), row -> row.getString(1)));
+  }
 
-@Override public Set<TableName> loadedTables() {
+  @Override
+  public Set<TableName> loadedTables() {
     return read().values().stream()
         .flatMap(List::stream)
         .flatMap(claim -> claim.tables().stream())

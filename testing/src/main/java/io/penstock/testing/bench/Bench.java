@@ -57,11 +57,12 @@ public final class Bench implements Callable<Integer> {
                 new PostgresUpsert(options, this::stage, false),
                 new PostgresUpsert(options, this::stage, true),
                 new PostgresExport(options, this::stage),
-                new PostgresLoad(options), new VariedLoads(options, this::stage),
+                new PostgresLoad(options),
+                new VariedLoads(options, this::stage),
                 new ClickHouseInsert(options, this::stage),
                 new CompressionPolicies(options, this::stage),
                 new MariaDbInsert(options, this::stage)));
- scenarios.addAll(ParquetWrite.all(options, this::stage));
+    scenarios.addAll(ParquetWrite.all(options, this::stage));
     scenarios.addAll(ShapeInsert.all(options, this::stage));
     checkOptions(scenarios.stream().flatMap(s -> s.cases().stream()).map(Case::name).toList());
     int exitCode = ExitCode.OK;

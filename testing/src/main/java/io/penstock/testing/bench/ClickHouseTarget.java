@@ -1,13 +1,13 @@
 package io.penstock.testing.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.penstock.testing.ClickHouseDatabase;
 import io.penstock.testing.ClickHouseServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.util.Map;
-
 
 /** ClickHouse, with the file in one request as the peer. */
 final class ClickHouseTarget implements LoadTarget {
@@ -16,8 +16,9 @@ final class ClickHouseTarget implements LoadTarget {
   @Override
   public Map<String, String> emptied(Shape shape) {
     database.execute("DROP TABLE IF EXISTS penstock_offsets");
-    database.execute("CREATE OR REPLACE TABLE t (%s) ENGINE = MergeTree ORDER BY c0 SETTINGS non_replicated_deduplication_window = 10000"
-        .formatted(shape.describe("%s %s", ClickHouseShapes::typeOf)));
+    database.execute(
+        "CREATE OR REPLACE TABLE t (%s) ENGINE = MergeTree ORDER BY c0 SETTINGS non_replicated_deduplication_window = 10000"
+            .formatted(shape.describe("%s %s", ClickHouseShapes::typeOf)));
     return database.settings();
   }
 
@@ -29,7 +30,8 @@ final class ClickHouseTarget implements LoadTarget {
   @Override
   public void loadAsPeer(ShapeFiles files, LoadVariation.Source source) {
     try {
-      database.execute("INSERT INTO t FORMAT CSVWithNames\n" + Files.readString(files.csv(), UTF_8));
+      database.execute(
+          "INSERT INTO t FORMAT CSVWithNames\n" + Files.readString(files.csv(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -38,12 +40,16 @@ final class ClickHouseTarget implements LoadTarget {
   /** The server's own reader trims texts, and does not always find the nearest double. */
   @Override
   public String checksum(Shape shape) {
-    String values = shape.describe("%2$s(%1$s)", kind -> switch (kind) {
-      case WORDS -> "trimRight";
-      case DOUBLE -> "toFloat32";
-      default -> "";
-    });
-    return database.execute("SELECT concat(count(), ' rows, ', sum(cityHash64(" + values + "))) FROM t");
+    String values =
+        shape.describe(
+            "%2$s(%1$s)",
+            kind ->
+                switch (kind) {
+                  case WORDS -> "trimRight";
+                  case DOUBLE -> "toFloat32";
+                  default -> "";
+                });
+    return database.execute(
+        "SELECT concat(count(), ' rows, ', sum(cityHash64(" + values + "))) FROM t");
   }
-
 }

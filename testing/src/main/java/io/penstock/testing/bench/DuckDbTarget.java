@@ -6,8 +6,10 @@ import java.sql.DriverManager;
 import java.util.HashMap;
 import java.util.Map;
 
-
-/** A DuckDB file or a folder of Parquet files. The peer is DuckDB's own reader, in this running process. */
+/**
+ * A DuckDB file or a folder of Parquet files. The peer is DuckDB's own reader, in this running
+ * process.
+ */
 final class DuckDbTarget implements LoadTarget {
   private static final String IN_MEMORY = "jdbc:duckdb:";
 
@@ -30,7 +32,8 @@ final class DuckDbTarget implements LoadTarget {
       run(database(), "CREATE TABLE t (" + shape.describe("%s %s", DuckDbTarget::typeOf) + ")");
       return Map.of("connection.url", database());
     }
-    Map<String, String> settings = new HashMap<>(Map.of("connection.url", "file:" + folder.path(), "auto.create", "true"));
+    Map<String, String> settings =
+        new HashMap<>(Map.of("connection.url", "file:" + folder.path(), "auto.create", "true"));
     for (int i = 0; i < shape.columns().size(); i++) {
       settings.put("column.c" + i + ".type", typeOf(shape.columns().get(i)));
     }
@@ -54,7 +57,12 @@ final class DuckDbTarget implements LoadTarget {
   @Override
   public String checksum(Shape shape) {
     String table = isParquet ? "read_parquet('" + folder.path() + "/**/*.parquet')" : "t";
-    return run(isParquet ? IN_MEMORY : database(), "SELECT count(*) || ' rows, ' || sum(hash(" + shape.describe("%s", kind -> "") + ")) FROM " + table);
+    return run(
+        isParquet ? IN_MEMORY : database(),
+        "SELECT count(*) || ' rows, ' || sum(hash("
+            + shape.describe("%s", kind -> "")
+            + ")) FROM "
+            + table);
   }
 
   private String database() {

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-
 /** The files that loads read. Each is written when it is first asked for. */
 final class InputFolder {
   interface Maker {
@@ -22,14 +21,18 @@ final class InputFolder {
 
   private @Nullable Path folder;
 
-InputFolder(Options options) { folder = options.inputs; }
+  InputFolder(Options options) {
+    folder = options.inputs;
+  }
 
   Path written(String name, Contents contents) {
-    return made(name, file -> {
-      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
-        contents.writeTo(out);
-      }
-    });
+    return made(
+        name,
+        file -> {
+          try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 16)) {
+            contents.writeTo(out);
+          }
+        });
   }
 
   /** The file gets its name when it is whole, since a later run may find it. */

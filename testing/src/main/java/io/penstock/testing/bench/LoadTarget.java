@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 
-
 /** Table {@code t} of one store, which the command and that store's own loader fill in turn. */
 interface LoadTarget {
   interface Connecting {
@@ -27,7 +26,8 @@ interface LoadTarget {
 
   /** Runs a statement, and returns the first value of its result if it has one. */
   static String run(Connecting connecting, String sql) {
-    try (Connection connection = connecting.open(); Statement statement = connection.createStatement()) {
+    try (Connection connection = connecting.open();
+        Statement statement = connection.createStatement()) {
       if (!statement.execute(sql)) {
         return "";
       }

@@ -1,9 +1,7 @@
 package io.penstock.testing.bench;
 
 import io.penstock.testing.MariaDbDatabase;
-import io.penstock.testing.MariaDbServer;
 import java.util.Map;
-
 
 /** MariaDB, with its driver's LOAD DATA of the file as the peer. */
 final class MariaDbTarget implements LoadTarget {
@@ -23,16 +21,21 @@ final class MariaDbTarget implements LoadTarget {
 
   @Override
   public void loadAsPeer(ShapeFiles files, LoadVariation.Source source) {
-    run("LOAD DATA LOCAL INFILE '" + files.csv() + "' INTO TABLE t FIELDS TERMINATED BY ',' IGNORE 1 LINES");
+    run(
+        "LOAD DATA LOCAL INFILE '"
+            + files.csv()
+            + "' INTO TABLE t FIELDS TERMINATED BY ',' IGNORE 1 LINES");
   }
 
   @Override
   public String checksum(Shape shape) {
-    return run("SELECT CONCAT(count(*), ' rows, ', SUM(CRC32(CONCAT_WS('|', " + shape.describe("%s", kind -> "") + ")))) FROM t");
+    return run(
+        "SELECT CONCAT(count(*), ' rows, ', SUM(CRC32(CONCAT_WS('|', "
+            + shape.describe("%s", kind -> "")
+            + ")))) FROM t");
   }
 
   private String run(String sql) {
     return LoadTarget.run(() -> database.connect("&allowLocalInfile=true"), sql);
   }
-
 }

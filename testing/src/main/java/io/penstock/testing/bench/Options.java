@@ -30,8 +30,8 @@ final class Options {
         "load, psql, psql-halves: a CSV file by the load command, and by one or two \\copy streams.",
         "load-tenth, load-small, psql-small: a tenth of that file, and 1,000 rows.",
         "load-VARIATION, load-VARIATION-peer: the command, and the store's own loader. Variations: plain, narrow, wide, texts, nested, nulls, rejected, tiny, tenfold;"
-+ " from- files, gzip, fixed, json, avro, parquet, topic or table; into- jdbc, mariadb, duckdb, parquet or clickhouse.",
-"export: the export command.",
+            + " from- files, gzip, fixed, json, avro, parquet, topic or table; into- jdbc, mariadb, duckdb, parquet or clickhouse.",
+        "export: the export command.",
         "source, source-structs: Penstock's source, making JSON itself or through JsonConverter.",
         "ch-avro, ch-structs, ch-peer: into ClickHouse; the peer needs --clickhouse-peer.",
         "ch-parts: the parts that a trickle over 64 partitions makes.",
@@ -40,8 +40,8 @@ final class Options {
         "SHAPE-mariadb, SHAPE-duckdb, SHAPE-nothing, SHAPE-ch, SHAPE-ch-peer: the same into other stores.",
         "lone: the delay of a single record, and the CPU of idle tasks.",
         "parquet, parquet-avro: Parquet files from memory, by Penstock and by AvroParquetWriter.",
-"parquet-JOB, parquet-avro-JOB: the same for other jobs: plain, narrow, wide, texts, nested, nulls, partitions, tables, hive, rejected, json, lz4, zstd, gzip, uncompressed, tiny, tenfold.",
-"parquet-worker, parquet-nothing: Parquet files through a worker, and the limit for that.",
+        "parquet-JOB, parquet-avro-JOB: the same for other jobs: plain, narrow, wide, texts, nested, nulls, partitions, tables, hive, rejected, json, lz4, zstd, gzip, uncompressed, tiny, tenfold.",
+        "parquet-worker, parquet-nothing: Parquet files through a worker, and the limit for that.",
         "copy-to: one binary COPY TO stream, without Kafka.",
         "export-long: the command on seven times the rows, once."
       })
@@ -76,10 +76,14 @@ final class Options {
       description = "The plugin folder of ClickHouse's own sink, which runs as ch-peer.")
   @Nullable Path clickHousePeer;
 
-  @Option(names = "--inputs", paramLabel = "FOLDER", description = "Keep the files that the load command reads here, for later runs.")
-@Nullable Path inputs;
+  @Option(
+      names = "--inputs",
+      paramLabel = "FOLDER",
+      description = "Keep the files that the load command reads here, for later runs.")
+  @Nullable Path inputs;
 
-@Option( names = "--peer-set",
+  @Option(
+      names = "--peer-set",
       paramLabel = "NAME.KEY=VALUE",
       description = "A connector setting for one peer.")
   Map<String, String> peerSettings = new LinkedHashMap<>();

@@ -1,16 +1,9 @@
 package io.penstock.testing.bench;
 
-import io.penstock.cli.stack.Checkout;
-import io.penstock.cli.stack.ChildProcess;
-import io.penstock.cli.stack.TempFolder;
-import io.penstock.testing.PostgresDatabase;
-import io.penstock.testing.PostgresServer;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Loads a CSV file into PostgreSQL. Each run is a new process, timed from its start to its end. */
 final class PostgresLoad implements Scenario {
@@ -70,22 +63,30 @@ final class PostgresLoad implements Scenario {
 
   private Trial penstock(int rows) {
     Workload work = workload(rows);
-    List<String> arguments = List.of("--table=" + PostgresEvents.TABLE, work.files().whole().toString());
+    List<String> arguments =
+        List.of("--table=" + PostgresEvents.TABLE, work.files().whole().toString());
     List<String> command = Commands.load(options, work.table().database().settings(), arguments);
-    return Trial.of("bin/penstock load of %,d rows".formatted(rows), () -> run(work, List.of(command)));
+    return Trial.of(
+        "bin/penstock load of %,d rows".formatted(rows), () -> run(work, List.of(command)));
   }
 
   private Trial psql(int rows, boolean inHalves) {
     Workload work = workload(rows);
-    List<List<String>> commands = (inHalves ? work.files().halves() : List.of(work.files().whole())).stream()
-        .map(file -> "\\copy " + PostgresEvents.TABLE + " FROM '" + file + "' CSV HEADER")
-        .map(copy -> Commands.psql(work.table().database(), List.of(copy)))
-        .toList();
+    List<List<String>> commands =
+        (inHalves ? work.files().halves() : List.of(work.files().whole()))
+            .stream()
+                .map(file -> "\\copy " + PostgresEvents.TABLE + " FROM '" + file + "' CSV HEADER")
+                .map(copy -> Commands.psql(work.table().database(), List.of(copy)))
+                .toList();
     return Trial.of(inHalves ? TWO_PSQL : PSQL, () -> run(work, commands));
   }
 
   private Workload workload(int rows) {
-    return workloads.computeIfAbsent(rows, key -> new Workload(rows, new PostgresEvents(rows), new CsvFiles(new InputFolder(options), rows)));
+    return workloads.computeIfAbsent(
+        rows,
+        key ->
+            new Workload(
+                rows, new PostgresEvents(rows), new CsvFiles(new InputFolder(options), rows)));
   }
 
   private static Measurement run(Workload work, List<List<String>> commands) {

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-
 /** PostgreSQL, with psql as the peer. */
 final class PostgresTarget implements LoadTarget {
   private final PostgresServer server = PostgresServer.start(PostgresEvents.SETTINGS);
@@ -21,7 +20,9 @@ final class PostgresTarget implements LoadTarget {
     return database.settings();
   }
 
-  /** Another database, whose table {@code t} has the rows of the first files that it was asked for. */
+  /**
+   * Another database, whose table {@code t} has the rows of the first files that it was asked for.
+   */
   PostgresDatabase origin(ShapeFiles files) {
     if (LoadTarget.run(origin::connect, "SELECT to_regclass('t') IS NULL").equals("t")) {
       origin.execute(definition(files.shape()));
@@ -38,26 +39,33 @@ final class PostgresTarget implements LoadTarget {
 
   @Override
   public void loadAsPeer(ShapeFiles files, LoadVariation.Source source) {
-    List<String> copies = switch (source) {
-      case FILES -> files.smallCsvs().stream().map(PostgresTarget::copy).toList();
-      case GZIP -> List.of("\\copy t FROM PROGRAM 'gzip -dc \"" + files.gzip() + "\"' CSV HEADER");
-      case TABLE -> List.of("\\copy t FROM PROGRAM '" + unloading(origin(files)) + "' BINARY");
-      default -> List.of(copy(files.goodCsv()));
-    };
+    List<String> copies =
+        switch (source) {
+          case FILES -> files.smallCsvs().stream().map(PostgresTarget::copy).toList();
+          case GZIP ->
+              List.of("\\copy t FROM PROGRAM 'gzip -dc \"" + files.gzip() + "\"' CSV HEADER");
+          case TABLE -> List.of("\\copy t FROM PROGRAM '" + unloading(origin(files)) + "' BINARY");
+          default -> List.of(copy(files.goodCsv()));
+        };
     Commands.run(Commands.psql(database, copies));
   }
 
   /** Fixed widths cannot keep a space at the end of a text. */
   @Override
   public String checksum(Shape shape) {
-    String values = IntStream.range(0, shape.columns().size())
-        .mapToObj(i -> shape.columns().get(i) == Shape.Kind.WORDS ? "rtrim(c" + i + ")" : "c" + i)
-        .collect(Collectors.joining(","));
-    return LoadTarget.run(database::connect, "SELECT count(*) || ' rows, ' || sum(hash_record_extended(ROW(" + values + "), 0)) FROM t");
+    String values =
+        IntStream.range(0, shape.columns().size())
+            .mapToObj(
+                i -> shape.columns().get(i) == Shape.Kind.WORDS ? "rtrim(c" + i + ")" : "c" + i)
+            .collect(Collectors.joining(","));
+    return LoadTarget.run(
+        database::connect,
+        "SELECT count(*) || ' rows, ' || sum(hash_record_extended(ROW(" + values + "), 0)) FROM t");
   }
 
   private static String unloading(PostgresDatabase from) {
-    return Commands.psql(from, List.of("COPY t TO STDOUT BINARY")).stream().collect(Collectors.joining("\" \"", "\"", "\""));
+    return Commands.psql(from, List.of("COPY t TO STDOUT BINARY")).stream()
+        .collect(Collectors.joining("\" \"", "\"", "\""));
   }
 
   private static String definition(Shape shape) {

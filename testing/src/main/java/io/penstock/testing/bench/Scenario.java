@@ -41,16 +41,23 @@ interface Scenario {
 
   /** A contender that is ready to do the job again and again. */
   interface Trial extends AutoCloseable {
-/** One that has nothing to close. */
-static Trial of(String contender, Supplier<Measurement> job) {
- return new Trial() {
-  @Override public String contender() { return contender; }
+    /** One that has nothing to close. */
+    static Trial of(String contender, Supplier<Measurement> job) {
+      return new Trial() {
+        @Override
+        public String contender() {
+          return contender;
+        }
 
-  @Override public Measurement run() { return job.get(); }
+        @Override
+        public Measurement run() {
+          return job.get();
+        }
 
-  @Override public void close() {}
- };
-}
+        @Override
+        public void close() {}
+      };
+    }
 
     /** A connector's class, or else a few words. */
     String contender();

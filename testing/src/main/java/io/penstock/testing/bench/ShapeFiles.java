@@ -1,6 +1,7 @@
 package io.penstock.testing.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -20,7 +21,6 @@ import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.jspecify.annotations.Nullable;
 
-
 /** The first rows of a shape as files. Only the CSV has a header. */
 record ShapeFiles(InputFolder folder, Shape shape, int rows) {
   private static final int SMALL_FILES = 200;
@@ -32,21 +32,31 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
 
   /** For a peer that cannot pass over bad rows. */
   Path goodCsv() {
-    return shape.flaw() == Shape.Flaw.NONE ? csv() : csv("good.csv", 0, rows, row -> shape.isFlawed(row) ? new byte[0] : csvLine(row));
+    return shape.flaw() == Shape.Flaw.NONE
+        ? csv()
+        : csv("good.csv", 0, rows, row -> shape.isFlawed(row) ? new byte[0] : csvLine(row));
   }
 
   List<Path> smallCsvs() {
     return IntStream.range(0, SMALL_FILES)
-        .mapToObj(i -> csv("parts/%03d.csv".formatted(i), (long) rows * i / SMALL_FILES, rows * (i + 1L) / SMALL_FILES, this::csvLine))
+        .mapToObj(
+            i ->
+                csv(
+                    "parts/%03d.csv".formatted(i),
+                    (long) rows * i / SMALL_FILES,
+                    rows * (i + 1L) / SMALL_FILES,
+                    this::csvLine))
         .toList();
   }
 
   Path gzip() {
-    return folder.written(name("csv.gz"), out -> {
-      try (OutputStream packed = new GZIPOutputStream(out)) {
-        Files.copy(csv(), packed);
-      }
-    });
+    return folder.written(
+        name("csv.gz"),
+        out -> {
+          try (OutputStream packed = new GZIPOutputStream(out)) {
+            Files.copy(csv(), packed);
+          }
+        });
   }
 
   Path fixed() {
@@ -58,19 +68,23 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
   }
 
   Path json() {
-    return folder.written(name("jsonl"), out -> writeLines(out, 0, rows, new ShapeRows(shape)::json));
+    return folder.written(
+        name("jsonl"), out -> writeLines(out, 0, rows, new ShapeRows(shape)::json));
   }
 
   Path avro() {
     ShapeRows source = new ShapeRows(shape);
-    return folder.written(name("avro"), out -> {
-      try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
-        file.setCodec(CodecFactory.snappyCodec()).create(new Schema.Parser().parse(source.avroSchema()), out);
-        for (int row = 0; row < rows; row++) {
-          file.appendEncoded(ByteBuffer.wrap(source.avro(row)));
-        }
-      }
-    });
+    return folder.written(
+        name("avro"),
+        out -> {
+          try (DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>())) {
+            file.setCodec(CodecFactory.snappyCodec())
+                .create(new Schema.Parser().parse(source.avroSchema()), out);
+            for (int row = 0; row < rows; row++) {
+              file.appendEncoded(ByteBuffer.wrap(source.avro(row)));
+            }
+          }
+        });
   }
 
   Path parquet() {
@@ -78,17 +92,20 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
   }
 
   private Path csv(String extension, long from, long to, LongFunction<byte[]> lines) {
-    return folder.written(name(extension), out -> {
-      out.write((shape.describe("%s", kind -> "") + "\n").getBytes(UTF_8));
-      writeLines(out, from, to, lines);
-    });
+    return folder.written(
+        name(extension),
+        out -> {
+          out.write((shape.describe("%s", kind -> "") + "\n").getBytes(UTF_8));
+          writeLines(out, from, to, lines);
+        });
   }
 
   private String name(String extension) {
     return shape.name() + "-" + rows + "." + extension;
   }
 
-  private static void writeLines(OutputStream out, long from, long to, LongFunction<byte[]> lines) throws IOException {
+  private static void writeLines(OutputStream out, long from, long to, LongFunction<byte[]> lines)
+      throws IOException {
     for (long row = from; row < to; row++) {
       byte[] line = lines.apply(row);
       if (line.length > 0) {
@@ -109,11 +126,12 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
   }
 
   private byte[] fixedLine(long row) {
-    return new ShapeRows(shape).values(row).stream()
-        .map(ShapeFiles::spell)
-        .map(text -> text + " ".repeat(FIELD_WIDTH - text.length()))
-        .collect(Collectors.joining())
-        .getBytes(UTF_8);
+    return new ShapeRows(shape)
+        .values(row).stream()
+            .map(ShapeFiles::spell)
+            .map(text -> text + " ".repeat(FIELD_WIDTH - text.length()))
+            .collect(Collectors.joining())
+            .getBytes(UTF_8);
   }
 
   private static String spell(@Nullable Object value) {

@@ -12,15 +12,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-
-/** The load command on each {@link LoadVariation}, beside the store's own loader, whose rows it must match. */
+/**
+ * The load command on each {@link LoadVariation}, beside the store's own loader, whose rows it must
+ * match.
+ */
 final class VariedLoads implements Scenario {
   private static final double REJECTS_GOAL = 0.8;
 
   private final Options options;
   private final Supplier<Stage> stage;
   private final InputFolder inputs;
-  private final Map<LoadVariation.Store, LoadTarget> targets = new EnumMap<>(LoadVariation.Store.class);
+  private final Map<LoadVariation.Store, LoadTarget> targets =
+      new EnumMap<>(LoadVariation.Store.class);
   private final Map<LoadVariation, String> rightChecksums = new HashMap<>();
 
   VariedLoads(Options options, Supplier<Stage> stage) {
@@ -44,9 +47,17 @@ final class VariedLoads implements Scenario {
     List<Case> cases = new ArrayList<>();
     for (LoadVariation variation : LoadVariation.ALL) {
       if (variation.yardstick().equals(variation)) {
-        cases.add(new Case(peerName(variation), Role.PEER, () -> Trial.of(target(variation).peer(), () -> runPeer(variation))));
+        cases.add(
+            new Case(
+                peerName(variation),
+                Role.PEER,
+                () -> Trial.of(target(variation).peer(), () -> runPeer(variation))));
       }
-      cases.add(new Case(name(variation), Role.PENSTOCK, () -> Trial.of("bin/penstock load", () -> runCommand(variation))));
+      cases.add(
+          new Case(
+              name(variation),
+              Role.PENSTOCK,
+              () -> Trial.of("bin/penstock load", () -> runCommand(variation))));
     }
     return cases;
   }
@@ -57,18 +68,22 @@ final class VariedLoads implements Scenario {
     for (LoadVariation variation : LoadVariation.ALL) {
       compare(results, name(variation), peerName(variation.yardstick()), 1).ifPresent(lines::add);
     }
-    compare(results, "load-rejected", name(LoadVariation.PLAIN), REJECTS_GOAL).ifPresent(lines::add);
+    compare(results, "load-rejected", name(LoadVariation.PLAIN), REJECTS_GOAL)
+        .ifPresent(lines::add);
     return List.of(String.join("\n", lines));
   }
 
-  private static Optional<String> compare(Map<String, Result> results, String name, String other, double goal) {
+  private static Optional<String> compare(
+      Map<String, Result> results, String name, String other, double goal) {
     Result ours = results.get(name);
     Result theirs = results.get(other);
     if (ours == null || theirs == null) {
       return Optional.empty();
     }
     double ratio = ours.rate() / theirs.rate();
-    return Optional.of("- %s: %.2f times as fast as %s (goal %s, %s)".formatted(name, ratio, other, goal, ratio >= goal ? "met" : "missed"));
+    return Optional.of(
+        "- %s: %.2f times as fast as %s (goal %s, %s)"
+            .formatted(name, ratio, other, goal, ratio >= goal ? "met" : "missed"));
   }
 
   private Measurement runPeer(LoadVariation variation) {
@@ -99,7 +114,10 @@ final class VariedLoads implements Scenario {
       if (variation.store() == LoadVariation.Store.JDBC) {
         arguments.add("--set=store=jdbc");
       }
-      Measurement measured = Commands.time(variation.rows(options), List.of(Commands.load(options, target.emptied(variation.shape()), arguments)));
+      Measurement measured =
+          Commands.time(
+              variation.rows(options),
+              List.of(Commands.load(options, target.emptied(variation.shape()), arguments)));
       String found = target.checksum(variation.shape());
       String right = rightChecksums.get(variation.yardstick());
       if (!found.equals(right)) {
@@ -120,24 +138,33 @@ final class VariedLoads implements Scenario {
       case AVRO -> List.of(files.avro().toString());
       case PARQUET -> List.of(files.parquet().toString());
       case TOPIC -> {
-        stage.get().fillOnce("load", Stage.PARTITIONS, files.rows(), new ShapeRows(files.shape())::json);
+        stage
+            .get()
+            .fillOnce("load", Stage.PARTITIONS, files.rows(), new ShapeRows(files.shape())::json);
         yield List.of("kafka://" + stage.get().kafka().bootstrapServers() + "/load");
       }
       case TABLE -> {
         PostgresDatabase origin = ((PostgresTarget) target(variation)).origin(files);
-        yield List.of("--from-url=" + origin.url(), "--from-user=" + origin.user(), "--from-set=connection.password=" + origin.password(), "--from-table=t");
+        yield List.of(
+            "--from-url=" + origin.url(),
+            "--from-user=" + origin.user(),
+            "--from-set=connection.password=" + origin.password(),
+            "--from-table=t");
       }
     };
   }
 
   private LoadTarget target(LoadVariation variation) {
-    return targets.computeIfAbsent(variation.yardstick().store(), store -> switch (store) {
-      case POSTGRES, JDBC -> new PostgresTarget();
-      case MARIADB -> new MariaDbTarget();
-      case DUCKDB -> new DuckDbTarget(false);
-      case PARQUET -> new DuckDbTarget(true);
-      case CLICKHOUSE -> new ClickHouseTarget();
-    });
+    return targets.computeIfAbsent(
+        variation.yardstick().store(),
+        store ->
+            switch (store) {
+              case POSTGRES, JDBC -> new PostgresTarget();
+              case MARIADB -> new MariaDbTarget();
+              case DUCKDB -> new DuckDbTarget(false);
+              case PARQUET -> new DuckDbTarget(true);
+              case CLICKHOUSE -> new ClickHouseTarget();
+            });
   }
 
   private ShapeFiles files(LoadVariation variation) {

@@ -37,36 +37,39 @@ class LoadResumingIT extends PostgresLoadScenario {
     assertEachOnce(1, 10);
   }
 
-  @Test void positionsUnderTheSpellingsOfEarlierReleasesStillCount() {
-Path first = file("a.csv", csv(1, 3));
-Path second = file("b.csv", csv(4, 6));
-load("--set=offsets.name=load:t", first).succeeded();
-table = "public.t";
-assertThat(load(first).succeeded()).contains("already loaded");
+  @Test
+  void positionsUnderTheSpellingsOfEarlierReleasesStillCount() {
+    Path first = file("a.csv", csv(1, 3));
+    Path second = file("b.csv", csv(4, 6));
+    load("--set=offsets.name=load:t", first).succeeded();
+    table = "public.t";
+    assertThat(load(first).succeeded()).contains("already loaded");
 
-load("--set=offsets.name=load:public.t", second).succeeded();
-assertThat(load(second).succeeded()).contains("already loaded");
-assertThat(load(first).failed()).contains("was loaded with --table t,");
-assertEachOnce(1, 6);
+    load("--set=offsets.name=load:public.t", second).succeeded();
+    assertThat(load(second).succeeded()).contains("already loaded");
+    assertThat(load(first).failed()).contains("was loaded with --table t,");
+    assertEachOnce(1, 6);
 
-load("--truncate", "--again", second).succeeded();
-table = "t";
-load(first).succeeded();
-assertEachOnce(1, 6);
-}
+    load("--truncate", "--again", second).succeeded();
+    table = "t";
+    load(first).succeeded();
+    assertEachOnce(1, 6);
+  }
 
-@Test void tablesOfOneNameKeepPositionsOfTheirOwn() {
-Path file = file("a.csv", csv(1, 3));
-load(file).succeeded();
-store.execute("CREATE SCHEMA other", "CREATE TABLE other.t (LIKE t)");
+  @Test
+  void tablesOfOneNameKeepPositionsOfTheirOwn() {
+    Path file = file("a.csv", csv(1, 3));
+    load(file).succeeded();
+    store.execute("CREATE SCHEMA other", "CREATE TABLE other.t (LIKE t)");
 
-load("--url", store.database().url() + "?currentSchema=other,public", file).succeeded();
-table = "other.t";
-assertThat(load(file).succeeded()).contains("already loaded");
-assertThat(store.values("SELECT count(*) FROM other.t")).containsExactly("3");
-}
+    load("--url", store.database().url() + "?currentSchema=other,public", file).succeeded();
+    table = "other.t";
+    assertThat(load(file).succeeded()).contains("already loaded");
+    assertThat(store.values("SELECT count(*) FROM other.t")).containsExactly("3");
+  }
 
-@Test void aFileIsKnownByItsContent() throws IOException {
+  @Test
+  void aFileIsKnownByItsContent() throws IOException {
     Path file = file("daily.csv", csv(10, 19));
     load(file).succeeded();
     FileTime before = Files.getLastModifiedTime(file);
@@ -120,9 +123,10 @@ assertThat(store.values("SELECT count(*) FROM other.t")).containsExactly("3");
     Path file = file("a.csv", csv(1, 5));
     load(file).succeeded();
     store.dropTable("t");
-table = "public.t";
+    table = "public.t";
 
-load("--create", file).succeeded(); assertEachOnce(1, 5);
+    load("--create", file).succeeded();
+    assertEachOnce(1, 5);
   }
 
   @Test
@@ -143,12 +147,14 @@ load("--create", file).succeeded(); assertEachOnce(1, 5);
     assertThat(count()).isEqualTo(21);
   }
 
-  @Test void aPipeThatEndsInsideALineIsPointedOut() {
-assertThat(loadFromStandardInput(csv(1, 2) + "3,na").succeeded()).contains("no line end");
-assertThat(loadFromStandardInput(csv(4, 5)).succeeded()).doesNotContain("no line end");
-}
+  @Test
+  void aPipeThatEndsInsideALineIsPointedOut() {
+    assertThat(loadFromStandardInput(csv(1, 2) + "3,na").succeeded()).contains("no line end");
+    assertThat(loadFromStandardInput(csv(4, 5)).succeeded()).doesNotContain("no line end");
+  }
 
-@Test void waitsOutACommitWhoseAnswerIsLost() {
+  @Test
+  void waitsOutACommitWhoseAnswerIsLost() {
     try (TcpProxy proxy = throughProxy()) {
       CompletableFuture<Void> dropped = proxy.dropRepliesAfter("name 4000");
       CompletableFuture<Run> run =

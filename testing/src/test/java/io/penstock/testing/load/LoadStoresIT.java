@@ -35,11 +35,12 @@ class LoadStoresIT {
       assertThat(load(folder.resolve("in")).succeeded())
           .contains("already loaded", "Resuming", "Loaded 2 rows");
       assertEachOnce(1, 7);
-table = otherSpelling();
-assertThat(load(folder.resolve("in")).succeeded()).contains("Nothing to do");
-replace(); }
+      table = otherSpelling();
+      assertThat(load(folder.resolve("in")).succeeded()).contains("Nothing to do");
+      replace();
+    }
 
-abstract String otherSpelling();
+    abstract String otherSpelling();
 
     void replace() {
       load("--truncate", "--again", folder.resolve("in/a.csv")).succeeded();
@@ -63,41 +64,61 @@ abstract String otherSpelling();
   @Nested
   class DuckDb extends KeyedStore {
     DuckDb() {
-      super(new DuckDbFixture()); }
+      super(new DuckDbFixture());
+    }
 
-@Override String otherSpelling() { return "main.t"; }
+    @Override
+    String otherSpelling() {
+      return "main.t";
+    }
   }
 
   @Nested
   class MariaDb extends KeyedStore {
     MariaDb() {
-      super(new MariaDbFixture()); }
+      super(new MariaDbFixture());
+    }
 
-@Override String otherSpelling() { return ((MariaDbFixture) store).database().name() + ".t"; }
+    @Override
+    String otherSpelling() {
+      return ((MariaDbFixture) store).database().name() + ".t";
+    }
   }
 
   @Nested
   class H2 extends KeyedStore {
     H2() {
-      super(new H2Fixture()); }
+      super(new H2Fixture());
+    }
 
-@Override String otherSpelling() { return "PUBLIC.t"; }
+    @Override
+    String otherSpelling() {
+      return "public.t";
+    }
   }
 
   @Nested
   class Sqlite extends KeyedStore {
     Sqlite() {
-      super(new SqliteFixture()); }
+      super(new SqliteFixture());
+    }
 
-@Override String otherSpelling() { return "main.t"; }
+    @Override
+    String otherSpelling() {
+      return "main.t";
+    }
   }
 
   @Nested
   class ClickHouse extends AnyStore {
     ClickHouse() {
-      super(new ClickHouseFixture()); }
+      super(new ClickHouseFixture());
+    }
 
-@Override String otherSpelling() { return ((ClickHouseFixture) store).database().name() + ".t"; }
+    @Override
+    String otherSpelling() {
+      return ((ClickHouseFixture) store).database().name() + ".t";
+    }
 
     @Test
     void anInsertInDoubtIsRepeatedOnlyWithTheSameRows() {
@@ -128,9 +149,13 @@ abstract String otherSpelling();
   @Nested
   class Parquet extends AnyStore {
     Parquet() {
-      super(new ParquetFixture()); }
+      super(new ParquetFixture());
+    }
 
-@Override String otherSpelling() { return "\"t\""; }
+    @Override
+    String otherSpelling() {
+      return "\"t\"";
+    }
 
     @Override
     void replace() {

@@ -119,12 +119,13 @@ class LoadTextIT extends PostgresLoadScenario {
 
     assertThat(store.rows("t")).containsExactly(row("Ann", "7.00"));
 
-assertThat(load(file("land.csv", "Land,2024\nNorway,7\nPeru,\n")).failed()).contains("line 1", "--header");
-load(file("born.csv", "Bob,1984\nEve,2001\n")).succeeded();
-store.execute("ALTER TABLE t ADD more int");
-assertThat(load(file("frame.csv", "0,1,2\nAnn,7,8\n")).failed()).contains("line 1", "--header");
-assertThat(count()).isEqualTo(3);
-}
+    assertThat(load(file("land.csv", "Land,2024\nNorway,7\nPeru,\n")).failed())
+        .contains("line 1", "--header");
+    load(file("born.csv", "Bob,1984\nEve,2001\n")).succeeded();
+    store.execute("ALTER TABLE t ADD more int");
+    assertThat(load(file("frame.csv", "0,1,2\nAnn,7,8\n")).failed()).contains("line 1", "--header");
+    assertThat(count()).isEqualTo(3);
+  }
 
   @Test
   void followsTheOptionsForOtherDialects() {

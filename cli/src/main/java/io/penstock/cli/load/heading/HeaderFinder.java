@@ -1,8 +1,8 @@
 package io.penstock.cli.load.heading;
 
-import java.util.ArrayList;
 import io.penstock.core.type.TypeKind;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -287,24 +287,30 @@ public final class HeaderFinder {
   /** As the header {@code Country,2024} does. */
   private boolean namesItsOwnColumn(int line, Dialect dialect) {
     List<String> fields = head.fields(line, dialect);
-    return IntStream.range(0, Math.min(fields.size(), positions.size())).anyMatch(i -> ColumnNames.loosen(fields.get(i)).equals(ColumnNames.loosen(positions.get(i))));
+    return IntStream.range(0, Math.min(fields.size(), positions.size()))
+        .anyMatch(
+            i -> ColumnNames.loosen(fields.get(i)).equals(ColumnNames.loosen(positions.get(i))));
   }
 
   /** As the headers {@code Land,2023,2024} and {@code 0,1,2} have. */
-private boolean hasLabels(int line, Dialect dialect) throws IOException {
-List<String> fields = head.fields(line, dialect);
-List<Integer> values = IntStream.range(0, fields.size()).filter(i -> VALUE.matcher(fields.get(i)).matches()).boxed().toList();
-if (!Labels.areYears(fields, values)) {
-  return Labels.countColumns(fields);
-}
-List<List<String>> rows = new ArrayList<>();
-for (int below = line + 1; below < line + LINES_SEARCHED && head.has(below); below++) {
-  rows.add(head.fields(below, dialect));
-}
-return values.stream().anyMatch(column -> Labels.holdsFewYears(column, rows));
-}
+  private boolean hasLabels(int line, Dialect dialect) throws IOException {
+    List<String> fields = head.fields(line, dialect);
+    List<Integer> values =
+        IntStream.range(0, fields.size())
+            .filter(i -> VALUE.matcher(fields.get(i)).matches())
+            .boxed()
+            .toList();
+    if (!Labels.areYears(fields, values)) {
+      return Labels.countColumns(fields);
+    }
+    List<List<String>> rows = new ArrayList<>();
+    for (int below = line + 1; below < line + LINES_SEARCHED && head.has(below); below++) {
+      rows.add(head.fields(below, dialect));
+    }
+    return values.stream().anyMatch(column -> Labels.holdsFewYears(column, rows));
+  }
 
-private boolean hasValue(int line, Dialect dialect) {
+  private boolean hasValue(int line, Dialect dialect) {
     return head.fields(line, dialect).stream().anyMatch(VALUE.asMatchPredicate());
   }
 

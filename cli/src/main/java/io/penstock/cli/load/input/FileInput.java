@@ -1,11 +1,9 @@
 package io.penstock.cli.load.input;
 
-import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
 import io.penstock.cli.load.source.Compression;
+import io.penstock.cli.load.source.Digest;
 import io.penstock.cli.load.source.Pipe;
 import io.penstock.cli.load.source.SourceFile;
-import io.penstock.cli.load.source.Sources;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
@@ -55,7 +53,8 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
     return new FileInput(id, file, rules, Share.ALL);
   }
 
-  @Override public @Nullable Pipe pipe() {
+  @Override
+  public @Nullable Pipe pipe() {
     return file.opener() instanceof Pipe pipe ? pipe : null;
   }
 

@@ -1,8 +1,6 @@
 package io.penstock.cli.load.input;
 
-import java.util.concurrent.atomic.AtomicLong;
 import io.penstock.cli.load.source.Pipe;
-import org.jspecify.annotations.Nullable;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.core.pipeline.Message;
 import io.penstock.core.store.Claim;
@@ -10,6 +8,8 @@ import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Records in a fixed order, with a position of their own in the store. */
 public interface Input {
@@ -36,8 +36,10 @@ public interface Input {
    * @param mayBeNew whether a finished source that has changed counts as a new one
    */
   record Turn(Claim claim, int readers, boolean mayBeNew, Context context, Outlet outlet) {
-public Turn into(Outlet other) { return new Turn(claim, readers, mayBeNew, context, other); }
-}
+    public Turn into(Outlet other) {
+      return new Turn(claim, readers, mayBeNew, context, other);
+    }
+  }
 
   SourceId id();
 
@@ -46,12 +48,16 @@ public Turn into(Outlet other) { return new Turn(claim, readers, mayBeNew, conte
 
   Pace pace();
 
-  default boolean isPipe() { return pace() == Pace.PIPE; }
+  default boolean isPipe() {
+    return pace() == Pace.PIPE;
+  }
 
-/** Null unless it {@linkplain #isPipe is one}. */
-default @Nullable Pipe pipe() { return null; }
+  /** Null unless it {@linkplain #isPipe is one}. */
+  default @Nullable Pipe pipe() {
+    return null;
+  }
 
-/** The bytes that reading takes, or a negative number if that is not known. */
+  /** The bytes that reading takes, or a negative number if that is not known. */
   default long size() {
     return SourceFile.UNKNOWN;
   }
@@ -70,21 +76,27 @@ default @Nullable Pipe pipe() { return null; }
   /** Hands over the records that follow the claim's position. */
   void read(Turn turn) throws IOException;
 
-/** Hands over no more than so many of them. */
-default void readFirst(long records, Turn turn) throws IOException {
-AtomicLong left = new AtomicLong(records);
-try {
-  read(turn.into(batch -> {
-    turn.outlet().take(batch.subList(0, (int) Math.min(batch.size(), left.get())));
-    if (left.addAndGet(-batch.size()) <= 0) { throw new Enough(); }
-  }));
-} catch (Enough e) {
-  // That is how a reading ends early.
-}
-}
+  /** Hands over no more than so many of them. */
+  default void readFirst(long records, Turn turn) throws IOException {
+    AtomicLong left = new AtomicLong(records);
+    try {
+      read(
+          turn.into(
+              batch -> {
+                turn.outlet().take(batch.subList(0, (int) Math.min(batch.size(), left.get())));
+                if (left.addAndGet(-batch.size()) <= 0) {
+                  throw new Enough();
+                }
+              }));
+    } catch (Enough e) {
+      // That is how a reading ends early.
+    }
+  }
 
-/** What an outlet may throw to end {@link #readFirst} sooner. */
-final class Enough extends RuntimeException {
-public Enough() { super(null, null, false, false); }
-}
+  /** What an outlet may throw to end {@link #readFirst} sooner. */
+  final class Enough extends RuntimeException {
+    public Enough() {
+      super(null, null, false, false);
+    }
+  }
 }

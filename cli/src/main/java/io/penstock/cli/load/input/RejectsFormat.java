@@ -1,10 +1,8 @@
 package io.penstock.cli.load.input;
 
-import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.cli.load.source.Sources;
+import io.penstock.cli.load.source.Digest;
 import io.penstock.core.pipeline.Message;
 import io.penstock.core.store.SourceId;
 import java.net.URLDecoder;
@@ -69,7 +67,7 @@ public final class RejectsFormat {
    * The note must stay one record, so it has no line break and no quote that might open a field.
    */
   public static String noteOf(Message record, String reason, String quote, String source) {
-    String text = (record.place() + ": " + reason).replaceAll("\\p{Cntrl}", " ");
+    String text = withoutControls(record.place() + ": " + reason);
     return NOTE
         + (quote.isEmpty() ? text : text.replace(quote, quote.equals("'") ? "`" : "'"))
         + " ["
@@ -99,6 +97,14 @@ public final class RejectsFormat {
   public static @Nullable Mark markIn(String note) {
     Matcher parts = ENTRY.matcher(note);
     return parts.matches() ? new Mark(parts.group(1), Long.parseLong(parts.group(2))) : null;
+  }
+
+  private static String withoutControls(String text) {
+    char[] characters = text.toCharArray();
+    for (int i = 0; i < characters.length; i++) {
+      characters[i] = Character.isISOControl(characters[i]) ? ' ' : characters[i];
+    }
+    return new String(characters);
   }
 
   private static String encode(String text) {

@@ -1,8 +1,6 @@
 package io.penstock.cli.load.input;
 
 import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
-import io.penstock.cli.load.source.Sources;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.config.Settings;
 import io.penstock.core.export.Relation;

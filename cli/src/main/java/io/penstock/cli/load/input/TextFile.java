@@ -62,10 +62,11 @@ record TextFile(SourceFile file, FileRules rules, Context context, Numbering rec
     }
     if (file.kind() == SourceFile.Kind.PIPE) {
       awaitSignal();
-if (splitter.isInRecord()) {
-note("its last line has no line end; if its writer has failed, that row may be cut short and others missing");
-}
-}
+      if (splitter.isInRecord()) {
+        note(
+            "its last line has no line end; if its writer has failed, that row may be cut short and others missing");
+      }
+    }
     splitter.finish();
     sink.finish(this::note);
   }

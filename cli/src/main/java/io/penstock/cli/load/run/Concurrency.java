@@ -1,9 +1,9 @@
 package io.penstock.cli.load.run;
 
-import java.util.Set;
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How the readers are spent: across inputs, or within each.
@@ -33,6 +33,8 @@ record Concurrency(int inputs, int readersEach, boolean limitsPipes) {
             : Integer.MAX_VALUE;
     side = Math.min(Math.min(side, most), inputs.size());
     return new Concurrency(
-        side, Math.max(1, Math.min(readers, most) / side), !Set.of("allow", "always").contains(policy));
+        side,
+        Math.max(1, Math.min(readers, most) / side),
+        !Set.of("allow", "always").contains(policy));
   }
 }

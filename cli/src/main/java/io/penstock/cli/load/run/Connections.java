@@ -25,14 +25,14 @@ final class Connections implements Supplier<Store>, AutoCloseable {
   }
 
   /** Opens them with these settings from now on. */
-void use(Settings other) {
-if (!other.originals().equals(settings.originals())) {
-  settings = other;
-  close();
-}
-}
+  void use(Settings other) {
+    if (!other.originals().equals(settings.originals())) {
+      settings = other;
+      close();
+    }
+  }
 
-/** A connection that the caller closes. */
+  /** A connection that the caller closes. */
   @Override
   public Store get() {
     Store kept = spare.getAndSet(null);

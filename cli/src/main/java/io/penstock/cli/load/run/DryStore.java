@@ -1,19 +1,15 @@
 package io.penstock.cli.load.run;
 
-import io.penstock.core.config.Settings;
 import io.penstock.core.convert.StoreTraits;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Column;
-import io.penstock.core.store.KeyedTable;
-import io.penstock.core.store.Keying;
 import io.penstock.core.store.OffsetStore;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
 import io.penstock.core.store.Transaction;
-import io.penstock.core.store.VersionedTable;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import java.util.ArrayList;
@@ -27,12 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A store that describes its tables and is sent nothing. */
 final class DryStore extends ForwardingStore {
-/** The tables as they would be after being created or altered. */
-private final Map<TableName, Table> pretended;
+  /** The tables as they would be after being created or altered. */
+  private final Map<TableName, Table> pretended;
 
-DryStore(Store real, Map<TableName, Table> pretended) { super(real); this.pretended = pretended; }
+  DryStore(Store real, Map<TableName, Table> pretended) {
+    super(real);
+    this.pretended = pretended;
+  }
 
-@Override
+  @Override
   public @Nullable Table describe(TableName name) {
     Table table = pretended.get(name);
     return table != null ? table : real.describe(name);
@@ -83,7 +82,9 @@ DryStore(Store real, Map<TableName, Table> pretended) { super(real); this.preten
   private void alter(TableName name, UnaryOperator<List<Column>> change) {
     Table table = Objects.requireNonNull(describe(name));
     pretended.put(
-        name, new PretendedTable(name, change.apply(table.columns()), table.traits(), table.primaryKey()));
+        name,
+        new PretendedTable(
+            name, change.apply(table.columns()), table.traits(), table.primaryKey()));
   }
 
   private static Stream<Column> columnsOf(List<Field> fields) {

@@ -12,37 +12,76 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-
 /** A store that leaves all but its transactions to another. */
 abstract class ForwardingStore implements Store {
   final Store real;
 
-  ForwardingStore(Store real) { this.real = real; }
+  ForwardingStore(Store real) {
+    this.real = real;
+  }
 
-  @Override public void expectSettings(TableName name, Settings settings) { real.expectSettings(name, settings); }
+  @Override
+  public void expectSettings(TableName name, Settings settings) {
+    real.expectSettings(name, settings);
+  }
 
-  @Override public void expectChanges(TableName name, Keying keying) { real.expectChanges(name, keying); }
+  @Override
+  public void expectChanges(TableName name, Keying keying) {
+    real.expectChanges(name, keying);
+  }
 
-  @Override public @Nullable Table describe(TableName name) { return real.describe(name); }
+  @Override
+  public @Nullable Table describe(TableName name) {
+    return real.describe(name);
+  }
 
-  @Override public TableName fullName(TableName name) { return real.fullName(name); }
+  @Override
+  public TableName fullName(TableName name) {
+    return real.fullName(name);
+  }
 
-  @Override public void create(TableName name, List<Field> fields, List<String> primaryKey) { real.create(name, fields, primaryKey); }
+  @Override
+  public void create(TableName name, List<Field> fields, List<String> primaryKey) {
+    real.create(name, fields, primaryKey);
+  }
 
-  @Override public void addColumns(TableName name, List<Field> fields) { real.addColumns(name, fields); }
+  @Override
+  public void addColumns(TableName name, List<Field> fields) {
+    real.addColumns(name, fields);
+  }
 
-  @Override public void widen(Table table, int column, DataType type) { real.widen(table, column, type); }
+  @Override
+  public void widen(Table table, int column, DataType type) {
+    real.widen(table, column, type);
+  }
 
-  @Override public void truncate(TableName name) { real.truncate(name); }
+  @Override
+  public void truncate(TableName name) {
+    real.truncate(name);
+  }
 
-  @Override public OffsetStore offsets() { return real.offsets(); }
+  @Override
+  public OffsetStore offsets() {
+    return real.offsets();
+  }
 
-  @Override public void onProgress(Runnable listener) { real.onProgress(listener); }
+  @Override
+  public void onProgress(Runnable listener) {
+    real.onProgress(listener);
+  }
 
-  @Override public void limitMemory(LongSupplier bytes) { real.limitMemory(bytes); }
+  @Override
+  public void limitMemory(LongSupplier bytes) {
+    real.limitMemory(bytes);
+  }
 
-  @Override public void abort() { real.abort(); }
+  @Override
+  public void abort() {
+    real.abort();
+  }
 
-  @Override public void close() { real.close(); }
-
+  @Override
+  public void close() {
+    real.close();
+  }
 }

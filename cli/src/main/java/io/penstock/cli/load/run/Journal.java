@@ -1,17 +1,16 @@
 package io.penstock.cli.load.run;
 
-import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
-import io.penstock.core.store.StoreSettings;
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.source.Sources;
+import io.penstock.cli.load.source.Digest;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
+import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ final class Journal implements LoadPlan.Memos {
 
   private final LoadPlan plan;
   private final Connections connections;
-private final StateName name;
+  private final StateName name;
   private final Consumer<String> notes;
   private final boolean keepsPositions;
   private final Map<SourceId, Position> stored = new HashMap<>();
@@ -50,7 +49,7 @@ private final StateName name;
   private int skipped;
 
   Journal(LoadPlan plan, Connections connections, StateName name, Consumer<String> notes) {
-this.name = name;
+    this.name = name;
     this.plan = plan;
     this.connections = connections;
     this.notes = notes;
@@ -84,15 +83,18 @@ this.name = name;
 
   /** Prepares the table and the positions, and returns the inputs that have rows left to load. */
   List<Input> begin(List<Input> inputs, TableName table, boolean tableExists) {
-    
-if (!keepsPositions) { truncateIfAsked(table, tableExists);
+
+    if (!keepsPositions) {
+      truncateIfAsked(table, tableExists);
       return inputs;
     }
     SourceId id = markOf(inputs);
     Set<String> found = Set.copyOf(List.of(Objects.requireNonNullElse(textAt(id), "").split(";")));
     mark = stored.containsKey(id) ? id : null;
     boolean restarts = plan.flags().restarts() || !tableExists;
-    if (found.containsAll(Set.of(PREPARING, "truncate")) && !plan.flags().truncates() && !restarts) {
+    if (found.containsAll(Set.of(PREPARING, "truncate"))
+        && !plan.flags().truncates()
+        && !restarts) {
       throw new FatalException(
           "An earlier run was emptying table "
               + table
@@ -110,9 +112,11 @@ if (!keepsPositions) { truncateIfAsked(table, tableExists);
     resumes =
         mark != null && !restarts && !found.contains(PREPARING) && found.containsAll(words(inputs));
     if (!restarts && !plan.flags().truncates() && !plan.flags().again()) {
-name.requireNoRivalHas(inputs.stream().filter(input -> !stored.containsKey(input.id())).toList());
-}
-if (!resumes) { List<Input> left =
+      name.requireNoRivalHas(
+          inputs.stream().filter(input -> !stored.containsKey(input.id())).toList());
+    }
+    if (!resumes) {
+      List<Input> left =
           plan.flags().truncates() && !plan.flags().again() && !restarts
               ? inputs.stream().filter(input -> !isLoaded(input)).limit(1).toList()
               : inputs;
@@ -138,20 +142,20 @@ if (!resumes) { List<Input> left =
 
   private void truncateIfAsked(TableName table, boolean tableExists) {
 
-if (plan.flags().truncates() && tableExists) {
-// A claim ends any write that is still under way, whose rows would follow the truncation.
-inWaves(List.copyOf(stored.keySet()), some -> connections.run(store -> store.offsets().claim(some)));
-connections.run(store -> store.truncate(table));
-}
-}
+    if (plan.flags().truncates() && tableExists) {
+      // A claim ends any write that is still under way, whose rows would follow the truncation.
+      inWaves(
+          List.copyOf(stored.keySet()),
+          some -> connections.run(store -> store.offsets().claim(some)));
+      connections.run(store -> store.truncate(table));
+    }
+  }
 
-private void prepare(SourceId id, List<Input> inputs, TableName table, boolean tableExists) {
-boolean isEmptied = plan.flags().truncates() || !tableExists;
-Set<SourceId> forgotten = isEmptied ? new HashSet<>(stored.keySet()) : toForget(inputs);
+  private void prepare(SourceId id, List<Input> inputs, TableName table, boolean tableExists) {
+    boolean isEmptied = plan.flags().truncates() || !tableExists;
+    Set<SourceId> forgotten = isEmptied ? new HashSet<>(stored.keySet()) : toForget(inputs);
     boolean needsMark =
-        plan.flags().truncates()
-            || plan.flags().again()
-            || inputs.stream().anyMatch(Input::isPipe);
+        plan.flags().truncates() || plan.flags().again() || inputs.stream().anyMatch(Input::isPipe);
     String words = String.join(";", words(inputs));
     if (needsMark) {
       mark = id;
@@ -163,8 +167,10 @@ Set<SourceId> forgotten = isEmptied ? new HashSet<>(stored.keySet()) : toForget(
       end();
       throw refused;
     }
-    if (isEmptied) { name.clearRivals(); }
-forgotten.remove(id);
+    if (isEmptied) {
+      name.clearRivals();
+    }
+    forgotten.remove(id);
     forget(List.copyOf(forgotten));
     if (needsMark) {
       write(id, words);
@@ -172,16 +178,15 @@ forgotten.remove(id);
   }
 
   private Set<SourceId> toForget(List<Input> inputs) {
-boolean restarts = plan.flags().restarts();
-Map<String, List<SourceId>> byName =
+    boolean restarts = plan.flags().restarts();
+    Map<String, List<SourceId>> byName =
         stored.keySet().stream().collect(Collectors.groupingBy(SourceId::name));
     Set<SourceId> forgotten = new HashSet<>();
     for (Input input : inputs) {
       Position position = stored.get(input.id());
       if (position != null
           && (restarts
-              || ((plan.flags().again() || input.isPipe())
-                  && input.isFinished(position)))) {
+              || ((plan.flags().again() || input.isPipe()) && input.isFinished(position)))) {
         forgotten.add(input.id());
       }
       for (SourceId other : byName.getOrDefault(input.id().name(), List.of())) {

@@ -1,6 +1,5 @@
 package io.penstock.cli.load.run;
 
-import io.penstock.core.store.StoreSettings;
 import io.penstock.cli.load.heading.ColumnNames;
 import io.penstock.cli.load.input.Context;
 import io.penstock.cli.load.input.FileInput;
@@ -14,25 +13,21 @@ import io.penstock.core.failure.OutageException;
 import io.penstock.core.history.History;
 import io.penstock.core.metrics.TaskId;
 import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.store.Column;
+import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataTypes;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a load: it prepares the table and the positions, and has the inputs transferred. */
 public final class Load {
-  
+
   private static final Duration HISTORY_WAIT = Duration.ofSeconds(30);
 
   private final LoadPlan plan;
@@ -51,51 +46,69 @@ public final class Load {
 
   /** Runs the load. It throws only what goes wrong before any row is read. */
   public Outcome run() throws InterruptedException {
-Settings given = new Settings(LoadPlan.definition(), plan.settings());
-StateName written = StateName.asWritten(given);
-try (Connections connections = new Connections(written.settings(), plan.flags().isDryRun())) {
-  LoadJob job = LoadJob.readingOnce(written.settings(), Forms::new);
-  TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
-  Table table = describe(connections, job, name);
-  if (table == null && !given.getBoolean(LoadPlan.CREATE)) {
-    job.rulebook().rulesOf(name).fields().requireCreates(name);
+    Settings given = new Settings(LoadPlan.definition(), plan.settings());
+    StateName written = StateName.asWritten(given);
+    try (Connections connections = new Connections(written.settings(), plan.flags().isDryRun())) {
+      LoadJob job = LoadJob.readingOnce(written.settings(), Forms::new);
+      TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
+      Table table = describe(connections, job, name);
+      if (table == null && !given.getBoolean(LoadPlan.CREATE)) {
+        job.rulebook().rulesOf(name).fields().requireCreates(name);
+      }
+      StateName state =
+          job.storeSettings().exactlyOnce() && !given.isGiven(StoreSettings.OFFSETS_NAME)
+              ? connections.call(store -> written.resolve(store, name))
+              : written;
+      connections.use(state.settings());
+      Journal journal = new Journal(plan, connections, state, watcher::note);
+      journal.open();
+      // Another shard may have made it since, and its positions must then not count as stale.
+      table = table == null ? describe(connections, job, name) : table;
+      return load(
+          LoadJob.readingOnce(state.settings(), Forms::new), connections, journal, name, table);
+    }
   }
-  StateName state = job.storeSettings().exactlyOnce() && !given.isGiven(StoreSettings.OFFSETS_NAME)
-      ? connections.call(store -> written.resolve(store, name)) : written;
-  connections.use(state.settings());
-  Journal journal = new Journal(plan, connections, state, watcher::note);
-  journal.open();
-  // Another shard may have made it since, and its positions must then not count as stale.
-  table = table == null ? describe(connections, job, name) : table;
-  return load(LoadJob.readingOnce(state.settings(), Forms::new), connections, journal, name, table);
-}
-}
 
-private Outcome load(LoadJob job, Connections connections, Journal journal, TableName name, @Nullable Table table) throws InterruptedException {
-  ColumnNames columns = table == null ? ColumnNames.NONE : new ColumnNames(table.columns());
-  List<Input> inputs = nameLonePipe(plan.origin().inputs(journal), columns);
-  Settings settings = job.settings();
-  if (table == null) {
-    NewTable created = NewTable.infer(job, name, inputs);
-    watcher.note(created.announcement());
-    settings = created.settings();
-    columns = created.columns();
-  } else if (plan.flags().truncates()) {
-    // A wrong header or format should show before the table is emptied.
-    Sample.read(inputs.stream().filter(input -> !input.isPipe()).toList(), columns, 1, record -> {});
+  private Outcome load(
+      LoadJob job, Connections connections, Journal journal, TableName name, @Nullable Table table)
+      throws InterruptedException {
+    ColumnNames columns = table == null ? ColumnNames.NONE : new ColumnNames(table.columns());
+    List<Input> inputs = nameLonePipe(plan.origin().inputs(journal), columns);
+    Settings settings = job.settings();
+    if (table == null) {
+      NewTable created = NewTable.infer(job, name, inputs);
+      watcher.note(created.announcement());
+      settings = created.settings();
+      columns = created.columns();
+    } else if (plan.flags().truncates()) {
+      // A wrong header or format should show before the table is emptied.
+      Sample.read(
+          inputs.stream().filter(input -> !input.isPipe()).toList(), columns, 1, record -> {});
+    }
+    Context context = new Context(columns, watcher::note);
+    // A run that resumes must be as strict as the one that made the table.
+    Set<String> declared = job.settings().perColumn(FieldRules.TYPE_HINT).keySet();
+    LoadJob strict =
+        settings.getBoolean(LoadPlan.CREATE)
+            ? LoadJob.readingOnce(
+                settings, usual -> new InferredColumns(new Forms(usual), context.table(), declared))
+            : job;
+    return transfer(strict, connections, journal, inputs, name, table, context);
   }
-  Context context = new Context(columns, watcher::note);
-  // A run that resumes must be as strict as the one that made the table.
-  Set<String> declared = job.settings().perColumn(FieldRules.TYPE_HINT).keySet();
-  LoadJob strict = settings.getBoolean(LoadPlan.CREATE)
-      ? LoadJob.readingOnce(settings, usual -> new InferredColumns(new Forms(usual), context.table(), declared)) : job;
-  return transfer(strict, connections, journal, inputs, name, table, context);
-}
 
-private Outcome transfer(LoadJob job, Connections connections, Journal journal, List<Input> inputs, TableName name, @Nullable Table table, Context context) throws InterruptedException {
-try (Transfer transfer = new Transfer(plan, job, connections, context, watcher, stopping::get)) {
-List<Input> left = journal.begin(inputs, name, table != null);
-History history =
+  private Outcome transfer(
+      LoadJob job,
+      Connections connections,
+      Journal journal,
+      List<Input> inputs,
+      TableName name,
+      @Nullable Table table,
+      Context context)
+      throws InterruptedException {
+    try (Transfer transfer =
+        new Transfer(plan, job, connections, context, watcher, stopping::get)) {
+      List<Input> left = journal.begin(inputs, name, table != null);
+      History history =
           History.of(
               job.settings(),
               job.metrics(),
@@ -147,5 +160,4 @@ History history =
     Sample.read(inputs, columns, 1, record -> first.append(record.fingerprint()));
     return List.of(input.startingWith(first.toString()));
   }
-
 }

@@ -1,6 +1,5 @@
 package io.penstock.cli.load.run;
 
-import java.util.function.Function;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.Share;
 import io.penstock.core.pipeline.LoadJob;
@@ -9,7 +8,7 @@ import io.penstock.stores.parquet.storage.StorageSettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 public record LoadPlan(
     Map<String, String> settings,
     Origin origin,
-    int readers, int writers, int maxConnections,
+    int readers,
+    int writers,
+    int maxConnections,
     Share share,
     Flags flags,
     @Nullable Path rejects,
@@ -30,26 +31,28 @@ public record LoadPlan(
   public static final String TABLE = "table.name.format";
   public static final String CREATE = "auto.create";
   public static final String EVOLVE = "auto.evolve";
-public static final String FORMAT = "value.format";
-public static final String MEMORY = "memory.bytes";
-public static final String CONCURRENCY = "sources.concurrency";
+  public static final String FORMAT = "value.format";
+  public static final String MEMORY = "memory.bytes";
+  public static final String CONCURRENCY = "sources.concurrency";
 
   /** What becomes of earlier loads, and of the rows. */
   public record Flags(boolean truncates, boolean again, boolean restarts, boolean isDryRun) {
-public static final Flags NONE = new Flags(false, false, false, false);
-}
+    public static final Flags NONE = new Flags(false, false, false, false);
+  }
 
-/**
- * Where the rows come from.
- *
- * @param key the same in each run of the command
- * @param listing finds the inputs, and may connect to do so
- */
-public record Origin(String key, Function<Memos, List<Input>> listing) {
-public List<Input> inputs(Memos memos) { return listing.apply(memos); }
-}
+  /**
+   * Where the rows come from.
+   *
+   * @param key the same in each run of the command
+   * @param listing finds the inputs, and may connect to do so
+   */
+  public record Origin(String key, Function<Memos, List<Input>> listing) {
+    public List<Input> inputs(Memos memos) {
+      return listing.apply(memos);
+    }
+  }
 
-/** Texts that are kept in the store from run to run. */
+  /** Texts that are kept in the store from run to run. */
   public interface Memos {
     /** The stored text, or else a new one, which is stored before any row. */
     String recall(SourceId id, Supplier<String> otherwise);
@@ -61,8 +64,6 @@ public List<Input> inputs(Memos memos) { return listing.apply(memos); }
     StorageSettings.define(definition);
     return definition;
   }
-
-  
 
   /** It may hold passwords. */
   @Override

@@ -1,12 +1,9 @@
 package io.penstock.cli.load.run;
 
-import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
-import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.source.Pipe;
-import io.penstock.cli.load.source.Sources;
 import io.penstock.cli.load.source.Threads;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.pipeline.Message;
 import java.io.IOException;

@@ -25,14 +25,14 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
-
 /**
- * Lets several connections write under one set of claims. A connection may send rows at any time, but hears the
- * store's verdict on them only in its turn. So rows are rejected and committed in their order, and each source keeps
- * one position, with nothing committed beyond it.
+ * Lets several connections write under one set of claims. A connection may send rows at any time,
+ * but hears the store's verdict on them only in its turn. So rows are rejected and committed in
+ * their order, and each source keeps one position, with nothing committed beyond it.
  *
- * <p>The connection whose turn it is may be waiting for a lock that a later one holds, which the server cannot
- * know. So no wait here outlasts the patience: it ends as an outage, and that frees the locks.
+ * <p>The connection whose turn it is may be waiting for a lock that a later one holds, which the
+ * server cannot know. So no wait here outlasts the patience: it ends as an outage, and that frees
+ * the locks.
  */
 final class Relay {
   private final Duration patience;
@@ -43,24 +43,34 @@ final class Relay {
 
   private int turn;
 
-  Relay(Duration patience) { this.patience = patience; }
+  Relay(Duration patience) {
+    this.patience = patience;
+  }
 
-  /** Connection 0 claims the sources, and has the first turn. The others must come after its claim. */
-  Store join(int number, Store store) { return new Runner(number, store); }
+  /**
+   * Connection 0 claims the sources, and has the first turn. The others must come after its claim.
+   */
+  Store join(int number, Store store) {
+    return new Runner(number, store);
+  }
 
   synchronized void giveTurnTo(int number) {
     turn = number;
     notifyAll();
   }
 
-  Map<SourceId, Claim> committed() { return Map.copyOf(committed); }
+  Map<SourceId, Claim> committed() {
+    return Map.copyOf(committed);
+  }
 
   private synchronized void awaitTurn(int number) {
     long deadline = System.nanoTime() + patience.toNanos();
     try {
       while (turn != number) {
         long left = deadline - System.nanoTime();
-        if (left <= 0) { throw impatient(); }
+        if (left <= 0) {
+          throw impatient();
+        }
         TimeUnit.NANOSECONDS.timedWait(this, left);
       }
     } catch (InterruptedException e) {
@@ -70,7 +80,9 @@ final class Relay {
 
   private <T> T withPositionsAtRest(Supplier<T> work) {
     try {
-      if (!positions.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) { throw impatient(); }
+      if (!positions.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS)) {
+        throw impatient();
+      }
     } catch (InterruptedException e) {
       throw closed();
     }
@@ -101,11 +113,18 @@ final class Relay {
   private final class Runner extends ForwardingStore {
     private final int number;
 
-    Runner(int number, Store real) { super(real); this.number = number; }
+    Runner(int number, Store real) {
+      super(real);
+      this.number = number;
+    }
 
-    @Override public OffsetStore offsets() { return new ClaimedOnce(real.offsets()); }
+    @Override
+    public OffsetStore offsets() {
+      return new ClaimedOnce(real.offsets());
+    }
 
-    @Override public Transaction begin(Collection<Claim> outdated) {
+    @Override
+    public Transaction begin(Collection<Claim> outdated) {
       return new InTurn(number, withPositionsAtRest(() -> real.begin(committed().values())));
     }
   }
@@ -113,35 +132,60 @@ final class Relay {
   private final class ClaimedOnce implements OffsetStore {
     private final OffsetStore real;
 
-    ClaimedOnce(OffsetStore real) { this.real = real; }
+    ClaimedOnce(OffsetStore real) {
+      this.real = real;
+    }
 
-    @Override public List<Claim> claim(Collection<SourceId> sources) {
+    @Override
+    public List<Claim> claim(Collection<SourceId> sources) {
       if (committed.isEmpty()) {
         real.claim(sources).forEach(claim -> committed.put(claim.source(), claim));
       }
       return List.copyOf(committed.values());
     }
 
-    @Override public void check() { real.check(); }
+    @Override
+    public void check() {
+      real.check();
+    }
 
-    @Override public Map<SourceId, Position> positions() { return real.positions(); }
+    @Override
+    public Map<SourceId, Position> positions() {
+      return real.positions();
+    }
 
-    @Override public Set<TableName> loadedTables() { return real.loadedTables(); }
+    @Override
+    public Set<TableName> loadedTables() {
+      return real.loadedTables();
+    }
 
-    @Override public void move(Map<SourceId, OptionalLong> offsets) { real.move(offsets); }
+    @Override
+    public void move(Map<SourceId, OptionalLong> offsets) {
+      real.move(offsets);
+    }
   }
 
   private final class InTurn implements Transaction {
     private final int number;
     private final Transaction real;
 
-    InTurn(int number, Transaction real) { this.number = number; this.real = real; }
+    InTurn(int number, Transaction real) {
+      this.number = number;
+      this.real = real;
+    }
 
-    @Override public boolean hasSavepoints() { return real.hasSavepoints(); }
+    @Override
+    public boolean hasSavepoints() {
+      return real.hasSavepoints();
+    }
 
-    @Override public void send(Packet packet) { real.send(packet); }
+    @Override
+    public void send(Packet packet) {
+      real.send(packet);
+    }
 
-    @Override public void settle() {
+    @Override
+    public void settle() {
       try {
         real.settle();
       } catch (BadRowException refusal) {
@@ -151,16 +195,22 @@ final class Relay {
       awaitTurn(number);
     }
 
-    @Override public void discard() { real.discard(); }
+    @Override
+    public void discard() {
+      real.discard();
+    }
 
-    @Override public void commit(List<Advance> own) {
+    @Override
+    public void commit(List<Advance> own) {
       awaitTurn(number);
       List<Advance> advances = own.stream().map(Relay.this::fromLatest).toList();
-      var unused = withPositionsAtRest(() -> {
-        real.commit(advances);
-        advances.forEach(advance -> committed.put(advance.to().source(), advance.to()));
-        return advances;
-      });
+      var unused =
+          withPositionsAtRest(
+              () -> {
+                real.commit(advances);
+                advances.forEach(advance -> committed.put(advance.to().source(), advance.to()));
+                return advances;
+              });
     }
   }
 }

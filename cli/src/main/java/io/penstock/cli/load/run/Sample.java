@@ -1,21 +1,17 @@
 package io.penstock.cli.load.run;
 
-import io.penstock.cli.load.source.Digest;
-import io.penstock.cli.load.source.Unreadable;
-import java.util.concurrent.atomic.AtomicBoolean;
 import io.penstock.cli.load.heading.ColumnNames;
 import io.penstock.cli.load.input.Context;
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
 import io.penstock.cli.load.source.Pipe;
-import io.penstock.cli.load.source.Sources;
-import io.penstock.core.pipeline.Message;
+import io.penstock.cli.load.source.Unreadable;
 import io.penstock.core.store.Claim;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** The first records of some inputs, read before the load. */
@@ -55,11 +51,16 @@ final class Sample {
       throws IOException {
     Context context = new Context(table, note -> {});
     AtomicBoolean hasSeenAny = new AtomicBoolean();
-    Input.Outlet outlet = batch -> {
-      batch.forEach(record -> observer.accept((LoadRecord) record));
-      hasSeenAny.compareAndSet(false, !batch.isEmpty());
-      if (hasSeenAny.get() && context.plainBytes().sum() > MOST_BYTES) { throw new Input.Enough(); }
-    };
-    input.readFirst(records, new Input.Turn(new Claim(input.id(), 0, null, Set.of()), 1, true, context, outlet));
+    Input.Outlet outlet =
+        batch -> {
+          batch.forEach(record -> observer.accept((LoadRecord) record));
+          hasSeenAny.compareAndSet(false, !batch.isEmpty());
+          if (hasSeenAny.get() && context.plainBytes().sum() > MOST_BYTES) {
+            throw new Input.Enough();
+          }
+        };
+    input.readFirst(
+        records,
+        new Input.Turn(new Claim(input.id(), 0, null, Set.of()), 1, true, context, outlet));
   }
 }

@@ -13,10 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-
 /**
- * The {@code offsets.name} of a load, which is the same however its table is spelled. Earlier releases made it of
- * {@code --table} as it was written, so a name that is in use goes before the table's full name.
+ * The {@code offsets.name} of a load, which is the same however its table is spelled. Earlier
+ * releases made it of {@code --table} as it was written, so a name that is in use goes before the
+ * table's full name.
  *
  * @param settings those of the load, with that name
  * @param rivals other names in use for the same table
@@ -26,16 +26,27 @@ record StateName(Settings settings, List<String> rivals) {
 
   /** The name that the user has given, or else that of the table as it is written. */
   static StateName asWritten(Settings given) {
-    return new StateName(given.isGiven(StoreSettings.OFFSETS_NAME) ? given : named(given, PREFIX + given.getString(LoadPlan.TABLE)), List.of());
+    return new StateName(
+        given.isGiven(StoreSettings.OFFSETS_NAME)
+            ? given
+            : named(given, PREFIX + given.getString(LoadPlan.TABLE)),
+        List.of());
   }
 
   /** Looks for the names of the table, on a connection that has this one. */
   StateName resolve(Store store, TableName table) {
     String written = StoreSettings.from(settings).offsetsName();
     TableName full = store.fullName(table);
-    List<String> inUse = new ArrayList<>(store.offsets().names().stream().filter(name -> isOf(full, name, store)).sorted().toList());
+    List<String> inUse =
+        new ArrayList<>(
+            store.offsets().names().stream()
+                .filter(name -> isOf(full, name, store))
+                .sorted()
+                .toList());
     String usual = PREFIX + full;
-    boolean keepsWritten = inUse.contains(written) || (!usual.equals(written) && !store.offsets().positions().isEmpty());
+    boolean keepsWritten =
+        inUse.contains(written)
+            || (!usual.equals(written) && !store.offsets().positions().isEmpty());
     String chosen = keepsWritten ? written : inUse.isEmpty() ? usual : inUse.get(0);
     inUse.remove(chosen);
     return new StateName(named(settings, chosen), inUse);
@@ -45,11 +56,15 @@ record StateName(Settings settings, List<String> rivals) {
   void requireNoRivalHas(List<Input> inputs) {
     for (String rival : rivals) {
       try (Connections connections = new Connections(named(settings, rival), false)) {
-        Set<String> loaded = connections.call(store -> store.offsets().positions()).keySet().stream().map(SourceId::name).collect(Collectors.toSet());
+        Set<String> loaded =
+            connections.call(store -> store.offsets().positions()).keySet().stream()
+                .map(SourceId::name)
+                .collect(Collectors.toSet());
         for (Input input : inputs) {
           if (loaded.contains(input.id().name())) {
-            throw new FatalException("%s was loaded with --table %s, which has positions of its own. Spell the table that way, or give --restart to load it anew."
-                .formatted(input.name(), rival.substring(PREFIX.length())));
+            throw new FatalException(
+                "%s was loaded with --table %s, which has positions of its own. Spell the table that way, or give --restart to load it anew."
+                    .formatted(input.name(), rival.substring(PREFIX.length())));
           }
         }
       }
@@ -66,7 +81,9 @@ record StateName(Settings settings, List<String> rivals) {
   }
 
   private static boolean isOf(TableName full, String name, Store store) {
-    if (!name.startsWith(PREFIX)) { return false; }
+    if (!name.startsWith(PREFIX)) {
+      return false;
+    }
     TableName table;
     try {
       table = TableName.parse(name.substring(PREFIX.length()));

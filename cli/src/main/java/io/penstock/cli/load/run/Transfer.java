@@ -1,7 +1,5 @@
 package io.penstock.cli.load.run;
 
-import java.util.Set;
-import io.penstock.core.store.Table;
 import io.penstock.cli.load.input.Context;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
@@ -15,7 +13,7 @@ import io.penstock.core.pipeline.Rejection;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
-import io.penstock.core.store.TableName;
+import io.penstock.core.store.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -30,9 +29,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Feeds the inputs to the writers, a wave at a time, and starts them anew after an outage.
- */
+/** Feeds the inputs to the writers, a wave at a time, and starts them anew after an outage. */
 final class Transfer implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
   private static final long FIRST_RETRY_MILLIS = 200;
@@ -43,21 +40,27 @@ final class Transfer implements AutoCloseable {
   private final LoadPlan plan;
   private final LoadJob job;
   private final Connections connections;
-private final Context context;
+  private final Context context;
   private final Watcher watcher;
   private final BooleanSupplier stopping;
   private final @Nullable RejectsFile rejects;
   private final Map<SourceId, Claim> committed = new HashMap<>();
   private WriterLimits limits = WriterLimits.ONE;
-private boolean hadSeveralWriters;
-private boolean isOrdered;
+  private boolean hadSeveralWriters;
+  private boolean isOrdered;
   private boolean mayBeNew;
   private boolean isInDoubt;
   private long totalBytes;
   private long records;
 
-  Transfer(LoadPlan plan, LoadJob job, Connections connections, Context context, Watcher watcher, BooleanSupplier stopping) {
-this.connections = connections;
+  Transfer(
+      LoadPlan plan,
+      LoadJob job,
+      Connections connections,
+      Context context,
+      Watcher watcher,
+      BooleanSupplier stopping) {
+    this.connections = connections;
     this.plan = plan;
     this.job = job;
     this.context = context;
@@ -70,10 +73,12 @@ this.connections = connections;
   }
 
   /** Returns false if it was stopped. For {@code mayBeNew}, see {@link Input.Turn}. */
-  boolean run(List<Input> inputs, @Nullable Table table, boolean mayBeNew) throws InterruptedException { this.mayBeNew = mayBeNew;
-isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
-// A pipe could not be read again for a single writer.
-limits = hasPipe(inputs) ? WriterLimits.ONE : WriterLimits.of(plan.writers(), job, table);
+  boolean run(List<Input> inputs, @Nullable Table table, boolean mayBeNew)
+      throws InterruptedException {
+    this.mayBeNew = mayBeNew;
+    isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
+    // A pipe could not be read again for a single writer.
+    limits = hasPipe(inputs) ? WriterLimits.ONE : WriterLimits.of(plan.writers(), job, table);
     totalBytes =
         inputs.stream().anyMatch(input -> input.size() < 0)
             ? -1
@@ -134,92 +139,122 @@ limits = hasPipe(inputs) ? WriterLimits.ONE : WriterLimits.of(plan.writers(), jo
   }
 
   private boolean loadWithRetries(List<Input> wave) throws InterruptedException {
-int outages = 0;
-while (true) {
-  long commits = job.metrics().read().commits();
-  try {
-    return load(wave);
-  } catch (OutageException e) {
-    outages = job.metrics().read().commits() > commits ? 0 : outages;
-    String cause = Secrets.hide(e.getMessage());
-    if (hadSeveralWriters && !stopping.getAsBoolean()) {
-      // They may have been in each other's way.
-      limits = WriterLimits.ONE;
-      watcher.note(cause + ". Going on from the last commit with one writer.");
-    } else if (outages >= plan.retries() || hasPipe(wave) || !job.storeSettings().exactlyOnce() || !rest(cause, outages++)) {
-      isInDoubt = true;
-      throw e;
-    }
-  }
-}
-}
-
-/** Returns false as soon as the load is stopped. */
-private boolean rest(String cause, int outages) throws InterruptedException {
-  long wait = Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(outages, 10));
-  if (!stopping.getAsBoolean()) {
-    watcher.note(cause + ". Going on from the last commit in " + wait + " ms.");
-    job.metrics().retried();
-  }
-  for (long left = wait; left > 0 && !stopping.getAsBoolean(); left -= TICK.toMillis()) {
-    TimeUnit.MILLISECONDS.sleep(TICK.toMillis());
-  }
-  return !stopping.getAsBoolean();
-}
-
-private boolean load(List<Input> wave) throws InterruptedException {
-  boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
-  ErrorBudget budget = ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
-  Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
-  Writers writers = new Writers(limits, connections, connect -> new Pipeline(job, connect, sources, budget, this::report));
-  try (writers) {
-    while (!writers.awaitClaims(TICK)) {
-      if (stopping.getAsBoolean()) { return false; }
-    }
-    Map<SourceId, Claim> claims = writers.committed();
-    if (rejects != null) { rejects.rewind(claims.values()); }
-    try (Readers readers = startReading(wave, claims)) {
-      return feed(writers, readers, wave.size());
-    }
-  } finally {
-    note(writers.committed().values());
-    hadSeveralWriters = writers.areSeveral();
-  }
-}
-
-private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {
-  Concurrency concurrency = Concurrency.of(job.settings().getString(LoadPlan.CONCURRENCY), wave, plan.readers(), plan.maxConnections(), isOrdered);
-  Readers.Reading reading = (input, outlet) -> input.read(new Input.Turn(Objects.requireNonNull(claims.get(input.id())), concurrency.readersEach(), mayBeNew, context, outlet));
-  return new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching);
-}
-
-private boolean feed(Writers writers, Readers readers, int inputs) throws InterruptedException {
-  int open = inputs;
-  RuntimeException failure = null;
-  while (open > 0 && failure == null && !stopping.getAsBoolean()) {
-    Readers.Delivery delivery = writers.awaitRoom(TICK) ? readers.poll(TICK) : null;
-    // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
-    if (stopping.getAsBoolean()) { break; }
-    if (delivery != null && delivery.records() != null) {
-      writers.submit(delivery.records());
-      records += delivery.records().size();
-    } else if (delivery != null) {
-      failure = delivery.failure();
-      if (failure == null) {
-        writers.finish(delivery.input().id());
-        open--;
+    int outages = 0;
+    while (true) {
+      long commits = job.metrics().read().commits();
+      try {
+        return load(wave);
+      } catch (OutageException e) {
+        outages = job.metrics().read().commits() > commits ? 0 : outages;
+        String cause = Secrets.hide(e.getMessage());
+        if (hadSeveralWriters && !stopping.getAsBoolean()) {
+          // They may have been in each other's way.
+          limits = WriterLimits.ONE;
+          watcher.note(cause + ". Going on from the last commit with one writer.");
+        } else if (outages >= plan.retries()
+            || hasPipe(wave)
+            || !job.storeSettings().exactlyOnce()
+            || !rest(cause, outages++)) {
+          isInDoubt = true;
+          throw e;
+        }
       }
     }
-    watcher.progress(records, context.readBytes().sum(), totalBytes);
   }
-  while (!writers.flush(TICK)) {
-    watcher.progress(records, context.readBytes().sum(), totalBytes);
-  }
-  if (failure != null) { throw failure; }
-  return open == 0;
-}
 
-private Future<?> report(Rejection rejection) {
+  /** Returns false as soon as the load is stopped. */
+  private boolean rest(String cause, int outages) throws InterruptedException {
+    long wait = Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(outages, 10));
+    if (!stopping.getAsBoolean()) {
+      watcher.note(cause + ". Going on from the last commit in " + wait + " ms.");
+      job.metrics().retried();
+    }
+    for (long left = wait; left > 0 && !stopping.getAsBoolean(); left -= TICK.toMillis()) {
+      TimeUnit.MILLISECONDS.sleep(TICK.toMillis());
+    }
+    return !stopping.getAsBoolean();
+  }
+
+  private boolean load(List<Input> wave) throws InterruptedException {
+    boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
+    ErrorBudget budget =
+        ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
+    Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
+    Writers writers =
+        new Writers(
+            limits,
+            connections,
+            connect -> new Pipeline(job, connect, sources, budget, this::report));
+    try (writers) {
+      while (!writers.awaitClaims(TICK)) {
+        if (stopping.getAsBoolean()) {
+          return false;
+        }
+      }
+      Map<SourceId, Claim> claims = writers.committed();
+      if (rejects != null) {
+        rejects.rewind(claims.values());
+      }
+      try (Readers readers = startReading(wave, claims)) {
+        return feed(writers, readers, wave.size());
+      }
+    } finally {
+      note(writers.committed().values());
+      hadSeveralWriters = writers.areSeveral();
+    }
+  }
+
+  private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {
+    Concurrency concurrency =
+        Concurrency.of(
+            job.settings().getString(LoadPlan.CONCURRENCY),
+            wave,
+            plan.readers(),
+            plan.maxConnections(),
+            isOrdered);
+    Readers.Reading reading =
+        (input, outlet) ->
+            input.read(
+                new Input.Turn(
+                    Objects.requireNonNull(claims.get(input.id())),
+                    concurrency.readersEach(),
+                    mayBeNew,
+                    context,
+                    outlet));
+    return new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching);
+  }
+
+  private boolean feed(Writers writers, Readers readers, int inputs) throws InterruptedException {
+    int open = inputs;
+    RuntimeException failure = null;
+    while (open > 0 && failure == null && !stopping.getAsBoolean()) {
+      Readers.Delivery delivery = writers.awaitRoom(TICK) ? readers.poll(TICK) : null;
+      // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
+      if (stopping.getAsBoolean()) {
+        break;
+      }
+      if (delivery != null && delivery.records() != null) {
+        writers.submit(delivery.records());
+        records += delivery.records().size();
+      } else if (delivery != null) {
+        failure = delivery.failure();
+        if (failure == null) {
+          writers.finish(delivery.input().id());
+          open--;
+        }
+      }
+      watcher.progress(records, context.readBytes().sum(), totalBytes);
+    }
+    while (!writers.flush(TICK)) {
+      watcher.progress(records, context.readBytes().sum(), totalBytes);
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    return open == 0;
+  }
+
+  private Future<?> report(Rejection rejection) {
     if (rejects != null) {
       return rejects.add(
           (LoadRecord) rejection.message(),

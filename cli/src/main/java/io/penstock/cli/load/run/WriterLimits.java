@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-
 /**
  * How many connections write a load, and how they share it.
  *
@@ -32,23 +31,33 @@ record WriterLimits(int connections, long legBytes, Duration patience) {
    */
   static WriterLimits of(int wanted, LoadJob job, @Nullable Table table) {
     Settings settings = job.settings();
-    boolean isPlainInsert = !settings.getBoolean(LoadPlan.EVOLVE) && job.rulebook().all().noneMatch(rules -> rules.writes().changesRows());
+    boolean isPlainInsert =
+        !settings.getBoolean(LoadPlan.EVOLVE)
+            && job.rulebook().all().noneMatch(rules -> rules.writes().changesRows());
     // Each leg is a commit, and after an outage the load must be able to go on with one connection.
-    boolean mayCommitInLegs = StoreProvider.of(settings).sharesClaims()
-        && job.storeSettings().exactlyOnce()
-        && settings.originalsWithPrefix("commit.").isEmpty();
-    if (!isPlainInsert || !mayCommitInLegs || settings.getString(LoadPlan.CONCURRENCY).equals("never") || (table != null && dependsOnOrder(table))) {
+    boolean mayCommitInLegs =
+        StoreProvider.of(settings).sharesClaims()
+            && job.storeSettings().exactlyOnce()
+            && settings.originalsWithPrefix("commit.").isEmpty();
+    if (!isPlainInsert
+        || !mayCommitInLegs
+        || settings.getString(LoadPlan.CONCURRENCY).equals("never")
+        || (table != null && dependsOnOrder(table))) {
       return ONE;
     }
     // A leg is held as records and again as packets, and the whole must stay well inside the bound.
     long legBytes = settings.getLong(LoadPlan.MEMORY) / (4L * wanted);
     Duration patience = job.storeSettings().timeout().dividedBy(4);
-    return new WriterLimits(wanted, Math.max(1, Math.min(legBytes, LONGEST_LEG_BYTES)), patience.compareTo(MOST_PATIENCE) < 0 ? patience : MOST_PATIENCE);
+    return new WriterLimits(
+        wanted,
+        Math.max(1, Math.min(legBytes, LONGEST_LEG_BYTES)),
+        patience.compareTo(MOST_PATIENCE) < 0 ? patience : MOST_PATIENCE);
   }
 
   /** A default may be a counter. */
   private static boolean dependsOnOrder(Table table) {
-    return !(table instanceof KeyedTable keyed) || keyed.isEntangled(List.of())
+    return !(table instanceof KeyedTable keyed)
+        || keyed.isEntangled(List.of())
         || table.columns().stream().anyMatch(column -> column.fill() == Column.Fill.DEFAULT);
   }
 }

@@ -16,11 +16,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-
 /**
- * The pipelines of one attempt, each with a connection. The records are cut into legs, which the pipelines take in
- * rotation and commit in order, through a {@link Relay}. The first leg runs alone, so a small load has one
- * connection. A lone pipeline has one endless leg. One thread uses this.
+ * The pipelines of one attempt, each with a connection. The records are cut into legs, which the
+ * pipelines take in rotation and commit in order, through a {@link Relay}. The first leg runs
+ * alone, so a small load has one connection. A lone pipeline has one endless leg. One thread uses
+ * this.
  */
 final class Writers implements AutoCloseable {
   private final WriterLimits limits;
@@ -44,13 +44,19 @@ final class Writers implements AutoCloseable {
     pipelines.add(start.apply(shared == null ? connect : () -> shared.join(0, connect.get())));
   }
 
-  boolean areSeveral() { return pipelines.size() > 1; }
+  boolean areSeveral() {
+    return pipelines.size() > 1;
+  }
 
-  boolean awaitClaims(Duration limit) throws InterruptedException { return pipelines.get(0).awaitClaims(limit); }
+  boolean awaitClaims(Duration limit) throws InterruptedException {
+    return pipelines.get(0).awaitClaims(limit);
+  }
 
   /** Each source's committed state; none until the sources are claimed. */
   Map<SourceId, Claim> committed() {
-    return relay != null ? relay.committed() : Objects.requireNonNullElse(pipelines.get(0).committed(), Map.of());
+    return relay != null
+        ? relay.committed()
+        : Objects.requireNonNullElse(pipelines.get(0).committed(), Map.of());
   }
 
   /** Waits until more records may be submitted, and returns whether they may. */
@@ -78,7 +84,9 @@ final class Writers implements AutoCloseable {
   }
 
   /** Notes that the source has no more records. */
-  void finish(SourceId source) { pipelineOf(openLeg).reached(source, Long.MAX_VALUE); }
+  void finish(SourceId source) {
+    pipelineOf(openLeg).reached(source, Long.MAX_VALUE);
+  }
 
   /** Asks for all that was submitted to be committed now, and returns whether it was in time. */
   boolean flush(Duration limit) throws InterruptedException {
@@ -89,7 +97,10 @@ final class Writers implements AutoCloseable {
     return pipelineOf(openLeg).flush(limit);
   }
 
-  @Override public void close() { pipelines.forEach(Pipeline::close); }
+  @Override
+  public void close() {
+    pipelines.forEach(Pipeline::close);
+  }
 
   private void endLeg() throws InterruptedException {
     try {
@@ -123,9 +134,15 @@ final class Writers implements AutoCloseable {
     }
   }
 
-  private boolean hasFreePipeline() { return openLeg - oldestLeg < pipelines.size(); }
+  private boolean hasFreePipeline() {
+    return openLeg - oldestLeg < pipelines.size();
+  }
 
-  private Pipeline pipelineOf(long leg) { return pipelines.get(numberOf(leg)); }
+  private Pipeline pipelineOf(long leg) {
+    return pipelines.get(numberOf(leg));
+  }
 
-  private int numberOf(long leg) { return (int) (leg % pipelines.size()); }
+  private int numberOf(long leg) {
+    return (int) (leg % pipelines.size());
+  }
 }

@@ -31,9 +31,11 @@ public record Access(
   }
 
   /** The same, for a lake that these settings describe. */
-public Access with(Settings other) { return new Access(other, timeout, maxConnections, secured, password, identity, knownHosts); }
+  public Access with(Settings other) {
+    return new Access(other, timeout, maxConnections, secured, password, identity, knownHosts);
+  }
 
-int timeoutMillis() {
+  int timeoutMillis() {
     return Math.toIntExact(timeout.toMillis());
   }
 

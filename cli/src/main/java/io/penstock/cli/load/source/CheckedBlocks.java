@@ -118,7 +118,9 @@ abstract class CheckedBlocks extends InputStream {
 
   private boolean isReady() throws IOException {
     if (!ready.hasRemaining()) {
-      if (Compression.peek(in) < 0) { return false; }
+      if (Compression.peek(in) < 0) {
+        return false;
+      }
       takeNext();
       ready = ByteBuffer.wrap(taken.toByteArray());
       taken.reset();

@@ -1,28 +1,17 @@
 package io.penstock.cli.load.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Secrets;
-import java.io.EOFException;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,7 +21,6 @@ import org.apache.commons.io.IOUtils;
 /** Turns the command's arguments into files, and holds the connections that they are read over. */
 public final class Sources implements AutoCloseable {
   private static final Pattern URL = Pattern.compile("(\\w+)://([^/]*)(.*)", Pattern.DOTALL);
-  
 
   private final Access access;
   private final Consumer<String> notes;

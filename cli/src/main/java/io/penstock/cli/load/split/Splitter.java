@@ -49,9 +49,11 @@ public final class Splitter {
   }
 
   /** Whether the chunks so far end with no line end. */
-public boolean isInRecord() { return scanner.isInRecord(); }
+  public boolean isInRecord() {
+    return scanner.isInRecord();
+  }
 
-/** Ends the text, whose last line needs no line end. It fails if a quote is open. */
+  /** Ends the text, whose last line needs no line end. It fails if a quote is open. */
   public void finish() throws IOException {
     if (scanner.isInQuotes()) {
       throw openQuote("before the end");

@@ -16,17 +16,28 @@ public record Choice(int readers, int parsers, int blockRows, String compression
   /** What block.bytes is to block.rows by default. */
   private static final int BYTES_PER_ROW = 524;
 
-  Choice withReaders(int other) { return new Choice(other, parsers, blockRows, compression, tasks); }
+  Choice withReaders(int other) {
+    return new Choice(other, parsers, blockRows, compression, tasks);
+  }
 
-Choice withParsers(int other) { return new Choice(readers, other, blockRows, compression, tasks); }
+  Choice withParsers(int other) {
+    return new Choice(readers, other, blockRows, compression, tasks);
+  }
 
-Choice withBlockRows(int other) { return new Choice(readers, parsers, other, compression, tasks); }
+  Choice withBlockRows(int other) {
+    return new Choice(readers, parsers, other, compression, tasks);
+  }
 
-Choice withCompression(String other) { return new Choice(readers, parsers, blockRows, other, tasks); }
+  Choice withCompression(String other) {
+    return new Choice(readers, parsers, blockRows, other, tasks);
+  }
 
-Choice withTasks(int other) { return new Choice(readers, parsers, blockRows, compression, other); }
+  Choice withTasks(int other) {
+    return new Choice(readers, parsers, blockRows, compression, other);
+  }
 
-/** * The settings, which the sink takes too. Compression reads {@code policy} or {@code
+  /**
+   * * The settings, which the sink takes too. Compression reads {@code policy} or {@code
    * policy/codec}.
    */
   public Map<String, String> settings() {

@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 
 /** The first records of an input, or those of them that fall to one share. */
 record SampledInput(Input whole, long records, Share share) implements Input {
-  
 
   @Override
   public SourceId id() {
@@ -42,10 +41,17 @@ record SampledInput(Input whole, long records, Share share) implements Input {
   @Override
   public void read(Turn turn) throws IOException {
     AtomicLong seen = new AtomicLong();
-    whole.readFirst(records, turn.into(batch -> turn.outlet().take(shareOf(batch, seen.getAndAdd(batch.size())))));
+    whole.readFirst(
+        records,
+        turn.into(batch -> turn.outlet().take(shareOf(batch, seen.getAndAdd(batch.size())))));
   }
 
   private List<Message> shareOf(List<Message> batch, long first) {
-    return share.equals(Share.ALL) ? batch : IntStream.range(0, batch.size()).filter(i -> share.takesRecord(first + i, 0)).mapToObj(batch::get).toList();
+    return share.equals(Share.ALL)
+        ? batch
+        : IntStream.range(0, batch.size())
+            .filter(i -> share.takesRecord(first + i, 0))
+            .mapToObj(batch::get)
+            .toList();
   }
 }

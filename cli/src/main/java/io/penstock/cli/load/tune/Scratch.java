@@ -19,12 +19,10 @@ import io.penstock.core.metrics.LoadStats;
 import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.Column;
-import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
-import io.penstock.core.store.VersionedTable;
 import io.penstock.core.type.Field;
 import io.penstock.exporter.ExportSettings;
 import java.io.IOException;
@@ -33,7 +31,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -91,8 +88,11 @@ public final class Scratch implements Search.Trials, AutoCloseable {
           new LoadPlan(
               tried,
               sample(new Share(task, choice.tasks())),
-              choice.readers(), 1, plan.maxConnections(),
-              Share.ALL, LoadPlan.Flags.NONE,
+              choice.readers(),
+              1,
+              plan.maxConnections(),
+              Share.ALL,
+              LoadPlan.Flags.NONE,
               null,
               0);
       loads.add(Threads.start("trial", new Load(part, watcher)::run));
@@ -149,7 +149,7 @@ public final class Scratch implements Search.Trials, AutoCloseable {
     }
     Table table = Objects.requireNonNull(store.describe(real));
     List<Integer> key = table.primaryKey();
-// The new table has no defaults, so a column that the store fills can be neither a key nor NOT
+    // The new table has no defaults, so a column that the store fills can be neither a key nor NOT
     // NULL.
     boolean keepsKey =
         writes.changesRows()
@@ -209,7 +209,10 @@ public final class Scratch implements Search.Trials, AutoCloseable {
   }
 
   private LoadPlan.Origin sample(Share share) {
-long each = Math.max(1, sampleRows / Math.max(1, inputs.size()));
-return new LoadPlan.Origin(plan.origin().key(), memos -> inputs.stream().<Input>map(input -> new SampledInput(input, each, share)).toList());
-}
+    long each = Math.max(1, sampleRows / Math.max(1, inputs.size()));
+    return new LoadPlan.Origin(
+        plan.origin().key(),
+        memos ->
+            inputs.stream().<Input>map(input -> new SampledInput(input, each, share)).toList());
+  }
 }

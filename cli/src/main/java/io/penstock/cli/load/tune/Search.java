@@ -44,13 +44,13 @@ public final class Search {
     }
     Trial best = measure(start);
     best = vary(best, threads, Choice::withParsers);
-best = vary(best, threads, Choice::withReaders);
-best = vary(best, List.of(500, 8000), Choice::withBlockRows);
-best = vary(best, compressions, Choice::withCompression);
-return vary(best, threads, Choice::withTasks);
-}
+    best = vary(best, threads, Choice::withReaders);
+    best = vary(best, List.of(500, 8000), Choice::withBlockRows);
+    best = vary(best, compressions, Choice::withCompression);
+    return vary(best, threads, Choice::withTasks);
+  }
 
-private <T> Trial vary(Trial from, List<T> values, BiFunction<Choice, T, Choice> with)
+  private <T> Trial vary(Trial from, List<T> values, BiFunction<Choice, T, Choice> with)
       throws InterruptedException {
     Trial best = from;
     for (T value : values) {

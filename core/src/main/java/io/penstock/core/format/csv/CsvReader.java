@@ -80,7 +80,7 @@ final class CsvReader implements RowReader {
   private void readLine() {
     lineStart = scanner.position();
     int expected = row.shape().size();
-    int count = 0;
+    int count = scanner.readPlainFields(row, expected);
     boolean overflows = false;
     try {
       for (boolean more = true; more; count++) {

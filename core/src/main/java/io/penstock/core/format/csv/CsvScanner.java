@@ -2,6 +2,7 @@ package io.penstock.core.format.csv;
 
 import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +14,7 @@ final class CsvScanner {
   private final long delimiterStarts;
   private final byte[] nullText;
   private final int quote;
+  private final long quotes;
   private final int escape;
   private final boolean trims;
   private final boolean lax;
@@ -25,6 +27,7 @@ final class CsvScanner {
     nullText = syntax.nullText().getBytes(StandardCharsets.UTF_8);
     delimiterStarts = Words.of(delimiter[0]);
     quote = syntax.quote();
+    quotes = Words.of(quote == CsvSyntax.NONE ? '\n' : quote);
     trims = syntax.trims();
     lax = syntax.lax();
     escape = syntax.escape() == quote ? CsvSyntax.NONE : syntax.escape();
@@ -57,6 +60,38 @@ final class CsvScanner {
       }
     }
     at = end;
+  }
+
+  /**
+   * Reads a line's first fields in one pass, as long as they have no quote and end in a delimiter,
+   * and returns their number. It may stop sooner; {@link #readField} goes on from there.
+   */
+  int readPlainFields(Row row, int most) {
+    if (trims || delimiter.length > 1) {
+      return 0;
+    }
+    int count = 0;
+    int lastWord = Math.min(end - 1, text.length - Long.BYTES);
+    for (int from = at; from <= lastWord; from += Long.BYTES) {
+      long word = Words.at(text, from);
+      long stops =
+          Words.equal(word, quotes)
+              | Words.equal(word, Words.of('\n'))
+              | Words.equal(word, Words.of('\r'));
+      int limit = Math.min(end, from + Words.first(stops));
+      for (long found = Words.eachEqual(word, delimiterStarts); found != 0; found &= found - 1) {
+        int to = from + Words.first(found);
+        if (to >= limit || count == most) {
+          return count;
+        }
+        setBare(row.value(count++), at, to);
+        at = to + 1;
+      }
+      if (stops != 0) {
+        break;
+      }
+    }
+    return count;
   }
 
   /** Reads a field and what ends it, and tells whether the line has another. */
@@ -118,10 +153,15 @@ final class CsvScanner {
     while (trims && to > from && bytes[to - 1] == ' ') {
       to--;
     }
-    if (to - from == nullText.length && Arrays.equals(bytes, from, to, nullText, 0, to - from)) {
+    setBare(into, from, to);
+  }
+
+  private void setBare(Value into, int from, int to) {
+    if (to - from == nullText.length
+        && (from == to || Arrays.equals(text, from, to, nullText, 0, to - from))) {
       into.setNull();
     } else {
-      into.setSlice(ValueKind.TEXT, bytes, from, to - from);
+      into.setSlice(ValueKind.TEXT, text, from, to - from);
     }
   }
 
