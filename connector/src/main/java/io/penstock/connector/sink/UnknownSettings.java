@@ -29,6 +29,18 @@ final class UnknownSettings {
           Map.entry("timestamp.precision.mode", new Advice(TIME_UNITS)),
           Map.entry("trim.sensitive.log", new Advice("Errors quote the value at fault.", "false")));
 
+  /** Those of Debezium's and ClickHouse's sinks that decide what is stored, and where. */
+  private static final Map<String, Advice> RENAMED =
+      Map.of(
+          "collection.name.format", new Advice("Use table.name.format."),
+          "field.exclude.list", new Advice("List the other fields in fields.whitelist.", ""),
+          "field.include.list", new Advice("Use fields.whitelist.", ""),
+          "primary.key.fields", new Advice("Use pk.fields.", ""),
+          "primary.key.mode", new Advice("Use pk.mode.", "none"),
+          "schema.evolution", new Advice("Use auto.create and auto.evolve.", "none"),
+          "topic2TableMap", new Advice("Use topic.table.map.", ""),
+          "use.time.zone", new Advice("Use db.timezone.", "UTC"));
+
   /** Prefixes under which Connect has no settings, so that an unknown key there is a mistake. */
   private static final List<String> OWN_PREFIXES =
       List.of(
@@ -86,6 +98,12 @@ final class UnknownSettings {
   static Map<String, String> find(Map<String, String> properties, Set<String> defined) {
     return new ForeignSettings(FOREIGN, OWN_PREFIXES)
         .find(properties, key -> defined.contains(key) || isPerColumn(key));
+  }
+
+  /** For validation alone, since connectors that already run may have these keys. */
+  static Map<String, String> findRenamed(Map<String, String> properties) {
+    return new ForeignSettings(RENAMED, List.of())
+        .find(properties, key -> !RENAMED.containsKey(key));
   }
 
   private static boolean isPerColumn(String key) {

@@ -23,4 +23,10 @@ class FirstMistakesIT extends PostgresScenario {
         .contains("ByteArrayConverter");
     assertThat(sink.set("transforms", "extract").validate()).isEmpty();
   }
+
+  @Test
+  void aKeyOfAnotherSinkThatWasToKeepAFieldOut() {
+    sink.set("auto.create", true).set("schema.evolution", "none").set("field.exclude.list", "card");
+    assertThat(sink.validate()).containsOnlyKeys("field.exclude.list");
+  }
 }
