@@ -6,7 +6,9 @@ import io.penstock.core.export.Scan;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.row.Row;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,6 +22,17 @@ public final class Planner {
   private static final int KEPT_PLACES = 4096;
 
   private Planner() {}
+
+  /** It connects to the store only if there are feeds. */
+  public static Map<Feed, Plan> plan(ExportJob job, List<Feed> feeds) {
+    Map<Feed, Plan> plans = new HashMap<>();
+    if (!feeds.isEmpty()) {
+      try (Unloader unloader = job.connect()) {
+        feeds.forEach(feed -> plans.put(feed, plan(job, unloader, feed)));
+      }
+    }
+    return plans;
+  }
 
   public static Plan plan(ExportJob job, Unloader unloader, Feed feed) {
     Relation relation = unloader.describe(feed.selection());

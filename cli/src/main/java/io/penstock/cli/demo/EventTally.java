@@ -58,7 +58,7 @@ public final class EventTally {
   }
 
   /** Through JsonConverter, the time is a count of milliseconds or microseconds. */
-  private static Event parse(byte[] json) {
+  public static Event parse(byte[] json) {
     JsonNode row;
     try {
       row = JSON.readTree(json);

@@ -61,7 +61,7 @@ public final class JobRun {
         if (stored != null) {
           resume(stored);
         }
-        job.feeds().forEach(feed -> topics.ensure(feed.topic(), options.partitions()));
+        topics.ensure(job.feeds().stream().map(Feed::topic).toList(), options.partitions());
         planNewTables();
         export(delivery, allRows - earlierRows);
       }
@@ -119,13 +119,11 @@ public final class JobRun {
   }
 
   private void planNewTables() {
-    try (Unloader unloader = job.connect()) {
-      for (Feed feed : job.feeds()) {
-        tables.computeIfAbsent(
-            feed.name(),
-            name -> JobState.Table.of(feed, Planner.plan(job, unloader, feed), new HashMap<>()));
-      }
-    }
+    Planner.plan(
+            job, job.feeds().stream().filter(feed -> !tables.containsKey(feed.name())).toList())
+        .forEach(
+            (feed, plan) ->
+                tables.put(feed.name(), JobState.Table.of(feed, plan, new HashMap<>())));
   }
 
   private void export(Delivery delivery, long expectedRows) throws InterruptedException {
@@ -178,8 +176,8 @@ public final class JobRun {
   /** Tells whether the export came to its end. */
   private boolean deliver(Export export, Delivery delivery, Progress progress)
       throws InterruptedException {
-    long commitAt = System.nanoTime();
-    long sendAt = commitAt;
+    long sendAt = System.nanoTime();
+    long commitAt = sendAt + COMMIT_INTERVAL.toNanos();
     boolean uncommitted = false;
     ExportMetrics.Shipment shipment = export.metrics().newShipment();
     while (!stopping && !export.isFinished()) {
@@ -190,7 +188,7 @@ public final class JobRun {
         shipment.add(batch);
         progress.add(batch.size(), delivery.send(batch));
         table(batch.range().feed()).positions().put(batch.range().number(), batch.end());
-        commitAt = uncommitted ? commitAt : System.nanoTime() + COMMIT_INTERVAL.toNanos();
+
         uncommitted = true;
       }
       if (uncommitted && System.nanoTime() - commitAt >= 0) {
@@ -198,6 +196,8 @@ public final class JobRun {
         delivery.commit(state(progress));
         shipment.acknowledged();
         uncommitted = false;
+        // Counted from here, so that a row that comes after a pause does not wait.
+        commitAt = System.nanoTime() + COMMIT_INTERVAL.toNanos();
       }
       progress.showIfDue();
     }

@@ -3,13 +3,14 @@ package io.penstock.cli.export;
 import io.penstock.cli.stack.Wait;
 import io.penstock.core.failure.FatalException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -30,6 +31,7 @@ public final class Topics implements AutoCloseable {
   private static final String CLEANUP = "cleanup.policy";
   private static final String COMPACT = "compact";
   private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final int MOST_LOOKS = 200;
 
   /** Longer than another job's abandoned transaction can hold the state topic back. */
   private static final Duration READ_PATIENCE = Duration.ofMinutes(16);
@@ -42,15 +44,21 @@ public final class Topics implements AutoCloseable {
     admin = clients.admin();
   }
 
-  /** Creates the topic unless it exists. Brokers decide what is not given. */
-  void ensure(String topic, @Nullable Integer partitions) {
-    ensure(new NewTopic(topic, Optional.ofNullable(partitions), Optional.empty()));
+  /** Creates those that do not exist. Brokers decide what is not given. */
+  void ensure(List<String> topics, @Nullable Integer partitions) {
+    create(
+        missing(topics).stream()
+            .map(topic -> new NewTopic(topic, Optional.ofNullable(partitions), Optional.empty()))
+            .toList());
   }
 
   /** The same for a topic whose records must never expire. */
   void ensureCompacted(String topic) {
-    if (ensure(
-        new NewTopic(topic, Optional.of(1), Optional.empty()).configs(Map.of(CLEANUP, COMPACT)))) {
+    if (!missing(List.of(topic)).isEmpty()
+        && create(
+            List.of(
+                new NewTopic(topic, Optional.of(1), Optional.empty())
+                    .configs(Map.of(CLEANUP, COMPACT))))) {
       return;
     }
     ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
@@ -67,7 +75,7 @@ public final class Topics implements AutoCloseable {
 
   /** Reads all that is committed, waiting out the transactions that are open now. */
   public void readCommitted(String topic, Consumer<ConsumerRecord<byte[], byte[]>> records) {
-    Map<TopicPartition, Long> ends = ends(topic, partitions(topic));
+    Map<TopicPartition, Long> ends = ends(List.of(topic));
     try (var consumer = clients.consumer()) {
       consumer.assign(ends.keySet());
       long deadline = System.nanoTime() + READ_PATIENCE.toNanos();
@@ -90,30 +98,43 @@ public final class Topics implements AutoCloseable {
     admin.close(Duration.ZERO);
   }
 
-  /** Tells whether it was created. It looks first, since the user may lack the right to create. */
-  private boolean ensure(NewTopic topic) {
-    try {
-      var unused = partitions(topic.name());
-      return false;
-    } catch (UnknownTopicOrPartitionException missing) {
-      return create(topic);
-    }
+  /** Asked before creating, since the user may lack the right to create. */
+  private List<String> missing(List<String> topics) {
+    List<String> missing = new ArrayList<>();
+    admin
+        .describeTopics(topics)
+        .topicNameValues()
+        .forEach(
+            (topic, description) -> {
+              try {
+                var unused = await(description);
+              } catch (UnknownTopicOrPartitionException e) {
+                missing.add(topic);
+              }
+            });
+    return missing;
   }
 
-  private boolean create(NewTopic topic) {
+  /** Returns false if somebody else made one of them first. */
+  private boolean create(List<NewTopic> topics) {
+    if (topics.isEmpty()) {
+      return true;
+    }
     boolean created = true;
-    try {
-      await(admin.createTopics(List.of(topic)).all());
-    } catch (TopicExistsException e) {
-      created = false;
+    for (KafkaFuture<Void> creation : admin.createTopics(topics).values().values()) {
+      try {
+        await(creation);
+      } catch (TopicExistsException e) {
+        created = false;
+      }
     }
     // A leader that is not ready could refuse a first batch and take the second.
     for (int tries = 1; ; tries++) {
       try {
-        var unused = ends(topic.name(), partitions(topic.name()));
+        var unused = ends(topics.stream().map(NewTopic::name).toList());
         return created;
       } catch (UnknownTopicOrPartitionException notYetKnown) {
-        if (tries == 200) {
+        if (tries == MOST_LOOKS) {
           throw notYetKnown;
         }
         Wait.sleep(PAUSE);
@@ -121,15 +142,16 @@ public final class Topics implements AutoCloseable {
     }
   }
 
-  private int partitions(String topic) {
-    return describe(topic).partitions().size();
-  }
-
-  private Map<TopicPartition, Long> ends(String topic, int partitions) {
-    Map<TopicPartition, OffsetSpec> wanted =
-        IntStream.range(0, partitions)
-            .boxed()
-            .collect(Collectors.toMap(p -> new TopicPartition(topic, p), p -> OffsetSpec.latest()));
+  private Map<TopicPartition, Long> ends(List<String> topics) {
+    Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+    for (TopicDescription topic : await(admin.describeTopics(topics).allTopicNames()).values()) {
+      topic
+          .partitions()
+          .forEach(
+              each ->
+                  wanted.put(
+                      new TopicPartition(topic.name(), each.partition()), OffsetSpec.latest()));
+    }
     return await(admin.listOffsets(wanted).all()).entrySet().stream()
         .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
   }

@@ -1,7 +1,6 @@
 package io.penstock.connector.source;
 
 import io.penstock.connector.monitor.Monitoring;
-import io.penstock.core.export.Unloader;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.Feed;
 import io.penstock.exporter.Plan;
@@ -40,28 +39,23 @@ public final class Assignment {
   /** The plans that Connect's offsets hold. */
   static Map<Feed, Plan> storedPlans(ExportJob job, OffsetStorageReader offsets) {
     Map<Feed, Plan> plans = new HashMap<>();
-    for (Feed feed : job.feeds()) {
-      Plan plan = SourceOffsets.read(offsets, feed).plan();
-      if (plan != null) {
-        plans.put(feed, plan);
-      }
-    }
+    SourceOffsets.read(offsets, job.feeds())
+        .forEach(
+            (feed, stored) -> {
+              if (stored.plan() != null) {
+                plans.put(feed, stored.plan());
+              }
+            });
     return plans;
   }
 
   /** It connects to the store only for tables that have no plan yet. */
   static Assignment propose(ExportJob job, Map<Feed, Plan> stored) {
-    List<Plan> plans = new ArrayList<>();
-    for (Feed feed : job.feeds()) {
-      Plan plan = stored.get(feed);
-      if (plan == null) {
-        try (Unloader unloader = job.connect()) {
-          plan = Planner.plan(job, unloader, feed);
-        }
-      }
-      plans.add(plan);
-    }
-    return new Assignment(job, plans);
+    Map<Feed, Plan> plans = new HashMap<>(stored);
+    plans.putAll(
+        Planner.plan(job, job.feeds().stream().filter(feed -> !stored.containsKey(feed)).toList()));
+    return new Assignment(
+        job, job.feeds().stream().map(feed -> Objects.requireNonNull(plans.get(feed))).toList());
   }
 
   public List<Map<String, String>> taskConfigs(Map<String, String> properties, int maxTasks) {
@@ -91,10 +85,11 @@ public final class Assignment {
     int tasks = Integer.parseInt(config.get(TASKS));
     byte[] json = Base64.getDecoder().decode(config.get(PLANS));
     Plan[] proposed = StoredJson.read(new String(json, StandardCharsets.UTF_8), Plan[].class);
+    Map<Feed, SourceOffsets.Stored> all = SourceOffsets.read(offsets, job.feeds());
     Map<Range, Position> ranges = new LinkedHashMap<>();
     for (int index = 0; index < proposed.length; index++) {
       Feed feed = job.feeds().get(index);
-      SourceOffsets.Stored stored = SourceOffsets.read(offsets, feed);
+      SourceOffsets.Stored stored = Objects.requireNonNull(all.get(feed));
       Plan plan = Objects.requireNonNullElse(stored.plan(), proposed[index]);
       for (int range = 0; range < plan.ranges(); range++) {
         if (slot(job, index, range) % tasks == task) {

@@ -104,15 +104,27 @@ public final class SourceOffsets {
     return new LazyOffset(plan, batch.places(), record);
   }
 
-  static Stored read(OffsetStorageReader reader, Feed feed) {
-    List<Map<String, String>> partitions =
-        IntStream.range(0, Plan.MAX_RANGES).mapToObj(range -> partition(feed, range)).toList();
-    Map<Map<String, String>, Map<String, Object>> offsets = reader.offsets(partitions);
+  /** In one request, since each makes Connect read its offsets topic to the end. */
+  static Map<Feed, Stored> read(OffsetStorageReader reader, List<Feed> feeds) {
+    Map<Map<String, String>, Map<String, Object>> offsets =
+        reader.offsets(
+            feeds.stream()
+                .flatMap(
+                    feed ->
+                        IntStream.range(0, Plan.MAX_RANGES)
+                            .mapToObj(range -> partition(feed, range)))
+                .toList());
+    Map<Feed, Stored> stored = new HashMap<>();
+    feeds.forEach(feed -> stored.put(feed, stored(feed, offsets)));
+    return stored;
+  }
+
+  private static Stored stored(Feed feed, Map<Map<String, String>, Map<String, Object>> offsets) {
     Plan plan = null;
     Map<Integer, Position> positions = new HashMap<>();
     try {
-      for (int range = 0; range < partitions.size(); range++) {
-        Map<String, Object> offset = offsets.get(partitions.get(range));
+      for (int range = 0; range < Plan.MAX_RANGES; range++) {
+        Map<String, Object> offset = offsets.get(partition(feed, range));
         if (offset != null) {
           positions.put(range, position(offset));
           Plan own = plan(offset, range);

@@ -10,9 +10,11 @@ import io.penstock.core.store.StoreSettings;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.Feed;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import org.apache.kafka.common.config.Config;
 
 /**
@@ -84,17 +86,21 @@ public final class SourceValidation {
 
   private static void checkStore(Validation validation, Settings settings) {
     ExportJob job = new ExportJob(settings);
-    for (Feed feed : job.feeds()) {
+    Queue<Feed> feeds = new ArrayDeque<>(job.feeds());
+    while (!feeds.isEmpty()) {
       // A failure leaves the connection unfit for the next table.
       try (Unloader unloader = job.connect()) {
         validation.attempt(
-            feed.name().isEmpty() ? ExportSettings.QUERY : ExportSettings.TABLES,
-            () -> checkFeed(job, unloader, feed));
+            job.feeds().get(0).name().isEmpty() ? ExportSettings.QUERY : ExportSettings.TABLES,
+            () -> {
+              while (!feeds.isEmpty()) {
+                checkFeed(job, unloader, feeds.remove());
+              }
+            });
       }
     }
   }
 
-  /** An estimate may count every row, but nothing else tries a filter. */
   private static void checkFeed(ExportJob job, Unloader unloader, Feed feed) {
     Relation relation = job.check(unloader, feed);
     if (!feed.selection().filter().isEmpty()) {

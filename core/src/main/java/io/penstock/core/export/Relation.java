@@ -36,12 +36,13 @@ public interface Relation {
 
   /** The column of exactly that name. */
   default Field field(String name) {
-    int index = names().indexOf(name);
-    if (index < 0) {
-      throw new FatalException(
-          "There is no column \"%s\" in %s. Its columns are: %s."
-              .formatted(name, selection(), String.join(", ", names())));
+    for (Field field : fields()) {
+      if (field.name().equals(name)) {
+        return field;
+      }
     }
-    return fields().get(index);
+    throw new FatalException(
+        "There is no column \"%s\" in %s. Its columns are: %s."
+            .formatted(name, selection(), String.join(", ", names())));
   }
 }

@@ -64,6 +64,8 @@ public final class Bench implements Callable<Integer> {
                 new MariaDbInsert(options, this::stage)));
     scenarios.addAll(ParquetWrite.all(options, this::stage));
     scenarios.addAll(ShapeInsert.all(options, this::stage));
+    scenarios.addAll(ShapeExport.all(options, this::stage));
+    scenarios.add(new LoneRowExport(options, this::stage));
     checkOptions(scenarios.stream().flatMap(s -> s.cases().stream()).map(Case::name).toList());
     int exitCode = ExitCode.OK;
     for (Scenario scenario :

@@ -3,30 +3,53 @@ package io.penstock.testing.bench;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.TempFolder;
-import io.penstock.testing.PostgresDatabase;
+import io.penstock.core.store.StoreSettings;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** The command as a user runs it, so each run is a new JVM that starts cold. */
-record ExportCommandTrial(Stage stage, SourceTable source, Options options)
+record ExportCommandTrial(
+    Stage stage, Options options, Map<String, String> settings, ExportedTopics topics)
     implements Scenario.Trial {
   private static final String HEAP = "256m";
 
+  static ChildProcess start(
+      Stage stage, Options options, Map<String, String> settings, String... more) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "env",
+                "PENSTOCK_PASSWORD=" + settings.getOrDefault(StoreSettings.PASSWORD, ""),
+                "JDK_JAVA_OPTIONS=-Xmx" + HEAP + " " + String.join(" ", options.workerFlags),
+                Checkout.resolve("bin/penstock").toString(),
+                "export",
+                "--job=" + UUID.randomUUID(),
+                "--bootstrap-server=" + stage.kafka().bootstrapServers()));
+    Map<String, String> all = new HashMap<>(settings);
+    all.remove(StoreSettings.PASSWORD);
+    all.putAll(options.penstockSettings);
+    all.forEach((key, value) -> command.add("--set=" + key + "=" + value));
+    command.addAll(List.of(more));
+    return ChildProcess.start(
+        "The export", command, TempFolder.create("export").resolve("log"), "KILL");
+  }
+
   @Override
   public String contender() {
-    return "bin/penstock export of %,d rows in a heap of %s".formatted(source.rows(), HEAP);
+    return "bin/penstock export in a heap of " + HEAP;
   }
 
   @Override
   public Measurement run() {
-    Destination topic = source.emptyTopic(stage.kafka());
-    try (TempFolder folder = TempFolder.create("export");
-        ChildProcess export =
-            ChildProcess.start("The export", command(), folder.resolve("log"), "KILL")) {
+    Destination destination = topics.emptied();
+    try (ChildProcess export = start(stage, options, settings)) {
       Measurement measurement =
           new LoadMeter(
-                  topic, Map.of(Party.WORKER, export::cpuTime, Party.BROKER, stage::brokerCpuTime))
+                  destination,
+                  Map.of(Party.WORKER, export::cpuTime, Party.BROKER, stage::brokerCpuTime))
               .measure(export::checkNotFailed);
       export.awaitSuccess();
       return measurement;
@@ -35,23 +58,4 @@ record ExportCommandTrial(Stage stage, SourceTable source, Options options)
 
   @Override
   public void close() {}
-
-  private List<String> command() {
-    PostgresDatabase database = source.database();
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "env",
-                "PENSTOCK_PASSWORD=" + database.password(),
-                "JDK_JAVA_OPTIONS=-Xmx" + HEAP + " " + String.join(" ", options.workerFlags),
-                Checkout.resolve("bin/penstock").toString(),
-                "export",
-                "--url=" + database.url(),
-                "--user=" + database.user(),
-                "--table=" + PostgresEvents.TABLE,
-                "--topic=" + SourceTable.TOPIC,
-                "--bootstrap-server=" + stage.kafka().bootstrapServers()));
-    options.penstockSettings.forEach((key, value) -> command.add("--set=" + key + "=" + value));
-    return command;
-  }
 }

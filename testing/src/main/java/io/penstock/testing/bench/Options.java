@@ -43,7 +43,9 @@ final class Options {
         "parquet-JOB, parquet-avro-JOB: the same for other jobs: plain, narrow, wide, texts, nested, nulls, partitions, tables, hive, rejected, json, lz4, zstd, gzip, uncompressed, tiny, tenfold.",
         "parquet-worker, parquet-nothing: Parquet files through a worker, and the limit for that.",
         "copy-to: one binary COPY TO stream, without Kafka.",
-        "export-long: the command on seven times the rows, once."
+        "export-long: the command on seven times the rows, once.",
+        "export-INPUT, source-INPUT: other inputs, where a peer runs as NAME-source-INPUT. Inputs: the shapes from plain to topics, cursor, tiny, tenfold, mariadb, duckdb, parquet, clickhouse, lone.",
+        "export-WAY, source-WAY: the plain shape as avro or csv, or with store=jdbc. source-connect: as Structs."
       })
   List<String> cases = new ArrayList<>();
 

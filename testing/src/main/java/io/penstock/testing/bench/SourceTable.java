@@ -1,19 +1,12 @@
 package io.penstock.testing.bench;
 
 import io.penstock.cli.demo.Event;
-import io.penstock.cli.stack.Kafka;
 import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 
 /** A PostgreSQL server with a table of events to export, stored in the order of its primary key. */
 final class SourceTable {
-  static final String TOPIC_PREFIX = "exported-";
-  static final String TOPIC = TOPIC_PREFIX + PostgresEvents.TABLE;
-
   private final PostgresServer server = PostgresServer.start(PostgresEvents.SETTINGS);
   private final PostgresDatabase database = server.newDatabase();
   private final int rows;
@@ -38,16 +31,8 @@ final class SourceTable {
     return database;
   }
 
-  Map<Party, Supplier<Duration>> cpuClocks() {
-    return PostgresEvents.cpuClocks(server);
-  }
-
-  /** Makes {@link #TOPIC} anew. */
-  Destination emptyTopic(Kafka kafka) {
-    if (Kafka.await(kafka.admin().listTopics().names()).contains(TOPIC)) {
-      Kafka.await(kafka.admin().deleteTopics(List.of(TOPIC)).all());
-    }
-    kafka.createTopic(TOPIC, Stage.PARTITIONS);
-    return new ExportedTopic(kafka, this);
+  ExportInput input() {
+    return new ExportInput(
+        database.settings(), List.of(PostgresEvents.TABLE), rows, PostgresEvents.cpuClocks(server));
   }
 }

@@ -47,6 +47,10 @@ final class Stage {
     return kafka;
   }
 
+  FakeSchemaRegistry registry() {
+    return registry;
+  }
+
   Duration brokerCpuTime() {
     return broker.cpuTime();
   }

@@ -1,0 +1,213 @@
+package io.penstock.testing.bench;
+
+import io.penstock.cli.stack.ConnectWorker;
+import io.penstock.core.store.StoreSettings;
+import io.penstock.testing.bench.ShapeStores.Store;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+
+/** Exports one input that differs from the plain shape in PostgreSQL in one way. */
+final class ShapeExport implements Scenario {
+  private static final int TINY_ROWS = 1000;
+  private static final int WARM_UPS = 2;
+  private static final Map<String, String> AS_JSON = Map.of("value.format", "json");
+  private static final Map<String, String> BY_CURSOR =
+      Map.of("mode", "incrementing", "incrementing.column.name", "c0");
+
+  private record Variant(String name, Store store, Shape shape, int rowsPerTable) {
+    /** Equal for variants that can share their tables. */
+    Object contents() {
+      return List.of(store, shape.columns(), shape.nullShare(), shape.topics(), rowsPerTable);
+    }
+
+    boolean byCursor() {
+      return name.equals("cursor");
+    }
+  }
+
+  /** What all variants use in turn. */
+  private static final class Shared {
+    final ShapeStores stores = new ShapeStores();
+    final Map<Object, ExportInput> inputs = new HashMap<>();
+    final Map<String, ConnectWorker> workers = new HashMap<>();
+  }
+
+  private final Options options;
+  private final Supplier<Stage> stage;
+  private final Shared shared;
+  private final Variant variant;
+
+  private ShapeExport(Options options, Supplier<Stage> stage, Shared shared, Variant variant) {
+    this.options = options;
+    this.stage = stage;
+    this.shared = shared;
+    this.variant = variant;
+  }
+
+  static List<Scenario> all(Options options, Supplier<Stage> stage) {
+    List<Variant> variants = new ArrayList<>();
+    for (String name :
+        List.of(
+            "plain",
+            "narrow",
+            "wide",
+            "texts",
+            "nested",
+            "nulls",
+            "one-partition",
+            "partitions",
+            "topics")) {
+      variants.add(inPostgres(name, options));
+    }
+    Shape plain = variants.get(0).shape();
+    variants.add(new Variant("cursor", Store.POSTGRES, plain, options.rows));
+    variants.add(new Variant("tiny", Store.POSTGRES, plain, TINY_ROWS));
+    variants.add(new Variant("tenfold", Store.POSTGRES, plain, 10 * options.rows));
+    variants.add(new Variant("mariadb", Store.MARIADB, plain, options.rows));
+    variants.add(new Variant("duckdb", Store.DUCKDB, plain, options.rows));
+    variants.add(new Variant("parquet", Store.PARQUET, plain, options.rows));
+    variants.add(new Variant("clickhouse", Store.CLICKHOUSE, plain, options.rows / 2));
+    Shared shared = new Shared();
+    return variants.stream()
+        .<Scenario>map(variant -> new ShapeExport(options, stage, shared, variant))
+        .toList();
+  }
+
+  @Override
+  public String title() {
+    Shape shape = variant.shape();
+    return "Export %s: %,d rows of %d columns"
+        .formatted(
+            variant.name(), (long) variant.rowsPerTable() * shape.topics(), shape.columns().size());
+  }
+
+  @Override
+  public List<Case> cases() {
+    List<Case> cases = new ArrayList<>(bothFaces(variant.name(), () -> AS_JSON));
+    if (variant.name().equals("plain")) {
+      cases.addAll(bothFaces("avro", () -> stage.get().penstockSettings(Input.AVRO)));
+      cases.addAll(bothFaces("csv", () -> Map.of("value.format", "csv")));
+      cases.addAll(bothFaces("jdbc", () -> Map.of("value.format", "json", "store", "jdbc")));
+      cases.add(
+          new Case(
+              "source-connect",
+              Role.PENSTOCK,
+              () ->
+                  connector(
+                      SourceContender.penstock(options), SourceContender.CONVERTING_TO_JSON)));
+    }
+    if (variant.store() != Store.CLICKHOUSE) {
+      for (SourceContender peer : SourceContender.peers(options)) {
+        cases.add(
+            new Case(
+                peer.name() + "-" + variant.name(),
+                Role.PEER,
+                () -> connector(peer, peerSettings())));
+      }
+    }
+    return cases;
+  }
+
+  @Override
+  public List<Goal> goals() {
+    return cases().stream()
+        .map(each -> new Goal(each.name(), SourceContender.CONFLUENT, 1))
+        .toList();
+  }
+
+  private static Variant inPostgres(String name, Options options) {
+    Shape shape =
+        Shape.ALL.stream().filter(each -> each.name().equals(name)).findAny().orElseThrow();
+    return new Variant(name, Store.POSTGRES, shape, shape.rowsPerTopic(options));
+  }
+
+  private List<Case> bothFaces(String name, Supplier<Map<String, String>> format) {
+    return List.of(
+        new Case(
+            "source-" + name,
+            Role.PENSTOCK,
+            () -> connector(SourceContender.penstock(options), ownSettings(format.get()))),
+        new Case(
+            "export-" + name,
+            Role.PENSTOCK,
+            () ->
+                new ExportCommandTrial(
+                    stage.get(),
+                    options,
+                    input().settings(ownSettings(format.get())),
+                    topics(format.get()))));
+  }
+
+  private Map<String, String> ownSettings(Map<String, String> format) {
+    Map<String, String> settings = new HashMap<>(format);
+    if (variant.byCursor()) {
+      settings.putAll(BY_CURSOR);
+      // New rows all fall into one range.
+      settings.put("split.ranges", "1");
+    }
+    return settings;
+  }
+
+  private Map<String, String> peerSettings() {
+    if (variant.store() == Store.PARQUET) {
+      String url = Objects.requireNonNull(input().connection().get(StoreSettings.URL));
+      return Map.of(StoreSettings.URL, ShapeStores.parquetByJdbc(url), "table.types", "VIEW");
+    }
+    return variant.byCursor() ? BY_CURSOR : Map.of();
+  }
+
+  private Trial connector(SourceContender contender, Map<String, String> own) {
+    return connector(
+        shared.workers.computeIfAbsent(contender.name(), name -> warmWorker(contender)),
+        contender,
+        own);
+  }
+
+  private Trial connector(
+      ConnectWorker worker, SourceContender contender, Map<String, String> own) {
+    ExportedTopics topics = topics(own);
+    return new ConnectorTrial(
+        stage.get(), worker, contender.settings(input().settings(own)), name -> topics.emptied()) {
+      @Override
+      public void close() {
+        // The next variant uses the worker.
+      }
+    };
+  }
+
+  private ConnectWorker warmWorker(SourceContender contender) {
+    ConnectWorker worker = contender.startWorker(stage.get());
+    Trial plain =
+        new ShapeExport(options, stage, shared, inPostgres("plain", options))
+            .connector(worker, contender, contender.isPenstock() ? AS_JSON : Map.of());
+    for (int i = 0; i < WARM_UPS; i++) {
+      plain.run();
+    }
+    return worker;
+  }
+
+  private ExportedTopics topics(Map<String, String> settings) {
+    Shape shape = variant.shape();
+    ShapeRecords records =
+        switch (settings.getOrDefault("value.format", "json")) {
+          case "avro" -> ShapeRecords.avro(shape, this::registeredSchema);
+          case "csv" -> ShapeRecords.csv(shape);
+          default -> ShapeRecords.json(shape);
+        };
+    return new ExportedTopics(stage.get().kafka(), input(), shape.partitions(), records::check);
+  }
+
+  private String registeredSchema() {
+    return stage.get().registry().versions(ExportInput.TOPIC_PREFIX + "t0-value").get(0).schema();
+  }
+
+  private ExportInput input() {
+    return shared.inputs.computeIfAbsent(
+        variant.contents(),
+        contents -> shared.stores.fill(variant.store(), variant.shape(), variant.rowsPerTable()));
+  }
+}

@@ -1,0 +1,116 @@
+package io.penstock.testing.bench;
+
+import io.penstock.cli.stack.Checkout;
+import io.penstock.cli.stack.ConnectWorker;
+import io.penstock.cli.stack.StackException;
+import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * A source connector that is measured, and how it is tuned.
+ *
+ * @param name what a peer's cases begin with
+ * @param tuning the settings that it always gets
+ */
+record SourceContender(String name, Supplier<Path> plugin, Map<String, String> tuning) {
+  static final String CONFLUENT = "io.confluent.connect.jdbc.JdbcSourceConnector";
+
+  private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
+
+  static final Map<String, String> CONVERTING_TO_JSON =
+      Map.of(
+          "key.converter", JSON_CONVERTER,
+          "key.converter.schemas.enable", "false",
+          "value.converter", JSON_CONVERTER,
+          "value.converter.schemas.enable", "false",
+          "value.converter.decimal.format", "NUMERIC");
+
+  private static final String PENSTOCK = "source";
+
+  /** Exactly once, and with keys, neither of which the peer offers. */
+  static SourceContender penstock(Options options) {
+    Map<String, String> tuning = common("io.penstock.connector.PenstockSourceConnector");
+
+    tuning.putAll(options.penstockSettings);
+    return new SourceContender(PENSTOCK, () -> Checkout.install(Checkout.fullArchive()), tuning);
+  }
+
+  /** Each makes one pass with no ORDER BY, which is its fastest way. */
+  static List<SourceContender> peers(Options options) {
+    List<SourceContender> peers = new ArrayList<>();
+    options.peers.forEach(
+        (name, folder) -> {
+          if (holdsConfluentsSource(folder)) {
+            Map<String, String> tuning = common(CONFLUENT);
+            tuning.putAll(CONVERTING_TO_JSON);
+            tuning.putAll(
+                Map.of("mode", "bulk", "poll.interval.ms", "3600000", "batch.max.rows", "10000"));
+            tuning.putAll(options.settingsOfPeer(name + "-source"));
+            peers.add(
+                new SourceContender(
+                    name + "-source",
+                    () ->
+                        MariaDbInsert.withDrivers(
+                            folder, org.mariadb.jdbc.Driver.class, DuckDBDriver.class),
+                    tuning));
+          }
+        });
+    return peers;
+  }
+
+  boolean isPenstock() {
+    return name.equals(PENSTOCK);
+  }
+
+  ConnectWorker startWorker(Stage stage) {
+    boolean ours = isPenstock();
+    return stage
+        .cluster(List.of(plugin.get()))
+        .set("exactly.once.source.support", ours ? "enabled" : "disabled")
+        .set("plugin.discovery", ours ? "service_load" : "hybrid_warn")
+        .startWorker();
+  }
+
+  Map<String, String> settings(Map<String, String> job) {
+    Map<String, String> settings = new HashMap<>(tuning);
+    settings.putAll(job);
+    return settings;
+  }
+
+  private static Map<String, String> common(String connectorClass) {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("connector.class", connectorClass);
+    settings.put("tasks.max", Integer.toString(Stage.TASKS));
+    settings.put("producer.override.compression.type", "lz4");
+    settings.put("producer.override.batch.size", "262144");
+    settings.put("producer.override.linger.ms", "100");
+    settings.put("producer.override.send.buffer.bytes", "-1");
+    settings.put("producer.override.max.in.flight.requests.per.connection", "5");
+    return settings;
+  }
+
+  private static boolean holdsConfluentsSource(Path folder) {
+    try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      for (Path file : files.filter(f -> f.toString().endsWith(".jar")).toList()) {
+        try (ZipFile jar = new ZipFile(file.toFile())) {
+          if (jar.getEntry(CONFLUENT.replace('.', '/') + ".class") != null) {
+            return true;
+          }
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      throw new StackException("--peer: cannot read folder " + folder, e);
+    }
+  }
+}
