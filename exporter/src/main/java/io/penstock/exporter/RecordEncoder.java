@@ -50,9 +50,11 @@ final class RecordEncoder {
     Object key = keys == null ? null : keys.write(row);
     Object value = values.write(row);
     int weight = key instanceof byte[] bytes ? bytes.length : 0;
-    weight += value instanceof byte[] bytes ? bytes.length : RowMeasures.weigh(row, columns);
-    if (value instanceof byte[]) {
+    if (value instanceof byte[] bytes) {
+      weight += bytes.length;
       requireWithinLimit(weight);
+    } else {
+      weight += RowWeight.of(row, columns);
     }
     batch.add(key, value, weight);
   }

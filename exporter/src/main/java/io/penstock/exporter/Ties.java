@@ -12,7 +12,7 @@ import java.util.Arrays;
  * that they are the same ones.
  */
 final class Ties {
-  private final RowMeasures measures = new RowMeasures();
+  private final RowChecksum rowChecksum = new RowChecksum();
   private final ByteSink place = new ByteSink(64);
   private final int columns;
   private long count;
@@ -45,7 +45,7 @@ final class Ties {
 
   void add(Row row) {
     count++;
-    checksum += measures.checksum(row, columns);
+    checksum += rowChecksum.of(row, columns);
   }
 
   long count() {

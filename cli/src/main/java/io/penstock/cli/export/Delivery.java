@@ -35,10 +35,10 @@ final class Delivery implements AutoCloseable {
   private String largest = "";
 
   /** Fences any earlier run of the job. Only then is its state final. */
-  Delivery(KafkaClients clients, String job, String stateTopic) {
-    this.job = job;
-    this.stateTopic = stateTopic;
-    producer = clients.producer("penstock-export:" + stateTopic + ":" + job);
+  Delivery(KafkaClients clients, JobOptions options, int partitionsAtOnce) {
+    job = options.name();
+    stateTopic = options.stateTopic();
+    producer = clients.producer("penstock-export:" + stateTopic + ":" + job, partitionsAtOnce);
     try {
       producer.initTransactions();
     } catch (KafkaException e) {

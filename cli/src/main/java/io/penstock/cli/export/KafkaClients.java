@@ -15,15 +15,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * depends on. They may hold secrets, so this has no {@code toString}.
  */
 public final class KafkaClients {
-  private static final Map<String, String> PRODUCER_TUNING =
-      Map.of(
-          "compression.type", "lz4",
-          "batch.size", "262144",
-          "linger.ms", "100",
-          "send.buffer.bytes", "-1",
-          // So that the topic's own limit is the one that counts.
-          "max.request.size", "67108864",
-          "buffer.memory", "67108864");
+  private static final int BUFFER_BYTES = 64 << 20;
+  private static final int BATCH_BYTES = 256 << 10;
 
   private final Map<String, String> settings;
 
@@ -44,9 +37,27 @@ public final class KafkaClients {
   }
 
   /** Its id is the job's, so a new run fences an older one and ends its open transaction. */
-  Producer<byte[], byte[]> producer(String transactionalId) {
+  Producer<byte[], byte[]> producer(String transactionalId, int partitionsAtOnce) {
+    // Each partition takes a whole batch of the buffer. Once that runs out, batches go nearly
+    // empty.
+    int batchBytes = Math.min(BATCH_BYTES, BUFFER_BYTES / 4 / partitionsAtOnce);
+    Map<String, String> tuning =
+        Map.of(
+            "compression.type",
+            "lz4",
+            "batch.size",
+            Integer.toString(batchBytes),
+            "linger.ms",
+            "250",
+            "send.buffer.bytes",
+            "-1",
+            // So that the topic's own limit is the one that counts.
+            "max.request.size",
+            Integer.toString(BUFFER_BYTES),
+            "buffer.memory",
+            Integer.toString(BUFFER_BYTES));
     return new KafkaProducer<>(
-        merged(PRODUCER_TUNING, Map.of("transactional.id", transactionalId)),
+        merged(tuning, Map.of("transactional.id", transactionalId)),
         new ByteArraySerializer(),
         new ByteArraySerializer());
   }

@@ -3,10 +3,10 @@ package io.penstock.cli.export;
 import io.penstock.cli.stack.Wait;
 import io.penstock.core.failure.FatalException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
@@ -42,6 +42,16 @@ public final class Topics implements AutoCloseable {
   public Topics(KafkaClients clients) {
     this.clients = clients;
     admin = clients.admin();
+  }
+
+  /** Of any one topic. For a missing one it is the number to be asked for, or else 1. */
+  int mostPartitions(List<String> topics, @Nullable Integer ofNewTopics) {
+    Map<String, Integer> existing = partitionCounts(topics);
+    int otherwise = Objects.requireNonNullElse(ofNewTopics, 1);
+    return topics.stream()
+        .mapToInt(topic -> existing.getOrDefault(topic, otherwise))
+        .max()
+        .orElseThrow();
   }
 
   /** Creates those that do not exist. Brokers decide what is not given. */
@@ -100,19 +110,25 @@ public final class Topics implements AutoCloseable {
 
   /** Asked before creating, since the user may lack the right to create. */
   private List<String> missing(List<String> topics) {
-    List<String> missing = new ArrayList<>();
+    Map<String, Integer> existing = partitionCounts(topics);
+    return topics.stream().filter(topic -> !existing.containsKey(topic)).toList();
+  }
+
+  /** Of those that exist. */
+  private Map<String, Integer> partitionCounts(List<String> topics) {
+    Map<String, Integer> counts = new HashMap<>();
     admin
         .describeTopics(topics)
         .topicNameValues()
         .forEach(
             (topic, description) -> {
               try {
-                var unused = await(description);
-              } catch (UnknownTopicOrPartitionException e) {
-                missing.add(topic);
+                counts.put(topic, await(description).partitions().size());
+              } catch (UnknownTopicOrPartitionException missing) {
+                // It is left out.
               }
             });
-    return missing;
+    return counts;
   }
 
   /** Returns false if somebody else made one of them first. */

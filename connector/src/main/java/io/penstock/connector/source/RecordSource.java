@@ -17,11 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
-import org.jspecify.annotations.Nullable;
 
 /** One task's export, as Connect's records. Only the task's thread uses it. */
 public final class RecordSource implements AutoCloseable {
@@ -35,42 +32,6 @@ public final class RecordSource implements AutoCloseable {
   /** Each poll can cost a transaction, so it waits a little for more. */
   private static final Duration LINGER = Duration.ofMillis(50);
 
-  /** Connect keeps the records of a transaction in a hash map, and would hash each one deeply. */
-  private static final class IdentityRecord extends SourceRecord {
-    private final int number;
-
-    /** Set in the last record of a poll, before Connect sees it. */
-    private ExportMetrics.@Nullable Shipment completes;
-
-    IdentityRecord(
-        int number,
-        Map<String, ?> partition,
-        Map<String, ?> offset,
-        String topic,
-        @Nullable Object key,
-        Object value) {
-      super(partition, offset, topic, null, schemaOf(key), key, schemaOf(value), value, null, null);
-      this.number = number;
-    }
-
-    @Override
-    public boolean equals(Object other) {
-      return this == other;
-    }
-
-    @Override
-    public int hashCode() {
-      return number;
-    }
-
-    private static @Nullable Schema schemaOf(@Nullable Object value) {
-      if (value instanceof Struct struct) {
-        return struct.schema();
-      }
-      return value == null ? null : Schema.OPTIONAL_BYTES_SCHEMA;
-    }
-  }
-
   private final Map<Feed, String> plans = new HashMap<>();
 
   /** Connect looks up each record's partition, which is quick only if it is the same object. */
@@ -80,7 +41,6 @@ public final class RecordSource implements AutoCloseable {
   private final SourceMonitor monitor;
   private final int mostRows;
   private final int batchRows;
-  private int recordsMade;
 
   public RecordSource(Map<String, String> config, OffsetStorageReader offsets) {
     Settings settings = SourceSettings.parse(config);
@@ -118,7 +78,7 @@ public final class RecordSource implements AutoCloseable {
     }
     if (!records.isEmpty()) {
       shipment.handedOver();
-      ((IdentityRecord) records.get(records.size() - 1)).completes = shipment;
+      ((ExportRecord) records.get(records.size() - 1)).complete(shipment);
     }
     monitor.polled();
     return records;
@@ -126,8 +86,8 @@ public final class RecordSource implements AutoCloseable {
 
   /** Notes that Kafka has a record. Any thread may call it. */
   public static void acknowledged(SourceRecord record) {
-    if (record instanceof IdentityRecord own && own.completes != null) {
-      own.completes.acknowledged();
+    if (record instanceof ExportRecord own) {
+      own.acknowledged();
     }
   }
 
@@ -145,9 +105,7 @@ public final class RecordSource implements AutoCloseable {
     String plan = Objects.requireNonNull(plans.get(feed));
     for (int i = 0; i < batch.size(); i++) {
       Map<String, Object> offset = SourceOffsets.offset(plan, batch, i);
-      records.add(
-          new IdentityRecord(
-              recordsMade++, partition, offset, feed.topic(), batch.key(i), batch.value(i)));
+      records.add(new ExportRecord(partition, offset, feed.topic(), batch.key(i), batch.value(i)));
     }
   }
 }

@@ -2,6 +2,7 @@ package io.penstock.connector.source;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.exporter.Feed;
+import io.penstock.exporter.Places;
 import io.penstock.exporter.Plan;
 import io.penstock.exporter.Position;
 import io.penstock.exporter.RecordBatch;
@@ -41,10 +42,10 @@ public final class SourceOffsets {
   /** Connect reads one offset in thousands, so each is spelt out only when it is asked for. */
   private static final class LazyOffset extends AbstractMap<String, Object> {
     private final String plan;
-    private final RecordBatch.Places places;
+    private final Places places;
     private final int record;
 
-    LazyOffset(String plan, RecordBatch.Places places, int record) {
+    LazyOffset(String plan, Places places, int record) {
       this.plan = plan;
       this.places = places;
       this.record = record;

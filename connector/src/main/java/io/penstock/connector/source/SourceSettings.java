@@ -24,7 +24,7 @@ public final class SourceSettings {
             ConfigDef.Type.INT,
             20_000,
             ConfigDef.Range.atLeast(1),
-            "The most records in one poll, and so in one transaction. Connect keeps them in memory until it commits. A poll also ends at about 16 MiB.");
+            "The most records in one poll, which is one transaction unless `transaction.boundary=interval`. A poll also ends at about 16 MiB.");
     Monitoring.define(definition);
     return definition;
   }

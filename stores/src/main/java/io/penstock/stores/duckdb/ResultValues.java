@@ -7,8 +7,8 @@ import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.TypeKind;
+import io.penstock.stores.sql.ResultStream;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.SQLException;
@@ -125,13 +125,8 @@ final class ResultValues {
   private static void readInteger(Object plain, Value into) {
     if (plain instanceof Long small) {
       into.setLong(small);
-      return;
-    }
-    BigInteger number = new BigInteger((String) plain);
-    if (number.bitLength() < Long.SIZE) {
-      into.setLong(number.longValue());
     } else {
-      into.setDecimal(new BigDecimal(number));
+      ResultStream.setInteger(new BigDecimal((String) plain), into);
     }
   }
 

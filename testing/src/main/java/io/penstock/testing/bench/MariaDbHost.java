@@ -41,6 +41,12 @@ final class MariaDbHost {
     return database;
   }
 
+  Map<Party, Supplier<Duration>> cpuClocks() {
+    return server.cpuTime().isEmpty()
+        ? Map.of()
+        : Map.of(Party.DATABASE, () -> server.cpuTime().orElseThrow());
+  }
+
   /** The driver's bulk protocol is the peer's fastest way to send a batch. */
   Map<String, String> peerSettings() {
     Map<String, String> settings = new HashMap<>(database.settings());
@@ -113,9 +119,7 @@ final class MariaDbHost {
 
     @Override
     public Map<Party, Supplier<Duration>> cpuClocks() {
-      return server.cpuTime().isEmpty()
-          ? Map.of()
-          : Map.of(Party.DATABASE, () -> server.cpuTime().orElseThrow());
+      return MariaDbHost.this.cpuClocks();
     }
   }
 }

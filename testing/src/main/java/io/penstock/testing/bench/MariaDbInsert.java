@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.duckdb.DuckDBDriver;
 
 /** Inserts into an InnoDB table that has no key. */
 final class MariaDbInsert implements Scenario {
@@ -104,15 +105,9 @@ final class MariaDbInsert implements Scenario {
         stage.get(), worker, settings, connector -> events.get().emptyTable());
   }
 
-  /** A copy of a peer's plugin with the driver that Penstock has. */
+  /** A copy of a peer's plugin with the drivers that Penstock has. */
   static Path withDriver(Path plugin) {
     Path copy = TempFolder.create("peer").path();
-    String driver =
-        org.mariadb.jdbc.Driver.class
-            .getProtectionDomain()
-            .getCodeSource()
-            .getLocation()
-            .toString();
     try (Stream<Path> files = Files.walk(plugin)) {
       for (Path jar :
           files
@@ -120,7 +115,10 @@ final class MariaDbInsert implements Scenario {
               .toList()) {
         Files.copy(jar, copy.resolve(jar.getFileName()));
       }
-      Files.copy(Path.of(URI.create(driver)), copy.resolve("mariadb.jar"));
+      for (Class<?> driver : List.of(org.mariadb.jdbc.Driver.class, DuckDBDriver.class)) {
+        String jar = driver.getProtectionDomain().getCodeSource().getLocation().toString();
+        Files.copy(Path.of(URI.create(jar)), copy.resolve(driver.getName() + ".jar"));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -2,7 +2,7 @@ package io.penstock.testing.bench;
 
 import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.core.store.StoreSettings;
-import io.penstock.testing.bench.ShapeStores.Store;
+import io.penstock.testing.bench.ExportedShapes.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 
 /** Exports one input that differs from the plain shape in PostgreSQL in one way. */
 final class ShapeExport implements Scenario {
-  private static final int TINY_ROWS = 1000;
+
   private static final int WARM_UPS = 2;
   private static final Map<String, String> AS_JSON = Map.of("value.format", "json");
   private static final Map<String, String> BY_CURSOR =
@@ -31,7 +31,7 @@ final class ShapeExport implements Scenario {
 
   /** What all variants use in turn. */
   private static final class Shared {
-    final ShapeStores stores = new ShapeStores();
+    final ExportedShapes stores = new ExportedShapes();
     final Map<Object, ExportInput> inputs = new HashMap<>();
     final Map<String, ConnectWorker> workers = new HashMap<>();
   }
@@ -65,7 +65,7 @@ final class ShapeExport implements Scenario {
     }
     Shape plain = variants.get(0).shape();
     variants.add(new Variant("cursor", Store.POSTGRES, plain, options.rows));
-    variants.add(new Variant("tiny", Store.POSTGRES, plain, TINY_ROWS));
+    variants.add(new Variant("tiny", Store.POSTGRES, plain, Shape.TINY.rowsPerTopic(options)));
     variants.add(new Variant("tenfold", Store.POSTGRES, plain, 10 * options.rows));
     variants.add(new Variant("mariadb", Store.MARIADB, plain, options.rows));
     variants.add(new Variant("duckdb", Store.DUCKDB, plain, options.rows));
@@ -94,11 +94,7 @@ final class ShapeExport implements Scenario {
       cases.addAll(bothFaces("jdbc", () -> Map.of("value.format", "json", "store", "jdbc")));
       cases.add(
           new Case(
-              "source-connect",
-              Role.PENSTOCK,
-              () ->
-                  connector(
-                      SourceContender.penstock(options), SourceContender.CONVERTING_TO_JSON)));
+              "source-connect", Role.PENSTOCK, () -> penstock(SourceContender.CONVERTING_TO_JSON)));
     }
     if (variant.store() != Store.CLICKHOUSE) {
       for (SourceContender peer : SourceContender.peers(options)) {
@@ -127,10 +123,7 @@ final class ShapeExport implements Scenario {
 
   private List<Case> bothFaces(String name, Supplier<Map<String, String>> format) {
     return List.of(
-        new Case(
-            "source-" + name,
-            Role.PENSTOCK,
-            () -> connector(SourceContender.penstock(options), ownSettings(format.get()))),
+        new Case("source-" + name, Role.PENSTOCK, () -> penstock(ownSettings(format.get()))),
         new Case(
             "export-" + name,
             Role.PENSTOCK,
@@ -152,10 +145,21 @@ final class ShapeExport implements Scenario {
     return settings;
   }
 
+  /**
+   * Keyed records fill a batch for every partition at once, so the manual asks for smaller ones.
+   */
+  private Trial penstock(Map<String, String> own) {
+    Map<String, String> settings = new HashMap<>(own);
+    settings.put(
+        "producer.override.batch.size",
+        "" + Math.min(1 << 18, (16 << 20) / variant.shape().partitions()));
+    return connector(SourceContender.penstock(options), settings);
+  }
+
   private Map<String, String> peerSettings() {
     if (variant.store() == Store.PARQUET) {
       String url = Objects.requireNonNull(input().connection().get(StoreSettings.URL));
-      return Map.of(StoreSettings.URL, ShapeStores.parquetByJdbc(url), "table.types", "VIEW");
+      return Map.of(StoreSettings.URL, ExportedShapes.parquetByJdbc(url), "table.types", "VIEW");
     }
     return variant.byCursor() ? BY_CURSOR : Map.of();
   }
@@ -171,12 +175,11 @@ final class ShapeExport implements Scenario {
       ConnectWorker worker, SourceContender contender, Map<String, String> own) {
     ExportedTopics topics = topics(own);
     return new ConnectorTrial(
-        stage.get(), worker, contender.settings(input().settings(own)), name -> topics.emptied()) {
-      @Override
-      public void close() {
-        // The next variant uses the worker.
-      }
-    };
+            stage.get(),
+            worker,
+            contender.settings(input().settings(own)),
+            name -> topics.emptied())
+        .keepingWorker();
   }
 
   private ConnectWorker warmWorker(SourceContender contender) {

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
-import org.duckdb.DuckDBDriver;
 
 /**
  * A source connector that is measured, and how it is tuned.
@@ -37,10 +36,12 @@ record SourceContender(String name, Supplier<Path> plugin, Map<String, String> t
 
   private static final String PENSTOCK = "source";
 
-  /** Exactly once, and with keys, neither of which the peer offers. */
+  /** With the example's settings: exactly once, and with keys, neither of which the peer offers. */
   static SourceContender penstock(Options options) {
     Map<String, String> tuning = common("io.penstock.connector.PenstockSourceConnector");
 
+    tuning.put("transaction.boundary", "interval");
+    tuning.put("transaction.boundary.interval.ms", "500");
     tuning.putAll(options.penstockSettings);
     return new SourceContender(PENSTOCK, () -> Checkout.install(Checkout.fullArchive()), tuning);
   }
@@ -58,11 +59,7 @@ record SourceContender(String name, Supplier<Path> plugin, Map<String, String> t
             tuning.putAll(options.settingsOfPeer(name + "-source"));
             peers.add(
                 new SourceContender(
-                    name + "-source",
-                    () ->
-                        MariaDbInsert.withDrivers(
-                            folder, org.mariadb.jdbc.Driver.class, DuckDBDriver.class),
-                    tuning));
+                    name + "-source", () -> MariaDbInsert.withDriver(folder), tuning));
           }
         });
     return peers;
@@ -73,11 +70,9 @@ record SourceContender(String name, Supplier<Path> plugin, Map<String, String> t
   }
 
   ConnectWorker startWorker(Stage stage) {
-    boolean ours = isPenstock();
     return stage
         .cluster(List.of(plugin.get()))
-        .set("exactly.once.source.support", ours ? "enabled" : "disabled")
-        .set("plugin.discovery", ours ? "service_load" : "hybrid_warn")
+        .set("exactly.once.source.support", isPenstock() ? "enabled" : "disabled")
         .startWorker();
   }
 

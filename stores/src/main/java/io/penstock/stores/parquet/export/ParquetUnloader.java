@@ -8,7 +8,6 @@ import io.penstock.core.export.Selection;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
-import io.penstock.core.row.Row;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.Field;
 import io.penstock.stores.parquet.file.ParquetReader;
@@ -17,13 +16,21 @@ import io.penstock.stores.parquet.storage.Storage;
 import io.penstock.stores.parquet.storage.StorageFailure;
 import io.penstock.stores.parquet.table.TableFolder;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
 /** Reads a table's files in the order of their paths. */
 public final class ParquetUnloader implements Unloader {
   private static final int MEASURED_FILES = 8;
+
+  /** With more files than this, ranges are whole files, and planning need not read each footer. */
+  private static final int MOST_SPLIT_FILES = 100;
+
+  /** Beyond the last row of any file. */
+  private static final long END_OF_FILE = 999_999_999_999_999_999L;
 
   private final Storage storage;
 
@@ -108,28 +115,41 @@ columnsByFile.keySet().retainAll(Set.copyOf(files));
     return new TableFolder(storage, table);
   }
 
-  /** Evenly spaced places, guessed from the files' sizes. A bound need not be a row that exists. */
+  /**
+   * Evenly spaced places, each moved to the end of its row group: a range that began inside a group
+   * would have to decode all rows before it.
+   */
   private RowStream sample(TableFolder folder, List<Entry> files, double share) {
-    double rowsPerByte = rowsPerByte(files);
+    record Place(String file, long row) {}
+    boolean splitsFiles = files.size() <= MOST_SPLIT_FILES;
+    double rowsPerByte = splitsFiles ? 0 : rowsPerByte(files);
     double stride = Math.max(1, 1 / share);
-    return new RowStream() {
-      private int file;
-      private double place;
-
-      @Override
-      public boolean next(Row row) {
-        for (; file < files.size(); file++) {
-          double rows = rowsPerByte * files.get(file).size();
-          if (place < rows) {
-            row.value(0).setText(FileScan.nameOf(folder, files.get(file)));
-            row.value(1).setLong((long) place);
-            place += stride;
-            return true;
-          }
-          place -= rows;
+    List<Place> places = new ArrayList<>();
+    long rowsPassed = 0;
+    for (Entry file : files) {
+      List<Long> groups =
+          splitsFiles
+              ? ParquetReader.open(storage, file).rowGroups()
+              : List.of(Math.round(rowsPerByte * file.size()));
+      long lastRow = -1;
+      for (long rows : groups) {
+        lastRow += rows;
+        rowsPassed += rows;
+        Place end = new Place(FileScan.nameOf(folder, file), splitsFiles ? lastRow : END_OF_FILE);
+        while (places.size() * stride < rowsPassed) {
+          places.add(end);
         }
+      }
+    }
+    Iterator<Place> left = places.iterator();
+    return row -> {
+      if (!left.hasNext()) {
         return false;
       }
+      Place place = left.next();
+      row.value(0).setText(place.file());
+      row.value(1).setLong(place.row());
+      return true;
     };
   }
 

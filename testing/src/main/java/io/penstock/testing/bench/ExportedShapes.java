@@ -8,7 +8,6 @@ import io.penstock.core.store.StoreSettings;
 import io.penstock.testing.ClickHouseDatabase;
 import io.penstock.testing.ClickHouseServer;
 import io.penstock.testing.MariaDbDatabase;
-import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
 import java.io.IOException;
@@ -20,17 +19,14 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** Puts the rows of shapes into each store that can be exported. The first column is the key. */
-final class ShapeStores {
+final class ExportedShapes {
   enum Store {
     POSTGRES,
     MARIADB,
@@ -39,7 +35,8 @@ final class ShapeStores {
     CLICKHOUSE
   }
 
-  private @Nullable PostgresServer postgres;
+  private final Supplier<PostgresServer> postgres =
+      new Lazy<>(() -> PostgresServer.start(PostgresEvents.SETTINGS));
 
   /** Only PostgreSQL takes a shape of several tables, or one with documents. */
   ExportInput fill(Store store, Shape shape, int rows) {
@@ -58,24 +55,16 @@ final class ShapeStores {
     }
   }
 
-  private PostgresServer postgres() {
-    if (postgres == null) {
-      postgres = PostgresServer.start(PostgresEvents.SETTINGS);
-    }
-    return postgres;
-  }
-
   /** How a peer, which has only JDBC, reads what {@link Store#PARQUET} holds. */
   static String parquetByJdbc(String url) {
     return "jdbc:duckdb:" + Path.of(URI.create(url)).resolve("views.duckdb");
   }
 
   private ExportInput postgres(Shape shape, int rows, Path file) throws IOException, SQLException {
-    PostgresDatabase database = postgres().newDatabase();
-    List<String> tables = IntStream.range(0, shape.topics()).mapToObj(i -> "t" + i).toList();
+    PostgresDatabase database = postgres.get().newDatabase();
     try (Connection connection = database.connect();
         Statement statement = connection.createStatement()) {
-      for (String table : tables) {
+      for (String table : shape.tables()) {
         statement.execute(
             "CREATE UNLOGGED TABLE %s (%s)".formatted(table, columns(shape, Map.of())));
         try (InputStream text = Files.newInputStream(file)) {
@@ -90,28 +79,19 @@ final class ShapeStores {
         statement.execute("VACUUM (FREEZE, ANALYZE) " + table);
       }
     }
-    return new ExportInput(database.settings(), tables, rows, PostgresEvents.cpuClocks(postgres()));
+    return new ExportInput(
+        database.settings(), shape.tables(), rows, PostgresEvents.cpuClocks(postgres.get()));
   }
 
   private static ExportInput mariaDb(Shape shape, int rows, Path file) throws SQLException {
-    MariaDbServer server =
-        MariaDbServer.start(
-            List.of(
-                "--innodb-buffer-pool-size=1G",
-                "--innodb-log-file-size=1G",
-                "--character-set-server=utf8mb4"));
-    MariaDbDatabase database = server.newDatabase();
+    MariaDbHost host = new MariaDbHost();
+    MariaDbDatabase database = host.database();
     execute(
         database.connect("&allowLocalInfile=true"),
-        "CREATE TABLE t0 (%s, PRIMARY KEY (c0))"
-            .formatted(columns(shape, Map.of(Shape.Kind.TIME, "datetime(3)"))),
+        "CREATE TABLE t0 (%s, PRIMARY KEY (c0))".formatted(shape.definition(MariaDbShapes::typeOf)),
         "LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE t0",
         "ANALYZE TABLE t0");
-    Map<Party, Supplier<Duration>> clocks =
-        server.cpuTime().isEmpty()
-            ? Map.of()
-            : Map.of(Party.DATABASE, () -> server.cpuTime().orElseThrow());
-    return new ExportInput(database.settings(), List.of("t0"), rows, clocks);
+    return new ExportInput(database.settings(), shape.tables(), rows, host.cpuClocks());
   }
 
   private static ExportInput duckDb(Shape shape, int rows, Path file) throws SQLException {
@@ -120,7 +100,7 @@ final class ShapeStores {
         DriverManager.getConnection(url),
         duckDbTable(shape, file),
         "ALTER TABLE t0 ADD PRIMARY KEY (c0)");
-    return new ExportInput(Map.of(StoreSettings.URL, url), List.of("t0"), rows, Map.of());
+    return new ExportInput(Map.of(StoreSettings.URL, url), shape.tables(), rows, Map.of());
   }
 
   private static ExportInput parquet(Shape shape, int rows, Path file)
@@ -134,7 +114,7 @@ final class ShapeStores {
         "COPY t0 TO '" + parquet + "'",
         "DROP TABLE t0",
         "CREATE VIEW t0 AS FROM '" + parquet + "'");
-    return new ExportInput(Map.of(StoreSettings.URL, url), List.of("t0"), rows, Map.of());
+    return new ExportInput(Map.of(StoreSettings.URL, url), shape.tables(), rows, Map.of());
   }
 
   private static ExportInput clickHouse(Shape shape, int rows, Path file) throws IOException {
@@ -145,7 +125,7 @@ final class ShapeStores {
     database.execute("CREATE TABLE t0 (" + columns + ") ENGINE = MergeTree ORDER BY c0");
     database.execute(
         "INSERT INTO t0 SETTINGS precise_float_parsing = 1 FORMAT TSV\n" + Files.readString(file));
-    return new ExportInput(database.settings(), List.of("t0"), rows, Map.of());
+    return new ExportInput(database.settings(), shape.tables(), rows, Map.of());
   }
 
   private static String duckDbTable(Shape shape, Path file) {
@@ -154,7 +134,7 @@ final class ShapeStores {
   }
 
   private static String columns(Shape shape, Map<Shape.Kind, String> ownTypes) {
-    return shape.describe("%s %s", kind -> ownTypes.getOrDefault(kind, kind.sql));
+    return shape.definition(kind -> ownTypes.getOrDefault(kind, kind.sql));
   }
 
   private static Path write(Shape shape, int rows, Path file) throws IOException {
