@@ -48,7 +48,7 @@ public final class KafkaClients {
             "batch.size",
             Integer.toString(batchBytes),
             "linger.ms",
-            "250",
+            "500",
             "send.buffer.bytes",
             "-1",
             // So that the topic's own limit is the one that counts.

@@ -103,6 +103,11 @@ final class ShapeExport implements Scenario {
                 peer.name() + "-" + variant.name(),
                 Role.PEER,
                 () -> connector(peer, peerSettings())));
+        if (variant.shape().partitions() > Stage.PARTITIONS) {
+          cases.add(
+              new Case(
+                  peer.name() + "-" + variant.name() + "-keyed", Role.PEER, () -> keyedPeer(peer)));
+        }
       }
     }
     return cases;
@@ -145,15 +150,20 @@ final class ShapeExport implements Scenario {
     return settings;
   }
 
-  /**
-   * Keyed records fill a batch for every partition at once, so the manual asks for smaller ones.
-   */
   private Trial penstock(Map<String, String> own) {
     Map<String, String> settings = new HashMap<>(own);
-    settings.put(
-        "producer.override.batch.size",
-        "" + Math.min(1 << 18, (16 << 20) / variant.shape().partitions()));
+    settings.putAll(SourceContender.forKeys(variant.shape().partitions()));
     return connector(SourceContender.penstock(options), settings);
+  }
+
+  /** With no keys, a producer fills one partition at a time, however many there are. */
+  private Trial keyedPeer(SourceContender peer) {
+    Map<String, String> settings =
+        new HashMap<>(SourceContender.forKeys(variant.shape().partitions()));
+    settings.put("transforms", "key");
+    settings.put("transforms.key.type", "org.apache.kafka.connect.transforms.ValueToKey");
+    settings.put("transforms.key.fields", "c0");
+    return connector(peer, settings);
   }
 
   private Map<String, String> peerSettings() {

@@ -40,6 +40,7 @@ record SourceContender(String name, Supplier<Path> plugin, Map<String, String> t
   static SourceContender penstock(Options options) {
     Map<String, String> tuning = common("io.penstock.connector.PenstockSourceConnector");
 
+    tuning.putAll(forKeys(Stage.PARTITIONS));
     tuning.put("transaction.boundary", "interval");
     tuning.put("transaction.boundary.interval.ms", "500");
     tuning.putAll(options.penstockSettings);
@@ -55,7 +56,15 @@ record SourceContender(String name, Supplier<Path> plugin, Map<String, String> t
             Map<String, String> tuning = common(CONFLUENT);
             tuning.putAll(CONVERTING_TO_JSON);
             tuning.putAll(
-                Map.of("mode", "bulk", "poll.interval.ms", "3600000", "batch.max.rows", "10000"));
+                Map.of(
+                    "mode",
+                    "bulk",
+                    "poll.interval.ms",
+                    "3600000",
+                    "batch.max.rows",
+                    "10000",
+                    "poll.linger.ms",
+                    "100"));
             tuning.putAll(options.settingsOfPeer(name + "-source"));
             peers.add(
                 new SourceContender(
@@ -63,6 +72,15 @@ record SourceContender(String name, Supplier<Path> plugin, Map<String, String> t
           }
         });
     return peers;
+  }
+
+  /** Keyed records fill a batch for every partition at once, so the manual asks for these. */
+  static Map<String, String> forKeys(int partitions) {
+    return Map.of(
+        "producer.override.batch.size",
+        Integer.toString(Math.min(1 << 18, (16 << 20) / partitions)),
+        "producer.override.linger.ms",
+        "500");
   }
 
   boolean isPenstock() {

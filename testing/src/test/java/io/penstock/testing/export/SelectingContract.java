@@ -73,8 +73,8 @@ abstract class SelectingContract extends ExportScenario<ExportFixture> {
 
   @Test
   void namesAMissingTableOrColumn() {
-    source.set("table.whitelist", "t,gone");
-    assertThat(source.validate().get("table.whitelist")).contains("no table gone");
+    source.set("table.whitelist", "gone,t,away");
+    assertThat(source.validate().get("table.whitelist")).contains("no table gone", "no table away");
     assertThat(source.runUntilFailure()).contains("no table gone");
 
     source.set("table.whitelist", "t").set("fields.whitelist", "id,lost");

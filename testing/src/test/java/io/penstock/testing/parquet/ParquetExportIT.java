@@ -11,12 +11,14 @@ import io.penstock.testing.export.Transfer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +128,32 @@ class ParquetExportIT extends ParquetScenario {
   }
 
   @Test
+  void cutsRangesAtTheEndsOfRowGroups() throws IOException {
+    write("1", "SELECT range n FROM range(4 * 2048)");
+    source.set("split.ranges", 7).start().awaitExactly(4 * 2048);
+
+    assertThat(
+            source.records().stream()
+                .collect(
+                    Collectors.groupingBy(SourceRecord::sourcePartition, Collectors.counting()))
+                .values())
+        .containsExactly(2048L, 2048L, 2048L, 2048L);
+  }
+
+  @Test
+  void cutsManySmallFilesAtTheirEnds() throws IOException {
+    write("0", "SELECT range n FROM range(3)");
+    for (int copy = 1; copy < 120; copy++) {
+      Files.copy(store.localPath("t/0.parquet"), store.localPath("t/" + copy + ".parquet"));
+    }
+    source.set("split.ranges", 4).crashAt(100);
+    source.start().awaitExactly(360);
+
+    assertThat(source.offsets()).hasSize(4);
+    assertThat(Collections.frequency(json(), "{'n':2}")).isEqualTo(120);
+  }
+
+  @Test
   void doesNotResumeInAFileThatWasRewritten() throws IOException {
     write("old", "SELECT range n FROM range(10)");
     source.crashAt(3);
@@ -185,11 +213,11 @@ class ParquetExportIT extends ParquetScenario {
     source.set("fields.whitelist", "n").start().awaitExactly(1);
   }
 
-@Test
-void takesNoOtherWordInAFoldersNameForFalse() throws IOException {
-store.createTable("t", ColumnType.INT32.named("n"), ColumnType.BOOLEAN.named("paid"));
-write("paid=yes/1", "SELECT 1 n");
+  @Test
+  void takesNoOtherWordInAFoldersNameForFalse() throws IOException {
+    store.createTable("t", ColumnType.INT32.named("n"), ColumnType.BOOLEAN.named("paid"));
+    write("paid=yes/1", "SELECT 1 n");
 
-assertThat(source.runUntilFailure()).contains("paid=yes/1.parquet", "no boolean");
-}
+    assertThat(source.runUntilFailure()).contains("paid=yes/1.parquet", "no boolean");
+  }
 }

@@ -22,6 +22,7 @@ import io.penstock.testing.export.ExportedRecords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -215,5 +216,16 @@ class PostgresExportIT extends ExportScenario<PostgresFixture> {
     store.execute(
         "CREATE TABLE t (id int PRIMARY KEY, pad text)",
         "INSERT INTO t SELECT generate_series(1, " + rows + "), repeat('x', 1000)");
+  }
+
+  @Test
+  void connectNeedHoldOnlyTheLastRecordOfEachPollUntilItCommits() {
+    createTableWithIds();
+    insertIds(0, 300);
+    source.set("batch.max.rows", 100).start().awaitExactly(300);
+
+    assertThat(new HashSet<>(source.records()))
+        .as("three last records, and one for all others")
+        .hasSize(4);
   }
 }

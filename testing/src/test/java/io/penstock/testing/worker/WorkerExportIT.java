@@ -91,6 +91,9 @@ class WorkerExportIT {
         assertThat(committed()).isLessThan(rows);
         network.heal();
         worker.restart();
+        settings.put("transaction.boundary", "interval");
+        settings.put("transaction.boundary.interval.ms", "200");
+        rest.deploy(name, settings);
 
         long seen = store.rows("t", "id").size();
         await("new rows are followed", () -> ExportedRecords.ids(name).size() > seen + 20);

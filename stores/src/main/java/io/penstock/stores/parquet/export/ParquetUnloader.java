@@ -1,6 +1,5 @@
 package io.penstock.stores.parquet.export;
 
-import java.util.Set;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads a table's files in the order of their paths. */
 public final class ParquetUnloader implements Unloader {
@@ -71,8 +71,8 @@ public final class ParquetUnloader implements Unloader {
   public RowStream read(Relation relation, Scan scan) {
     TableFolder folder = folderOf(relation.selection());
     List<Entry> files = StorageFailure.calling(folder::dataFiles);
-// Or a table that is exported again and again would leave each file that it ever had.
-columnsByFile.keySet().retainAll(Set.copyOf(files));
+    // Or a table that is exported again and again would leave each file that it ever had.
+    columnsByFile.keySet().retainAll(Set.copyOf(files));
     // After the listing, so that no listed file has a column that would be left out.
     if (!describe(relation.selection()).equals(relation)) {
       throw new OutageException("The columns of " + relation.selection() + " have changed");
