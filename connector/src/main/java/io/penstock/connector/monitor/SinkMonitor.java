@@ -2,16 +2,11 @@ package io.penstock.connector.monitor;
 
 import io.penstock.core.config.Settings;
 import io.penstock.core.history.History;
-import io.penstock.core.metrics.Activity;
-import io.penstock.core.metrics.Commit;
 import io.penstock.core.metrics.CpuWait;
 import io.penstock.core.metrics.LoadMetrics;
 import io.penstock.core.metrics.LoadStats;
-import io.penstock.core.metrics.Metric;
 import io.penstock.core.metrics.TaskBean;
 import java.time.Duration;
-import java.util.List;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

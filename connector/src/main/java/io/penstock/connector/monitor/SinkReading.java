@@ -73,5 +73,4 @@ record SinkReading(LoadStats load, int partitions, String bottleneck, Duration s
                       SinkReading::bottleneck)),
               Metric.stages(Activity.values(), (SinkReading r) -> r.load.times()))
           .toList();
-
 }

@@ -66,13 +66,15 @@ record SinkReport(LoadStats stats, boolean converts) {
       return false;
     }
     Commit last = stats.lastCommit();
-// Commits may be further apart than reports, so only a task that parsed nothing is idle.
-if (last == null || (stats.commits() == 0 && stats.times().of(Activity.PARSING).isZero())) { return true; }
-Duration delay = last.delay();
-return delay != null && delay.minus(last.duration()).compareTo(PROMPT) < 0;
-}
+    // Commits may be further apart than reports, so only a task that parsed nothing is idle.
+    if (last == null || (stats.commits() == 0 && stats.times().of(Activity.PARSING).isZero())) {
+      return true;
+    }
+    Duration delay = last.delay();
+    return delay != null && delay.minus(last.duration()).compareTo(PROMPT) < 0;
+  }
 
-private @Nullable Duration delay() {
+  private @Nullable Duration delay() {
     return stats.commits() == 0 ? null : stats.ofLastCommit(Commit::delay);
   }
 

@@ -1,6 +1,5 @@
 package io.penstock.connector.monitor;
 
-import java.util.function.Function;
 import static io.penstock.core.metrics.Activity.AWAITING_PARSERS;
 import static io.penstock.core.metrics.Activity.AWAITING_RECORDS;
 import static io.penstock.core.metrics.Activity.COMMITTING;
@@ -29,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -70,15 +70,32 @@ class ReportsTest {
   }
 
   @Test
-void aSinkThatIsBehindDoesNotKeepUpBetweenItsCommits() {
-Commit late = new Commit(Instant.EPOCH, ofSeconds(300), ZERO, ofSeconds(9000), Set.of(), COUNTS);
-Function<Duration, String> limit = parsing -> new SinkReport(new LoadStats(MINUTE, Counts.NONE, 0, 0, new Times<>(Map.of(AWAITING_RECORDS, MINUTE, Activity.PARSING, parsing)), ZERO, 0, 0, late), false).bottleneck();
+  void aSinkThatIsBehindDoesNotKeepUpBetweenItsCommits() {
+    Commit late =
+        new Commit(
+            Instant.EPOCH, Duration.ofMinutes(5), ZERO, Duration.ofHours(2), Set.of(), COUNTS);
+    Function<Duration, String> limit =
+        parsing ->
+            new SinkReport(
+                    new LoadStats(
+                        MINUTE,
+                        Counts.NONE,
+                        0,
+                        0,
+                        new Times<>(Map.of(AWAITING_RECORDS, MINUTE, Activity.PARSING, parsing)),
+                        ZERO,
+                        0,
+                        0,
+                        late),
+                    false)
+                .bottleneck();
 
-assertThat(limit.apply(ofSeconds(1))).isEqualTo("reading");
-assertThat(limit.apply(ZERO)).isEqualTo("none");
-}
+    assertThat(limit.apply(ofSeconds(1))).isEqualTo("reading");
+    assertThat(limit.apply(ZERO)).isEqualTo("none");
+  }
 
-@Test void adviceNamesOnlySettingsThatExist() {
+  @Test
+  void adviceNamesOnlySettingsThatExist() {
     List<String> named =
         Stream.of(Bottleneck.values())
             .flatMap(limit -> Pattern.compile("\\w+(\\.\\w+)+").matcher(limit.advice()).results())

@@ -135,9 +135,13 @@ final class Batch {
   }
 
   /** Whether the table can be created or altered with no commit before. */
-boolean leavesFree(TableName table) { return transaction != null && transaction.leavesOtherTablesFree() && !verifiedTables.contains(table); }
+  boolean leavesFree(TableName table) {
+    return transaction != null
+        && transaction.leavesOtherTablesFree()
+        && !verifiedTables.contains(table);
+  }
 
-boolean isOpen() {
+  boolean isOpen() {
     return transaction != null;
   }
 

@@ -138,12 +138,19 @@ final class Settler {
     }
   }
 
-  private void provide(ColumnsNeededException need, List<Message> messages) throws InterruptedException {
-if (!batch.leavesFree(need.table())) { batch.commit(); }
-try { catalog.provide(store, need, messages); } catch (FatalException e) {
-// What came before stays loaded.
-batch.commit(); throw e; }
-}
+  private void provide(ColumnsNeededException need, List<Message> messages)
+      throws InterruptedException {
+    if (!batch.leavesFree(need.table())) {
+      batch.commit();
+    }
+    try {
+      catalog.provide(store, need, messages);
+    } catch (FatalException e) {
+      // What came before stays loaded.
+      batch.commit();
+      throw e;
+    }
+  }
 
   private void bisect(List<Message> messages) throws InterruptedException {
     FaultSearch search = new FaultSearch(messages.size());

@@ -49,9 +49,11 @@ public interface Transaction {
   }
 
   /** Whether tables that it has no rows for can be created and altered while it is open. */
-default boolean leavesOtherTablesFree() { return false; }
+  default boolean leavesOtherTablesFree() {
+    return false;
+  }
 
-/** Runs the user's SQL between spans. */
+  /** Runs the user's SQL between spans. */
   default void run(String sql) {
     throw FatalException.ofSetting("commit.sql", "This store has no transaction to run SQL in.");
   }

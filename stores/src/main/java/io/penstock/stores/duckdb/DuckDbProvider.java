@@ -1,14 +1,12 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.store.Libraries;
 import io.penstock.core.config.Settings;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
+import io.penstock.core.store.Libraries;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
-import io.penstock.core.store.StoreSettings;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 
@@ -41,6 +39,6 @@ public final class DuckDbProvider implements StoreProvider, UnloaderProvider {
   }
 
   private static void requireDriver() {
- Libraries.require("DuckDB", "org.duckdb.DuckDBDriver");
-}
+    Libraries.require("DuckDB", "org.duckdb.DuckDBDriver");
+  }
 }

@@ -52,9 +52,13 @@ final class FileTransaction implements Transaction {
     return true;
   }
 
-  @Override public boolean leavesOtherTablesFree() { return true; }
+  @Override
+  public boolean leavesOtherTablesFree() {
+    return true;
+  }
 
-@Override public void send(Packet packet) {
+  @Override
+  public void send(Packet packet) {
     keepSettledSpan();
     span.add((RowsPacket) packet);
     spanBytes += packet.heldBytes();
@@ -118,7 +122,8 @@ final class FileTransaction implements Transaction {
 
   /** Removes whatever is sure not to be committed. It never throws. */
   void abandon() {
-    StagedFiles.tidy(partitions::close); files.abandon();
+    StagedFiles.tidy(partitions::close);
+    files.abandon();
   }
 
   private void keepSettledSpan() {

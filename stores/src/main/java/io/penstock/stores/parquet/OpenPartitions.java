@@ -1,5 +1,6 @@
 package io.penstock.stores.parquet;
 
+import io.penstock.core.bytes.ByteSink;
 import io.penstock.stores.parquet.file.FileWriter;
 import io.penstock.stores.parquet.storage.Scratch;
 import io.penstock.stores.parquet.table.ParquetTable;
@@ -68,7 +69,7 @@ final class OpenPartitions {
     for (RowsPacket packet : packets) {
       Map<String, Partition> partitions =
           byTable.computeIfAbsent(packet.table(), table -> new LinkedHashMap<>());
-      for (Map.Entry<String, byte[]> rows : packet.partitions().entrySet()) {
+      for (Map.Entry<String, ByteSink> rows : packet.partitions().entrySet()) {
         add(
             partitions.computeIfAbsent(rows.getKey(), path -> open(packet.table(), path)),
             rows.getValue());
@@ -136,14 +137,14 @@ final class OpenPartitions {
     return new Partition(table, path);
   }
 
-  private void add(Partition partition, byte[] rows) throws IOException {
+  private void add(Partition partition, ByteSink rows) throws IOException {
     Backlog backlog = partition.backlog;
     if (backlog == null) {
-      write(partition, rows);
+      write(partition, rows.array(), rows.size());
       return;
     }
     backlogBytes -= backlog.heldBytes();
-    backlog.add(rows);
+    backlog.add(rows.drain());
     backlogBytes += backlog.heldBytes();
     long streams =
         Math.max(1, Math.min(MOST_STREAMS, workshop.memory().getAsLong() / MEMORY_PER_STREAM));
@@ -166,7 +167,7 @@ final class OpenPartitions {
           if (isFull(partition)) {
             closeFile(partition);
           }
-          write(partition, rows);
+          write(partition, rows, rows.length);
           FileWriter writer = Objects.requireNonNull(partition.file).writer();
           if (writer.rowGroupBytes() > workshop.memory().getAsLong() / 2) {
             writer.endRowGroup();
@@ -175,11 +176,11 @@ final class OpenPartitions {
     backlogBytes -= backlog.heldBytes();
   }
 
-  private void write(Partition partition, byte[] rows) throws IOException {
+  private void write(Partition partition, byte[] rows, int length) throws IOException {
     if (partition.file == null) {
       partition.file = files.start(partition.table, partition.path);
     }
-    partition.file.writer().add(rows);
+    partition.file.writer().add(rows, length);
     workshop.progress().run();
   }
 

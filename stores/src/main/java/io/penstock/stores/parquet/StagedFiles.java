@@ -76,13 +76,23 @@ final class StagedFiles {
   }
 
   /** Each open file holds something local, so all are tried; the finished ones can wait. */
-void abandon() {
-open.forEach(file -> tidy(file::abandon));
-open.clear();
-if (!released) { tidy(() -> { for (DataFile file : finished) { workshop.storage().discard(file.staged()); } }); }
-}
+  void abandon() {
+    open.forEach(file -> tidy(file::abandon));
+    open.clear();
+    if (!released) {
+      tidy(
+          () -> {
+            for (DataFile file : finished) {
+              workshop.storage().discard(file.staged());
+            }
+          });
+    }
+  }
 
-static void tidy(StorageFailure.Step step) { try { step.run(); } catch (IOException | RuntimeException e) {
+  static void tidy(StorageFailure.Step step) {
+    try {
+      step.run();
+    } catch (IOException | RuntimeException e) {
       LOG.info("Some staged files stay until a task next starts: {}", Secrets.hide(e.toString()));
     }
   }

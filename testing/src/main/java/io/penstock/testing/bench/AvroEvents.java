@@ -1,11 +1,6 @@
 package io.penstock.testing.bench;
 
 import io.penstock.cli.demo.Event;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import org.apache.avro.io.Encoder;
-import org.apache.avro.io.EncoderFactory;
 
 /** Events as Avro bodies. */
 final class AvroEvents {
@@ -30,21 +25,23 @@ final class AvroEvents {
   private AvroEvents() {}
 
   static byte[] encode(Event event) {
-    return AvroBytes.of(out -> {out.writeLong(event.id());
-      out.writeInt(event.userId());
-      out.writeLong(event.createdAt().toEpochMilli());
-      out.writeString(event.kind());
-      out.writeString(event.country());
-      out.writeString(event.page());
-      out.writeIndex(event.campaign() == null ? 0 : 1);
-      if (event.campaign() != null) {
-        out.writeString(event.campaign());
-      }
-      out.writeBytes(event.amount().unscaledValue().toByteArray());
-      out.writeInt(event.quantity());
-      out.writeDouble(event.score());
-      out.writeBoolean(event.mobile());
-      out.writeLong(event.sessionId());
-    });
+    return AvroBytes.of(
+        out -> {
+          out.writeLong(event.id());
+          out.writeInt(event.userId());
+          out.writeLong(event.createdAt().toEpochMilli());
+          out.writeString(event.kind());
+          out.writeString(event.country());
+          out.writeString(event.page());
+          out.writeIndex(event.campaign() == null ? 0 : 1);
+          if (event.campaign() != null) {
+            out.writeString(event.campaign());
+          }
+          out.writeBytes(event.amount().unscaledValue().toByteArray());
+          out.writeInt(event.quantity());
+          out.writeDouble(event.score());
+          out.writeBoolean(event.mobile());
+          out.writeLong(event.sessionId());
+        });
   }
 }

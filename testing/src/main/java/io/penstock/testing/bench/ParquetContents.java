@@ -28,15 +28,17 @@ record ParquetContents(long rows, BigDecimal checksum, long files, long bytes) {
         Statement statement = duck.createStatement()) {
       ResultSet found = statement.executeQuery(QUERY.formatted("'" + folder + "/**/*.parquet'"));
       found.next();
-      return new ParquetContents(found.getLong(1), found.getBigDecimal(2), found.getLong(3), found.getLong(4));
+      return new ParquetContents(
+          found.getLong(1), found.getBigDecimal(2), found.getLong(3), found.getLong(4));
     } catch (SQLException e) {
       throw new StackException("DuckDB could not read the files: " + e.getMessage(), e);
     }
   }
 
   void requireSame(long rightRows, ParquetContents peers) {
-    if (rows != rightRows || !checksum.equals(peers.checksum)) {
-      throw new StackException("The " + rows + " rows in the files are not the " + rightRows + " that were sent");
+    if (rows != rightRows || checksum.compareTo(peers.checksum) != 0) {
+      throw new StackException(
+          "The " + rows + " rows in the files are not the " + rightRows + " that were sent");
     }
   }
 

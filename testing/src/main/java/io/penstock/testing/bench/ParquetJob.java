@@ -14,7 +14,12 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  * @param copies how many times they are loaded
  */
 record ParquetJob(
-    String name, Rows rows, double rowShare, int copies, Spread spread, CompressionCodecName codec) {
+    String name,
+    Rows rows,
+    double rowShare,
+    int copies,
+    Spread spread,
+    CompressionCodecName codec) {
   /** The last column of the rows that are written to partitions. */
   static final String PARTITION_COLUMN = "part";
 
@@ -51,7 +56,10 @@ record ParquetJob(
   }
 
   static final ParquetJob EVENTS =
-      of("", new Rows(AvroEvents.SCHEMA, Input.AVRO, id -> AvroEvents.encode(Event.withId(id)), false), 1);
+      of(
+          "",
+          new Rows(AvroEvents.SCHEMA, Input.AVRO, id -> AvroEvents.encode(Event.withId(id)), false),
+          1);
 
   static List<ParquetJob> all() {
     ParquetJob plain = shaped("plain");
@@ -66,7 +74,8 @@ record ParquetJob(
         shaped("nulls"),
         plain.spread("partitions", new Spread(200, 1, 1)),
         plain.spread("tables", new Spread(100, 100, 1)),
-        of("hive", withPartitionColumn(plain.rows), 1).spread("hive", new Spread(Stage.TASKS, 1, HIVE_PARTITIONS)),
+        of("hive", withPartitionColumn(plain.rows), 1)
+            .spread("hive", new Spread(Stage.TASKS, 1, HIVE_PARTITIONS)),
         shaped("rejected"),
         of("json", new Rows(plainRows.avroSchema(), Input.JSON, plainRows::json, false), 1),
         plain.compressed("lz4", CompressionCodecName.LZ4_RAW, 1),
@@ -94,7 +103,10 @@ record ParquetJob(
   private static ParquetJob shaped(String name) {
     Shape shape = shape(name);
     ShapeRows rows = new ShapeRows(shape);
-    return of(name, new Rows(rows.avroSchema(), Input.AVRO, rows::avro, shape.isFlawed(0)), shape.rowShare());
+    return of(
+        name,
+        new Rows(rows.avroSchema(), Input.AVRO, rows::avro, shape.isFlawed(0)),
+        shape.rowShare());
   }
 
   private static Shape shape(String name) {
@@ -112,12 +124,15 @@ record ParquetJob(
   /** Neighbouring rows go to different partitions, which is the harder case. */
   private static Rows withPartitionColumn(Rows rows) {
     return new Rows(
-        rows.avroSchema.replaceFirst("]}$", ",{\"name\":\"" + PARTITION_COLUMN + "\",\"type\":\"int\"}]}"),
+        rows.avroSchema.replaceFirst(
+            "]}$", ",{\"name\":\"" + PARTITION_COLUMN + "\",\"type\":\"int\"}]}"),
         Input.AVRO,
-        row -> AvroBytes.of(out -> {
-          out.writeFixed(rows.body.apply(row));
-          out.writeInt((int) (row % HIVE_PARTITIONS));
-        }),
+        row ->
+            AvroBytes.of(
+                out -> {
+                  out.writeFixed(rows.body.apply(row));
+                  out.writeInt((int) (row % HIVE_PARTITIONS));
+                }),
         false);
   }
 }

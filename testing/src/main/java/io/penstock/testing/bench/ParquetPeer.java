@@ -1,7 +1,5 @@
 package io.penstock.testing.bench;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -10,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -83,7 +83,9 @@ final class ParquetPeer {
       parse(message);
       return true;
     }
-    decoder = DecoderFactory.get().binaryDecoder(message, FRAME_BYTES, message.length - FRAME_BYTES, decoder);
+    decoder =
+        DecoderFactory.get()
+            .binaryDecoder(message, FRAME_BYTES, message.length - FRAME_BYTES, decoder);
     try {
       reader.read(record, decoder);
       return true;
@@ -99,7 +101,8 @@ final class ParquetPeer {
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         Schema.Field field = schema.getField(name);
         Schema type = field.schema().getTypes().get(1);
-        record.put(field.pos(), json.nextToken() == JsonToken.VALUE_NULL ? null : valueOf(json, type));
+        record.put(
+            field.pos(), json.nextToken() == JsonToken.VALUE_NULL ? null : valueOf(json, type));
       }
     }
   }
@@ -108,7 +111,11 @@ final class ParquetPeer {
     return switch (type.getType()) {
       case INT -> (Object) json.getIntValue();
       case DOUBLE -> (Object) json.getDoubleValue();
-      case LONG -> (Object) (type.getLogicalType() == null ? json.getLongValue() : Instant.parse(json.getText()).toEpochMilli());
+      case LONG ->
+          (Object)
+              (type.getLogicalType() == null
+                  ? json.getLongValue()
+                  : Instant.parse(json.getText()).toEpochMilli());
       default -> json.getText();
     };
   }
@@ -133,7 +140,10 @@ final class ParquetPeer {
 
   private static Schema withoutLastField(Schema record) {
     return Schema.createRecord(
-        record.getName(), null, null, false,
+        record.getName(),
+        null,
+        null,
+        false,
         record.getFields().stream()
             .limit(record.getFields().size() - 1)
             .map(field -> new Schema.Field(field, field.schema()))

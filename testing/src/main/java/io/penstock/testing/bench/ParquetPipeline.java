@@ -34,11 +34,16 @@ record ParquetPipeline(ParquetJob job, String registryUrl, Map<String, String> u
     Settings settings = settings(folder);
     ParquetJob.Spread spread = job.spread();
     List<SourceId> sources =
-        IntStream.range(0, spread.sources()).mapToObj(source -> new SourceId(spread.tableOf(source), source)).toList();
+        IntStream.range(0, spread.sources())
+            .mapToObj(source -> new SourceId(spread.tableOf(source), source))
+            .toList();
     try (Pipeline pipeline =
         new Pipeline(
             new LoadJob(settings),
-            Set.copyOf(sources.stream().filter(source -> source.partition() % Stage.TASKS == task).toList()),
+            Set.copyOf(
+                sources.stream()
+                    .filter(source -> source.partition() % Stage.TASKS == task)
+                    .toList()),
             new ErrorBudget(settings, job.rows().flawed(), System::nanoTime),
             rejection -> CompletableFuture.completedFuture(rejection))) {
       require(pipeline.awaitClaims(Wait.PATIENCE));
@@ -46,7 +51,9 @@ record ParquetPipeline(ParquetJob job, String registryUrl, Map<String, String> u
       for (int copy = 0; copy < job.copies(); copy++) {
         for (int next = 0; next < messages.size(); ) {
           List<Message> poll = new ArrayList<>(POLL_RECORDS);
-          for (int bytes = 0; next < messages.size() && poll.size() < POLL_RECORDS && bytes < POLL_BYTES; next++) {
+          for (int bytes = 0;
+              next < messages.size() && poll.size() < POLL_RECORDS && bytes < POLL_BYTES;
+              next++) {
             byte[] value = messages.get(next);
             poll.add(new Bytes(sources.get(spread.sourceOf(task, next)), offset++, value));
             bytes += value.length;

@@ -1,8 +1,8 @@
 package io.penstock.testing.bench;
 
-import java.nio.file.Path;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.TempFolder;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -12,7 +12,8 @@ import java.util.function.Supplier;
  *
  * @param reference what the peer's files of the same events hold
  */
-record ParquetSink(Options options, Supplier<Stage> stage, Supplier<ParquetContents> reference) implements Scenario {
+record ParquetSink(Options options, Supplier<Stage> stage, Supplier<ParquetContents> reference)
+    implements Scenario {
   /** Progress shows only at a commit, and the default interval is longer than the load. */
   private static final String COMMIT_MILLIS = "250";
 
@@ -25,7 +26,10 @@ record ParquetSink(Options options, Supplier<Stage> stage, Supplier<ParquetConte
   public List<Case> cases() {
     return List.of(
         new Case("parquet-worker", Role.PENSTOCK, this::startSink),
-        new Case("parquet-nothing", Role.LIMIT, () -> PostgresInsert.startDiscardingSink(stage.get(), options)));
+        new Case(
+            "parquet-nothing",
+            Role.LIMIT,
+            () -> PostgresInsert.startDiscardingSink(stage.get(), options)));
   }
 
   private Trial startSink() {
@@ -45,7 +49,8 @@ record ParquetSink(Options options, Supplier<Stage> stage, Supplier<ParquetConte
           // Each load has a lake of its own.
           Path lake = folder.resolve(connector);
           settings.put("connection.url", "file://" + lake);
-          return new Consumed(stage.get().kafka(), connector, options.rows, () -> check(lake, right), Map.of());
+          return new Consumed(
+              stage.get().kafka(), connector, options.rows, () -> check(lake, right), Map.of());
         });
   }
 

@@ -1,8 +1,6 @@
 package io.penstock.testing.bench;
 
-import java.util.function.Consumer;
 import io.penstock.cli.stack.AtExit;
-import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.Kafka;
 import io.penstock.cli.stack.TempFolder;
 import io.penstock.testing.FakeSchemaRegistry;
@@ -16,26 +14,29 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job's messages from memory to Parquet files, in this JVM, by parquet-avro and by the pipeline.
- * What the first writes is the reference for the second.
+ * One job's messages from memory to Parquet files, in this JVM, by parquet-avro and by the
+ * pipeline. What the first writes is the reference for the second.
  */
 final class ParquetWrite implements Scenario {
   private static final String PEER_CLASS = "AvroParquetWriter";
 
   /** One task's share of a load. */
   private interface Task {
-    void write(int task, List<byte[]> messages, Path folder) throws IOException, InterruptedException;
+    void write(int task, List<byte[]> messages, Path folder)
+        throws IOException, InterruptedException;
   }
 
   /** What all jobs use in turn. Only the last job's messages are kept. */
   private static final class Shared {
-    @Nullable FakeSchemaRegistry registry;
+    final Lazy<FakeSchemaRegistry> registry =
+        new Lazy<>(() -> AtExit.close(new FakeSchemaRegistry()));
     ParquetJob.@Nullable Rows rows;
     List<byte[]> messages = List.of();
   }
@@ -61,19 +62,25 @@ final class ParquetWrite implements Scenario {
     Shared shared = new Shared();
     List<Scenario> all = new ArrayList<>();
     ParquetJob.all().forEach(job -> all.add(new ParquetWrite(options, job, shared)));
-    all.add(new ParquetSink(options, stage, new ParquetWrite(options, ParquetJob.EVENTS, shared)::reference));
+    all.add(
+        new ParquetSink(
+            options, stage, new ParquetWrite(options, ParquetJob.EVENTS, shared)::reference));
     return all;
   }
 
   @Override
   public String title() {
-    return "Write Parquet with %s: %,d rows %s".formatted(job.codec(), job.goodRows(options), job.name()).strip();
+    return "Write Parquet with %s: %,d rows %s"
+        .formatted(job.codec(), job.goodRows(options), job.name())
+        .strip();
   }
 
   @Override
   public Optional<String> ownConditions() {
     return Optional.of(
-        "From memory to closed files, in the benchmark's own JVM, with " + Stage.TASKS + " writers each. The whole load is timed.");
+        "From memory to closed files, in the benchmark's own JVM, with "
+            + Stage.TASKS
+            + " writers each. The whole load is timed.");
   }
 
   @Override
@@ -94,7 +101,9 @@ final class ParquetWrite implements Scenario {
         ? List.of()
         : List.of(
             "Our files are %.1f%% of the peer's size. Goal: 100%% at most, %s."
-                .formatted(100.0 * ourFiles.bytes() / peersFiles.bytes(), ourFiles.bytes() <= peersFiles.bytes() ? "met" : "missed"));
+                .formatted(
+                    100.0 * ourFiles.bytes() / peersFiles.bytes(),
+                    ourFiles.bytes() <= peersFiles.bytes() ? "met" : "missed"));
   }
 
   private ParquetContents reference() {
@@ -112,7 +121,7 @@ final class ParquetWrite implements Scenario {
 
   private Measurement loadWithPipeline() {
     return load(
-        new ParquetPipeline(job, registry().url(), options.penstockSettings)::write,
+        new ParquetPipeline(job, shared.registry.get().url(), options.penstockSettings)::write,
         files -> ourFiles = files);
   }
 
@@ -128,14 +137,16 @@ final class ParquetWrite implements Scenario {
       keep.accept(files);
       files.requireSame(job.goodRows(options), reference());
       return new Measurement(
-          files.rows() / seconds, Map.of(Party.WORKER, micros / files.rows()), List.of(files.describe()));
+          files.rows() / seconds,
+          Map.of(Party.WORKER, micros / files.rows()),
+          List.of(files.describe()));
     }
   }
 
   private List<byte[]> messages() {
     ParquetJob.Rows rows = job.rows();
     if (!rows.equals(shared.rows) || shared.messages.size() != job.messages(options)) {
-      FakeSchemaRegistry.Entry schema = registry().register(ours, rows.avroSchema());
+      FakeSchemaRegistry.Entry schema = shared.registry.get().register(ours, rows.avroSchema());
       shared.rows = rows;
       shared.messages = List.of();
       shared.messages =
@@ -147,13 +158,6 @@ final class ParquetWrite implements Scenario {
       System.gc();
     }
     return shared.messages;
-  }
-
-  private FakeSchemaRegistry registry() {
-    if (shared.registry == null) {
-      shared.registry = AtExit.close(new FakeSchemaRegistry());
-    }
-    return shared.registry;
   }
 
   private static Trial trial(String contender, Supplier<Measurement> load) {
@@ -184,7 +188,9 @@ final class ParquetWrite implements Scenario {
                       () -> {
                         task.write(
                             number,
-                            messages.subList((int) (size * number / Stage.TASKS), (int) (size * (number + 1) / Stage.TASKS)),
+                            messages.subList(
+                                (int) (size * number / Stage.TASKS),
+                                (int) (size * (number + 1) / Stage.TASKS)),
                             folder);
                         return number;
                       }))

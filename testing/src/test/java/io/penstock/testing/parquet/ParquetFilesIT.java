@@ -1,6 +1,5 @@
 package io.penstock.testing.parquet;
 
-import org.apache.kafka.common.TopicPartition;
 import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +18,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -166,7 +166,10 @@ class ParquetFilesIT extends ParquetScenario {
             row(1, "18446744073709551615", 0),
             row("-2.5", "100000000000000000000.0", 0),
             row("a", "é", 0),
-            row(-0.5, 2.5, 1), row(-8.5, 0.25, 1), row(false, true, 1), row(true, true, 2));
+            row(-0.5, 2.5, 1),
+            row(-8.5, 0.25, 1),
+            row(false, true, 1),
+            row(true, true, 2));
   }
 
   @Test
@@ -362,20 +365,44 @@ class ParquetFilesIT extends ParquetScenario {
         .isEqualTo(select("SELECT min(s || ''), max(s || '') FROM %s"));
   }
 
-@Test
-void meetingAnotherTableClosesNoFile() {
-sink.set("block.rows", 1).set("commit.interval.ms", NEVER).set("commit.rows", 5);
-TopicPartition other = new TopicPartition("u", 0);
-produce("{'n':0}", "{'n':1}");
-produce(other, "{'n':0}");
-TaskDriver task = sink.start();
-task.deliver(3);
-produce("{'n':2}");
-produce(other, "{'n':1}");
-task.drain().stop();
+  @Test
+  void meetingAnotherTableClosesNoFile() {
+    sink.set("block.rows", 1).set("commit.interval.ms", NEVER).set("commit.rows", 5);
+    TopicPartition other = new TopicPartition("u", 0);
+    produce("{'n':0}", "{'n':1}");
+    produce(other, "{'n':0}");
+    TaskDriver task = sink.start();
+    task.deliver(3);
+    produce("{'n':2}");
+    produce(other, "{'n':1}");
+    task.drain().stop();
 
-assertNumbers(0, 3);
-assertThat(store.files("t")).hasSize(1);
-assertThat(store.files("u")).hasSize(1);
-}
+    assertNumbers(0, 3);
+    assertThat(store.files("t")).hasSize(1);
+    assertThat(store.files("u")).hasSize(1);
+  }
+
+  @Test
+  void aDictionaryTellsApartTextsThatDifferInAnyOneByte() {
+    int rows = 20_000;
+    range(0, rows)
+        .forEach(
+            n ->
+                produce(
+                    "{'n':"
+                        + n
+                        + ",'s':'"
+                        + "a".repeat(n.intValue() % 50)
+                        + "b"
+                        + "a".repeat(n.intValue() / 50 % 20)
+                        + "'}"));
+    loadAtOnce(rows);
+
+    assertThat(selectChunks("SELECT encodings FROM %s WHERE path_in_schema = 's'").get(0).get(0))
+        .contains("PLAIN_DICTIONARY");
+    assertThat(
+            select(
+                "SELECT count(*) FROM %s WHERE s = repeat('a', n %% 50) || 'b' || repeat('a', n // 50 %% 20)"))
+        .containsExactly(row(rows));
+  }
 }

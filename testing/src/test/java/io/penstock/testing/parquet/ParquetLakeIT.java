@@ -1,14 +1,5 @@
 package io.penstock.testing.parquet;
 
-import java.util.ArrayList;
-import java.io.OutputStream;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.PacketEncoder;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.row.Value;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.DataType;
-import io.penstock.stores.parquet.storage.StagedFile;
 import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,9 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.cli.stack.Loopback;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.row.Value;
+import io.penstock.core.store.PacketEncoder;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.Store;
+import io.penstock.core.store.TableName;
+import io.penstock.core.store.Transaction;
+import io.penstock.core.type.DataType;
+import io.penstock.core.type.Field;
 import io.penstock.stores.parquet.storage.Entry;
+import io.penstock.stores.parquet.storage.StagedFile;
 import io.penstock.stores.parquet.storage.Storage;
 import io.penstock.stores.parquet.storage.StorageFailure;
 import io.penstock.testing.HdfsCluster;
@@ -31,6 +29,7 @@ import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.mariadb.MariaDbFixture;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,6 +37,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -283,37 +283,59 @@ class ParquetLakeIT extends ParquetScenario {
     }
   }
 
-@Test
-void letsGoOfEveryOpenFileThoughTheStorageIsDown() {
-List<String> abandoned = new ArrayList<>();
-UnaryOperator<Storage> failing = real -> (Storage) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Storage.class},
-(proxy, method, arguments) -> method.getName().equals("stage") ? new Unreachable((String) arguments[1], abandoned) : method.invoke(real, arguments));
-TableName name = new TableName(null, "t");
-try (Store opened = SteppedWriter.open(SteppedWriter.settingsOf(store.settings(), 0), failing)) {
-opened.limitMemory(() -> 64 << 20);
-opened.create(name, List.of(new Field("s", DataType.TEXT, true), new Field("p", DataType.INT64, true)), List.of());
-PacketEncoder encoder = opened.describe(name).layout(List.of(0, 1)).newPacket(2);
-Value[] row = {new Value(), new Value()};
-for (int partition = 0; partition < 2; partition++) {
-row[0].setText("x".repeat(1 << 20));
-row[1].setLong(partition);
-encoder.add(row);
-encoder.mark();
-}
-Transaction transaction = opened.begin(List.of());
-transaction.send(encoder.finish());
-transaction.settle();
-transaction.settle();
-}
+  @Test
+  void letsGoOfEveryOpenFileThoughTheStorageIsDown() {
+    List<String> abandoned = new ArrayList<>();
+    UnaryOperator<Storage> failing =
+        real ->
+            (Storage)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {Storage.class},
+                    (proxy, method, arguments) ->
+                        method.getName().equals("stage")
+                            ? new Unreachable((String) arguments[1], abandoned)
+                            : method.invoke(real, arguments));
+    TableName name = new TableName(null, "t");
+    try (Store opened =
+        SteppedWriter.open(SteppedWriter.settingsOf(store.settings(), 0), failing)) {
+      opened.limitMemory(() -> 64 << 20);
+      opened.create(
+          name,
+          List.of(new Field("s", DataType.TEXT, true), new Field("p", DataType.INT64, true)),
+          List.of());
+      PacketEncoder encoder = opened.describe(name).layout(List.of(0, 1)).newPacket(2);
+      Value[] row = {new Value(), new Value()};
+      for (int partition = 0; partition < 2; partition++) {
+        row[0].setText("x".repeat(1 << 20));
+        row[1].setLong(partition);
+        encoder.add(row);
+        encoder.mark();
+      }
+      Transaction transaction = opened.begin(List.of());
+      transaction.send(encoder.finish());
+      transaction.settle();
+      transaction.settle();
+    }
 
-assertThat(abandoned).hasSize(2).doesNotHaveDuplicates();
-}
+    assertThat(abandoned).hasSize(2).doesNotHaveDuplicates();
+  }
 
-private record Unreachable(String target, List<String> abandoned) implements StagedFile {
-@Override public OutputStream stream() { return OutputStream.nullOutputStream(); }
+  private record Unreachable(String target, List<String> abandoned) implements StagedFile {
+    @Override
+    public OutputStream stream() {
+      return OutputStream.nullOutputStream();
+    }
 
-@Override public List<String> finish() throws IOException { throw new IOException("down"); }
+    @Override
+    public List<String> finish() throws IOException {
+      throw new IOException("down");
+    }
 
-@Override public void abandon() throws IOException { abandoned.add(target); throw new IOException("down"); }
-}
+    @Override
+    public void abandon() throws IOException {
+      abandoned.add(target);
+      throw new IOException("down");
+    }
+  }
 }

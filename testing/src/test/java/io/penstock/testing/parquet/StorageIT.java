@@ -38,7 +38,8 @@ class StorageIT {
       assertThat(storage.find("abc")).isNull();
       assertThat(storage.readAll("abc")).isNull();
       assertThat(storage.read("ab", 2, 3)).hasContent("234");
-      assertThat(storage.read("ab", 8, 5)).hasContent("89"); assertThat(storage.read("ab", 11, 5)).isEmpty();
+      assertThat(storage.read("ab", 8, 5)).hasContent("89");
+      assertThat(storage.read("ab", 11, 5)).isEmpty();
       assertThat(storage.read("ab", 7, Long.MAX_VALUE)).hasContent("789");
     }
   }

@@ -48,8 +48,14 @@ final class Fitting {
     switch (type.kind()) {
       case TEXT, ENUM -> value.setText(text);
       case BOOLEAN ->
-          value.setBoolean(switch (text.toLowerCase(Locale.ROOT)) { case "true", "1" -> true; case "false", "0" -> false;
-default -> throw new IllegalArgumentException("\"" + text + "\" in its folder's name is no boolean"); });
+          value.setBoolean(
+              switch (text.toLowerCase(Locale.ROOT)) {
+                case "true", "1" -> true;
+                case "false", "0" -> false;
+                default ->
+                    throw new IllegalArgumentException(
+                        "\"" + text + "\" in its folder's name is no boolean");
+              });
       case DECIMAL -> value.setDecimal(new BigDecimal(text).setScale(type.scale()));
       case DATE -> value.setDate(LocalDate.parse(text).toEpochDay());
       case INT, UINT -> {

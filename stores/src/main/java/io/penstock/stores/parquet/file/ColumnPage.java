@@ -46,12 +46,15 @@ final class ColumnPage {
     nulls++;
   }
 
-  /** For a column that is not nested: copies the field at each cursor, and moves the cursor past it. */
+  /**
+   * For a column that is not nested: copies the field at each cursor, and moves the cursor past it.
+   */
   void addEach(byte[] rows, int[] cursors, int count) {
     int flagBytes = descriptor.getMaxDefinitionLevel();
     int firstLevel = definitions.reserve(count);
     byte[] levels = definitions.array();
-    int end = values.reserve(width * count);
+    int fixed = width;
+    int end = values.size();
     byte[] plain = values.array();
     int found = 0;
     for (int row = 0; row < count; row++) {
@@ -61,17 +64,20 @@ final class ColumnPage {
       levels[firstLevel + row] = level;
       int length = 0;
       if (level != 0) {
-        length = lengthAt(rows, at);
-        if (width == Long.BYTES) {
+        length = fixed != 0 ? fixed : Integer.BYTES + LittleEndian.intAt(rows, at);
+        if (length > plain.length - end) {
+          values.truncate(end);
+          values.reserve(length);
+          plain = values.array();
+        }
+        if (fixed == Long.BYTES) {
           LittleEndian.setLong(plain, end, LittleEndian.longAt(rows, at));
-        } else if (width == Integer.BYTES) {
+        } else if (fixed == Integer.BYTES) {
           LittleEndian.setInt(plain, end, LittleEndian.intAt(rows, at));
-        } else if (width == 1) {
+        } else if (fixed == 1) {
           plain[end] = rows[at];
         } else {
-          values.truncate(end);
-          values.put(rows, at, length);
-          plain = values.array();
+          System.arraycopy(rows, at, plain, end, length);
         }
         found++;
       }

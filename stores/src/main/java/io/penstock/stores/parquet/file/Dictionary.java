@@ -41,14 +41,20 @@ final class Dictionary {
   /** Writes the id of each of the page's values, adding those that are new. */
   void encode(ColumnPage page, int[] ids) {
     byte[] values = page.paddedValues();
-if (page.width == 0 || page.width > Long.BYTES) {
-for (int i = 0, at = 0; i < page.present; i++) { int length = page.lengthAt(values, at); ids[i] = idOf(values, at, length); at += length; }
-} else {
-for (int i = 0; i < page.present; i++) { ids[i] = idOfNumber(values, i * page.width, page.width); }
-}
-}
+    if (page.width == 0 || page.width > Long.BYTES) {
+      for (int i = 0, at = 0; i < page.present; i++) {
+        int length = page.lengthAt(values, at);
+        ids[i] = idOf(values, at, length);
+        at += length;
+      }
+    } else {
+      for (int i = 0; i < page.present; i++) {
+        ids[i] = idOfNumber(values, i * page.width, page.width);
+      }
+    }
+  }
 
-/** Where the values with these ids start in {@link #plain}, each once. */
+  /** Where the values with these ids start in {@link #plain}, each once. */
   int[] startsOf(int[] ids, int count) {
     boolean[] used = new boolean[size];
     for (int i = 0; i < count; i++) {
@@ -58,18 +64,20 @@ for (int i = 0; i < page.present; i++) { ids[i] = idOfNumber(values, i * page.wi
   }
 
   private int idOfNumber(byte[] values, int at, int width) {
-long bits = LittleEndian.longAt(values, at) & maskOf(width);
-int hash = (int) (mix(bits, 0) >>> Integer.SIZE);
-int index = slotOf(hash);
-for (int id = slots[index] - 1; id >= 0; id = slots[index] - 1) {
-if (words[WORDS * id] == bits) { return id; }
-index = (index + 1) & (slots.length - 1);
-}
-words[WORDS * size] = bits;
-return add(values, at, width, hash, index);
-}
+    long bits = LittleEndian.longAt(values, at) & maskOf(width);
+    int hash = (int) (mix(bits, 0) >>> Integer.SIZE);
+    int index = slotOf(hash);
+    for (int id = slots[index] - 1; id >= 0; id = slots[index] - 1) {
+      if (words[WORDS * id] == bits) {
+        return id;
+      }
+      index = (index + 1) & (slots.length - 1);
+    }
+    words[WORDS * size] = bits;
+    return add(values, at, width, hash, index);
+  }
 
-private int idOf(byte[] values, int at, int length) {
+  private int idOf(byte[] values, int at, int length) {
     // Values of one column have one length, or else start with it, so equal words mean equal
     // lengths.
     int toLast = Math.max(0, length - Long.BYTES);
@@ -81,13 +89,12 @@ private int idOf(byte[] values, int at, int length) {
     for (int done = 2 * Long.BYTES; done < toLast; done += Long.BYTES) {
       sum = mix(sum + LittleEndian.longAt(values, at + done), WORDS);
     }
-    int hash = (int) (sum >>> Integer.SIZE); int index = slotOf(hash);
+    int hash = (int) (sum >>> Integer.SIZE);
+    int index = slotOf(hash);
     for (int id = slots[index] - 1; id >= 0; id = slots[index] - 1) {
       int word = WORDS * id;
       if (((words[word] ^ first) | (words[word + 1] ^ middle) | (words[word + 2] ^ last)) == 0
-          && (length <= COVERED_BYTES
-              || Arrays.equals(
-                  plain.array(), starts[id], starts[id] + length, values, at, at + length))) {
+          && (length <= COVERED_BYTES || hasSameMiddle(id, values, at, toLast))) {
         return id;
       }
       index = (index + 1) & (slots.length - 1);
@@ -96,6 +103,17 @@ private int idOf(byte[] values, int at, int length) {
     words[WORDS * size + 1] = middle;
     words[WORDS * size + 2] = last;
     return add(values, at, length, hash, index);
+  }
+
+  /** Compares what lies between the second word and the last. */
+  private boolean hasSameMiddle(int id, byte[] values, int at, int toLast) {
+    for (int done = 2 * Long.BYTES; done < toLast; done += Long.BYTES) {
+      if (LittleEndian.longAt(plain.array(), starts[id] + done)
+          != LittleEndian.longAt(values, at + done)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private int add(byte[] values, int at, int length, int hash, int slot) {
@@ -110,12 +128,16 @@ private int idOf(byte[] values, int at, int length) {
   }
 
   /** The top bits of a product are those that depend on all of its factors' bits. */
-private int slotOf(int hash) { return hash >>> (Integer.numberOfLeadingZeros(slots.length) + 1); }
+  private int slotOf(int hash) {
+    return hash >>> (Integer.numberOfLeadingZeros(slots.length) + 1);
+  }
 
-/** Of a word, the bytes that belong to a value of this length. */
-private static long maskOf(int length) { return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length)); }
+  /** Of a word, the bytes that belong to a value of this length. */
+  private static long maskOf(int length) {
+    return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - length));
+  }
 
-private long mix(long bits, int multiplier) {
+  private long mix(long bits, int multiplier) {
     return (bits ^ (bits >>> 32)) * multipliers[multiplier];
   }
 

@@ -1,6 +1,5 @@
 package io.penstock.stores.parquet.file;
 
-import org.jspecify.annotations.Nullable;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
@@ -8,6 +7,7 @@ import io.penstock.core.type.Field;
 import io.penstock.core.type.TypeKind;
 import java.math.BigInteger;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Packs one field for {@link RowEncoder}, into room that has been made for it. */
 final class FieldEncoder {
@@ -20,8 +20,8 @@ final class FieldEncoder {
   private final int nanosPerTick;
   private final FieldEncoder[] parts;
 
-/** The kind of value whose bits go into the file as they are, if there is one. */
-private final @Nullable ValueKind numberKind;
+  /** The kind of value whose bits go into the file as they are, if there is one. */
+  private final @Nullable ValueKind numberKind;
 
   FieldEncoder(Field field) {
     nullable = field.nullable();
@@ -30,8 +30,14 @@ private final @Nullable ValueKind numberKind;
     ticksPerSecond = StoredTypes.ticksPerSecond(field.type());
     nanosPerTick = (int) (NANOS_PER_SECOND / ticksPerSecond);
     parts = field.type().fields().stream().map(FieldEncoder::new).toArray(FieldEncoder[]::new);
-numberKind = switch (kind) { case INT, UINT -> ValueKind.LONG; case FLOAT64 -> ValueKind.DOUBLE; case BOOLEAN -> ValueKind.BOOLEAN;
-case DECIMAL -> width <= Long.BYTES ? ValueKind.DECIMAL : null; default -> null; };
+    numberKind =
+        switch (kind) {
+          case INT, UINT -> ValueKind.LONG;
+          case FLOAT64 -> ValueKind.DOUBLE;
+          case BOOLEAN -> ValueKind.BOOLEAN;
+          case DECIMAL -> width <= Long.BYTES ? ValueKind.DECIMAL : null;
+          default -> null;
+        };
   }
 
   /** The room that any value may need. A number is always stored as eight bytes and then cut. */
@@ -51,38 +57,56 @@ case DECIMAL -> width <= Long.BYTES ? ValueKind.DECIMAL : null; default -> null;
     return parts.length == 0 ? value.length() : bytesOfParts(value);
   }
 
-  boolean isNumber(Value value) { return value.kind() == numberKind; }
+  boolean isNumber(Value value) {
+    return value.kind() == numberKind;
+  }
 
-boolean isSlice(Value value) { return varies() && parts.length == 0 && !value.isMissing(); }
+  boolean isSlice(Value value) {
+    return varies() && parts.length == 0 && !value.isMissing();
+  }
 
-/** Returns where the value ends, as do the methods that put a part of it. */
-int encode(Value value, byte[] out, int from) {
-if (value.isMissing()) { return putNull(out, from); }
-int at = putPresent(out, from);
-return switch (kind) {
-case INT, FLOAT64, BOOLEAN -> putNumber(value.asLong(), out, at);
-case TEXT, ENUM, JSON, BYTES -> putSlice(value, out, at);
-case TIMESTAMP, INSTANT -> putNumber(ticksOf(value), out, at);
-case UINT, DECIMAL -> width <= Long.BYTES && value.kind() != ValueKind.BIG_DECIMAL ? putNumber(value.asLong(), out, at) : putWide(value, out, at);
-default -> putRarer(value, out, at);
-};
-}
+  /** Returns where the value ends, as do the methods that put a part of it. */
+  int encode(Value value, byte[] out, int from) {
+    if (value.isMissing()) {
+      return putNull(out, from);
+    }
+    int at = putPresent(out, from);
+    return switch (kind) {
+      case INT, FLOAT64, BOOLEAN -> putNumber(value.asLong(), out, at);
+      case TEXT, ENUM, JSON, BYTES -> putSlice(value, out, at);
+      case TIMESTAMP, INSTANT -> putNumber(ticksOf(value), out, at);
+      case UINT, DECIMAL ->
+          width <= Long.BYTES && value.kind() != ValueKind.BIG_DECIMAL
+              ? putNumber(value.asLong(), out, at)
+              : putWide(value, out, at);
+      default -> putRarer(value, out, at);
+    };
+  }
 
-int putPresent(byte[] out, int at) { out[at] = 1; return nullable ? at + 1 : at; }
+  int putPresent(byte[] out, int at) {
+    out[at] = 1;
+    return nullable ? at + 1 : at;
+  }
 
-int putNumber(long bits, byte[] out, int at) { LittleEndian.setLong(out, at, bits); return at + width; }
+  int putNumber(long bits, byte[] out, int at) {
+    LittleEndian.setLong(out, at, bits);
+    return at + width;
+  }
 
-static int putSlice(Value value, byte[] out, int at) {
-LittleEndian.setInt(out, at, value.length());
-System.arraycopy(value.bytes(), value.offset(), out, at + Integer.BYTES, value.length());
-return at + Integer.BYTES + value.length();
-}
+  static int putSlice(Value value, byte[] out, int at) {
+    LittleEndian.setInt(out, at, value.length());
+    System.arraycopy(value.bytes(), value.offset(), out, at + Integer.BYTES, value.length());
+    return at + Integer.BYTES + value.length();
+  }
 
-private long bytesOfParts(Value value) {
+  private long bytesOfParts(Value value) {
     long bytes = 0;
-for (int entry = 0; entry < value.size(); entry += parts.length) { for (int i = 0; i < parts.length; i++) {
-bytes += parts[i].fixedBytes() + parts[i].moreBytes(value.child(entry + i)); } }
-return bytes;
+    for (int entry = 0; entry < value.size(); entry += parts.length) {
+      for (int i = 0; i < parts.length; i++) {
+        bytes += parts[i].fixedBytes() + parts[i].moreBytes(value.child(entry + i));
+      }
+    }
+    return bytes;
   }
 
   private int putNull(byte[] out, int at) {
@@ -132,7 +156,11 @@ return bytes;
 
   private int putParts(Value value, byte[] out, int from) {
     int at = from;
-    for (int entry = 0; entry < value.size(); entry += parts.length) { for (int i = 0; i < parts.length; i++) { at = parts[i].encode(value.child(entry + i), out, at); } }
+    for (int entry = 0; entry < value.size(); entry += parts.length) {
+      for (int i = 0; i < parts.length; i++) {
+        at = parts[i].encode(value.child(entry + i), out, at);
+      }
+    }
     return at;
   }
 

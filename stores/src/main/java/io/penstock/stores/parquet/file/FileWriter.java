@@ -50,11 +50,11 @@ public final class FileWriter {
   }
 
   /** Adds whole rows, at least one, that {@link RowEncoder} packed. */
-  public void add(byte[] packedRows) throws IOException {
+  public void add(byte[] packedRows, int length) throws IOException {
     if (group == null) {
       group = new RowGroup(fields, schema, options.codec(), options.pageBytes());
     }
-    group.add(packedRows);
+    group.add(packedRows, length);
     if (group.packedBytes() >= options.rowGroupBytes()) {
       endRowGroup();
     }

@@ -1,6 +1,5 @@
 package io.penstock.stores.parquet.file;
 
-import io.penstock.core.bytes.ByteSink;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -22,9 +21,11 @@ final class LittleEndian {
     return (long) LONG.get(bytes, at);
   }
 
-  static void setInt(byte[] bytes, int at, int value) { INT.set(bytes, at, value); }
+  static void setInt(byte[] bytes, int at, int value) {
+    INT.set(bytes, at, value);
+  }
 
-static void setLong(byte[] bytes, int at, long value) {
+  static void setLong(byte[] bytes, int at, long value) {
     LONG.set(bytes, at, value);
   }
 }

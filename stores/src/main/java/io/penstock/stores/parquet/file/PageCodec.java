@@ -26,9 +26,9 @@ public enum PageCodec {
   GZIP(CompressionCodecName.GZIP);
 
   /** That of other writers. Files are kept, so they deserve more effort than packets get. */
-private static final int ZSTD_LEVEL = 3;
+  private static final int ZSTD_LEVEL = 3;
 
-final CompressionCodecName inFile;
+  final CompressionCodecName inFile;
 
   PageCodec(CompressionCodecName inFile) {
     this.inFile = inFile;
@@ -55,8 +55,16 @@ final CompressionCodecName inFile;
         scratch.reserve(Snappy.maxCompressedLength(length));
         scratch.truncate(Snappy.compress(page, 0, length, scratch.array(), 0));
       }
-      case LZ4 -> { scratch.reserve(Codec.LZ4.bound(length)); scratch.truncate(Codec.LZ4.compress(page, 0, length, scratch.array(), 0)); }
-case ZSTD -> { int room = Codec.ZSTD.bound(length); scratch.reserve(room); scratch.truncate((int) Zstd.compressByteArray(scratch.array(), 0, room, page, 0, length, ZSTD_LEVEL)); }
+      case LZ4 -> {
+        scratch.reserve(Codec.LZ4.bound(length));
+        scratch.truncate(Codec.LZ4.compress(page, 0, length, scratch.array(), 0));
+      }
+      case ZSTD -> {
+        int room = Codec.ZSTD.bound(length);
+        scratch.reserve(room);
+        scratch.truncate(
+            (int) Zstd.compressByteArray(scratch.array(), 0, room, page, 0, length, ZSTD_LEVEL));
+      }
       case GZIP -> {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(packed, 1 << 13)) {
@@ -85,13 +93,12 @@ case ZSTD -> { int room = Codec.ZSTD.bound(length); scratch.reserve(room); scrat
               yield in.readNBytes(page, 0, length);
             }
           }
-          default -> (this == LZ4 ? Codec.LZ4 : Codec.ZSTD).decompress(packed, packed.length, page, 0);
+          default ->
+              (this == LZ4 ? Codec.LZ4 : Codec.ZSTD).decompress(packed, packed.length, page, 0);
         };
     if (found != length) {
       throw new IllegalArgumentException("a page does not have its stated size");
     }
     return page;
   }
-
-  
 }

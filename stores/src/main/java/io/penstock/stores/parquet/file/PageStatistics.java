@@ -1,7 +1,7 @@
 package io.penstock.stores.parquet.file;
 
-import java.util.function.DoubleConsumer;
 import java.util.Arrays;
+import java.util.function.DoubleConsumer;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
@@ -27,8 +27,8 @@ final class PageStatistics {
       case INT32, INT64 -> ofIntegers(page, statistics);
       case BINARY -> ofBinaries(page, statistics);
       case BOOLEAN -> ofBooleans(page, statistics);
-case FLOAT, DOUBLE -> ofFloats(page, statistics);
-default -> {
+      case FLOAT, DOUBLE -> ofFloats(page, statistics);
+      default -> {
         for (int at = 0; at < end; at += page.width) {
           statistics.updateStats(Binary.fromReusedByteArray(values, at, page.width));
         }
@@ -57,30 +57,42 @@ default -> {
   }
 
   private static void ofBooleans(ColumnPage page, Statistics<?> statistics) {
-byte[] values = page.values.array();
-int trues = 0;
-for (int at = 0; at < page.present; at++) { trues += values[at]; }
-statistics.updateStats(trues == page.present);
-statistics.updateStats(trues > 0);
-}
+    byte[] values = page.values.array();
+    int trues = 0;
+    for (int at = 0; at < page.present; at++) {
+      trues += values[at];
+    }
+    statistics.updateStats(trues == page.present);
+    statistics.updateStats(trues > 0);
+  }
 
-private static void ofFloats(ColumnPage page, Statistics<?> statistics) {
-boolean wide = page.width == Double.BYTES;
-DoubleConsumer update = wide ? statistics::updateStats : number -> statistics.updateStats((float) number);
-byte[] values = page.values.array();
-double least = Double.POSITIVE_INFINITY;
-double greatest = Double.NEGATIVE_INFINITY;
-for (int i = 0; i < page.present; i++) {
-double number = wide ? Double.longBitsToDouble(LittleEndian.longAt(values, i * Double.BYTES)) : Float.intBitsToFloat(LittleEndian.intAt(values, i * Float.BYTES));
-if (Double.isNaN(number)) {
-// The library knows what that does to the bounds.
-update.accept(number);
-} else { least = Math.min(least, number); greatest = Math.max(greatest, number); }
-}
-if (least <= greatest) { update.accept(least); update.accept(greatest); }
-}
+  private static void ofFloats(ColumnPage page, Statistics<?> statistics) {
+    boolean wide = page.width == Double.BYTES;
+    DoubleConsumer update =
+        wide ? statistics::updateStats : number -> statistics.updateStats((float) number);
+    byte[] values = page.values.array();
+    double least = Double.POSITIVE_INFINITY;
+    double greatest = Double.NEGATIVE_INFINITY;
+    for (int i = 0; i < page.present; i++) {
+      double number =
+          wide
+              ? Double.longBitsToDouble(LittleEndian.longAt(values, i * Double.BYTES))
+              : Float.intBitsToFloat(LittleEndian.intAt(values, i * Float.BYTES));
+      if (Double.isNaN(number)) {
+        // The library knows what that does to the bounds.
+        update.accept(number);
+      } else {
+        least = Math.min(least, number);
+        greatest = Math.max(greatest, number);
+      }
+    }
+    if (least <= greatest) {
+      update.accept(least);
+      update.accept(greatest);
+    }
+  }
 
-private static void ofIntegers(ColumnPage page, Statistics<?> statistics) {
+  private static void ofIntegers(ColumnPage page, Statistics<?> statistics) {
     boolean unsigned =
         page.descriptor.getPrimitiveType().getLogicalTypeAnnotation()
                 instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation integer
@@ -91,7 +103,12 @@ private static void ofIntegers(ColumnPage page, Statistics<?> statistics) {
     byte[] values = page.values.array();
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
-    for (int i = 0; i < page.present; i++) { long key = flip ^ (wide ? LittleEndian.longAt(values, i * Long.BYTES) : LittleEndian.intAt(values, i * Integer.BYTES));
+    for (int i = 0; i < page.present; i++) {
+      long key =
+          flip
+              ^ (wide
+                  ? LittleEndian.longAt(values, i * Long.BYTES)
+                  : LittleEndian.intAt(values, i * Integer.BYTES));
       least = Math.min(least, key);
       greatest = Math.max(greatest, key);
     }

@@ -9,8 +9,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Packs rows, on a parser thread, for {@link Shredder} to read. A row starts with its length, a nullable field with a byte that says whether it is there, and a list or map with its size. Values are in Parquet's plain
- * encoding. Unlike columns, packed rows are cheap to keep for many partitions.
+ * Packs rows, on a parser thread, for {@link Shredder} to read. A row starts with its length, a
+ * nullable field with a byte that says whether it is there, and a list or map with its size. Values
+ * are in Parquet's plain encoding. Unlike columns, packed rows are cheap to keep for many
+ * partitions.
  */
 public final class RowEncoder {
   private final List<Field> fields;
@@ -35,21 +37,27 @@ public final class RowEncoder {
     for (int i : varying) {
       room += encoders[i].moreBytes(row[slots[i]]);
     }
-    int start = out.reserve(Math.toIntExact(room)); int at = start + Integer.BYTES;
+    int start = out.reserve(Math.toIntExact(room));
+    int at = start + Integer.BYTES;
     byte[] bytes = out.array();
     int index = 0;
     try {
       for (; index < encoders.length; index++) {
         FieldEncoder encoder = encoders[index];
-Value value = row[slots[index]];
-// The commonest two are small enough to be inlined here.
-if (encoder.isNumber(value)) { at = encoder.putNumber(value.asLong(), bytes, encoder.putPresent(bytes, at)); }
-else if (encoder.isSlice(value)) { at = FieldEncoder.putSlice(value, bytes, encoder.putPresent(bytes, at)); }
-else { at = encoder.encode(value, bytes, at); }
+        Value value = row[slots[index]];
+        // The commonest two are small enough to be inlined here.
+        if (encoder.isNumber(value)) {
+          at = encoder.putNumber(value.asLong(), bytes, encoder.putPresent(bytes, at));
+        } else if (encoder.isSlice(value)) {
+          at = FieldEncoder.putSlice(value, bytes, encoder.putPresent(bytes, at));
+        } else {
+          at = encoder.encode(value, bytes, at);
+        }
       }
     } catch (BadRowException e) {
       throw e.inColumn(fields.get(index).name());
     }
-    LittleEndian.setInt(bytes, start, at - start); out.truncate(at);
+    LittleEndian.setInt(bytes, start, at - start);
+    out.truncate(at);
   }
 }

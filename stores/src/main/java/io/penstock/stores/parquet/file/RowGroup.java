@@ -13,20 +13,22 @@ import org.apache.parquet.schema.MessageType;
  */
 final class RowGroup {
   private static final int PAGE_ROWS = 20_000;
-private static final int COLUMN_PAGE_BYTES = 1 << 20;
+  private static final int COLUMN_PAGE_BYTES = 1 << 20;
 
-/** Rows are dealt out a column at a time, in batches that stay in the processor's cache. */
-private static final int BATCH_BYTES = 1 << 15;
+  /** Rows are dealt out a column at a time, in batches that stay in the processor's cache. */
+  private static final int BATCH_BYTES = 1 << 15;
 
-private static final int BATCH_ROWS = 256;
+  private static final int BATCH_ROWS = 256;
 
   private final PageBuffer buffer;
   private final List<ColumnChunk> chunks;
   private final Shredder[] fields;
   private final long maxPageBytes;
-  private final int[] cursors = new int[BATCH_ROWS]; private long rows;
+  private final int[] cursors = new int[BATCH_ROWS];
+  private long rows;
   private int pageRows;
-  private long pageBytes; private long packedBytes;
+  private long pageBytes;
+  private long packedBytes;
 
   /** {@code maxPageBytes} is for the open pages of all columns together. */
   RowGroup(List<Field> rowFields, MessageType schema, PageCodec codec, long maxPageBytes) {
@@ -39,25 +41,40 @@ private static final int BATCH_ROWS = 256;
     Arrays.setAll(fields, i -> new Shredder(rowFields.get(i), 0, pages));
   }
 
-  void add(byte[] packedRows) throws IOException {
-for (int at = 0; at < packedRows.length; ) {
-int start = at;
-int mostRows = Math.min(BATCH_ROWS, PAGE_ROWS - pageRows);
-long limit = Math.min(packedRows.length, start + Math.min(BATCH_BYTES, maxPageBytes - pageBytes));
-int count = 0;
-do { cursors[count++] = at + Integer.BYTES; at += LittleEndian.intAt(packedRows, at); } while (at < limit && count < mostRows);
-for (Shredder field : fields) { field.shredEach(packedRows, cursors, count); }
-pageRows += count;
-pageBytes += at - start;
-if (pageRows == PAGE_ROWS || pageBytes >= maxPageBytes || hasFullColumn()) { endPages(); }
-}
-}
+  void add(byte[] packedRows, int length) throws IOException {
+    for (int at = 0; at < length; ) {
+      int start = at;
+      int mostRows = Math.min(BATCH_ROWS, PAGE_ROWS - pageRows);
+      long limit = Math.min(length, start + Math.min(BATCH_BYTES, maxPageBytes - pageBytes));
+      int count = 0;
+      do {
+        cursors[count++] = at + Integer.BYTES;
+        at += LittleEndian.intAt(packedRows, at);
+      } while (at < limit && count < mostRows);
+      for (Shredder field : fields) {
+        field.shredEach(packedRows, cursors, count);
+      }
+      pageRows += count;
+      pageBytes += at - start;
+      if (pageRows == PAGE_ROWS || pageBytes >= maxPageBytes || hasFullColumn()) {
+        endPages();
+      }
+    }
+  }
 
-long packedBytes() { return packedBytes; }
+  long packedBytes() {
+    return packedBytes;
+  }
 
-long heldBytes() { long held = buffer.heldBytes(); for (ColumnChunk chunk : chunks) { held += chunk.heldBytes(); } return held; }
+  long heldBytes() {
+    long held = buffer.heldBytes();
+    for (ColumnChunk chunk : chunks) {
+      held += chunk.heldBytes();
+    }
+    return held;
+  }
 
-void writeTo(ParquetFileWriter file) throws IOException {
+  void writeTo(ParquetFileWriter file) throws IOException {
     if (pageRows > 0) {
       endPages();
     }
@@ -69,10 +86,22 @@ void writeTo(ParquetFileWriter file) throws IOException {
   }
 
   private boolean hasFullColumn() {
-if (pageBytes >= COLUMN_PAGE_BYTES) { for (ColumnChunk chunk : chunks) { if (chunk.open.values.size() >= COLUMN_PAGE_BYTES) { return true; } } }
-return false; }
+    if (pageBytes >= COLUMN_PAGE_BYTES) {
+      for (ColumnChunk chunk : chunks) {
+        if (chunk.open.values.size() >= COLUMN_PAGE_BYTES) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
 
-private void endPages() throws IOException { packedBytes = 0; for (ColumnChunk chunk : chunks) { chunk.endPage(pageRows); packedBytes += chunk.packedBytes(); }
+  private void endPages() throws IOException {
+    packedBytes = 0;
+    for (ColumnChunk chunk : chunks) {
+      chunk.endPage(pageRows);
+      packedBytes += chunk.packedBytes();
+    }
     rows += pageRows;
     pageRows = 0;
     pageBytes = 0;

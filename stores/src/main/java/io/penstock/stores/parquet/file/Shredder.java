@@ -32,13 +32,18 @@ final class Shredder {
   }
 
   /** For a field of the row itself: takes it from each cursor, and moves the cursor past it. */
-void shredEach(byte[] rows, int[] cursors, int count) {
-if (column != null) { column.addEach(rows, cursors, count); return; }
-for (int row = 0; row < count; row++) { cursors[row] = shred(rows, cursors[row], 0, 0); }
-}
+  void shredEach(byte[] rows, int[] cursors, int count) {
+    if (column != null) {
+      column.addEach(rows, cursors, count);
+      return;
+    }
+    for (int row = 0; row < count; row++) {
+      cursors[row] = shred(rows, cursors[row], 0, 0);
+    }
+  }
 
-/** Returns where the field's bytes end. */
-private int shred(byte[] rows, int from, int repetition, int outerDefinition) {
+  /** Returns where the field's bytes end. */
+  private int shred(byte[] rows, int from, int repetition, int outerDefinition) {
     int at = from;
     int definition = outerDefinition;
     if (nullable) {

@@ -75,7 +75,13 @@ final class HdfsStorage implements Storage {
     try {
       in.seek(offset);
       streams.acquire();
-    } catch (InterruptedException e) { in.close(); throw StorageFailure.interrupted(); } catch (EOFException pastTheEnd) { in.close(); return InputStream.nullInputStream(); }
+    } catch (InterruptedException e) {
+      in.close();
+      throw StorageFailure.interrupted();
+    } catch (EOFException pastTheEnd) {
+      in.close();
+      return InputStream.nullInputStream();
+    }
     return new RangeInput(
         in,
         length,

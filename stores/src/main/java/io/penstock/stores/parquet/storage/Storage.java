@@ -1,7 +1,7 @@
 package io.penstock.stores.parquet.storage;
 
-import io.penstock.core.store.Libraries;
 import io.penstock.core.config.Settings;
+import io.penstock.core.store.Libraries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;

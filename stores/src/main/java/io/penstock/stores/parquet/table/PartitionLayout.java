@@ -8,7 +8,6 @@ import io.penstock.core.store.PacketEncoder;
 import io.penstock.core.type.Field;
 import io.penstock.stores.parquet.file.RowEncoder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs a table's rows, and sorts them into their partitions. */
 final class PartitionLayout implements Layout {
-  private static final int MAX_KEPT_BYTES = 1 << 20;
+  private static final int MOST_FORESEEN_BYTES = 2 << 20;
+  private static final double ROOM_TO_SPARE = 1.06;
 
   private final ParquetTable table;
   private final PartitionPaths paths;
   private final RowEncoder encoder;
 
-  /**
-   * The first partition of each packet, often the only one, fills the same bytes as the last did.
-   */
-  private ByteSink reused = new ByteSink(0);
+  /** What each row of the last packet added to a partition, on average. */
+  private double bytesPerRow;
 
   PartitionLayout(ParquetTable table, PartitionPaths paths) {
     List<Field> fields = table.fileFields();
@@ -39,8 +37,9 @@ final class PartitionLayout implements Layout {
 
   @Override
   public PacketEncoder newPacket(int expectedRows) {
-    reused.truncate(0);
-    return new Encoder();
+
+    return new Encoder(
+        (int) Math.min(MOST_FORESEEN_BYTES, ROOM_TO_SPARE * bytesPerRow * expectedRows));
   }
 
   private static final class Partition {
@@ -62,8 +61,18 @@ final class PartitionLayout implements Layout {
 
     private final List<Partition> earlier = new ArrayList<>();
 
+    /** The room that the first partition, often the only one, starts with. */
+    private final int firstBytes;
+
+    private int rows;
+
+    Encoder(int firstBytes) {
+      this.firstBytes = firstBytes;
+    }
+
     @Override
     public void add(Value[] values) {
+      rows++;
       encoder.encode(values, partitionAt(paths.of(values)).rows);
     }
 
@@ -79,18 +88,19 @@ final class PartitionLayout implements Layout {
 
     @Override
     public Packet finish() {
-      Map<String, byte[]> packed = new HashMap<>();
+      Map<String, ByteSink> packed = new HashMap<>();
       long size = 0;
+      long room = 0;
       for (Partition partition : partitions.values()) {
         if (partition.marked > 0) {
-          packed.put(partition.path, Arrays.copyOf(partition.rows.array(), partition.marked));
+          partition.rows.truncate(partition.marked);
+          packed.put(partition.path, partition.rows);
           size += partition.marked;
+          room += partition.rows.array().length;
         }
       }
-      if (reused.array().length > MAX_KEPT_BYTES) {
-        reused = new ByteSink(0);
-      }
-      return new RowsPacket(table, packed, size);
+      bytesPerRow = (double) size / rows / packed.size();
+      return new RowsPacket(table, packed, size, room);
     }
 
     private Partition partitionAt(String path) {
@@ -101,7 +111,7 @@ final class PartitionLayout implements Layout {
         }
         partition =
             partitions.computeIfAbsent(
-                path, p -> new Partition(p, current == null ? reused : new ByteSink(0)));
+                path, p -> new Partition(p, new ByteSink(current == null ? firstBytes : 0)));
         current = partition;
       }
       return partition;

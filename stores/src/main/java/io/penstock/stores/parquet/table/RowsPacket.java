@@ -1,15 +1,20 @@
 package io.penstock.stores.parquet.table;
 
+import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.store.Packet;
 import java.util.Map;
 
-/** Packed rows of one table, by the path of their partition. */
-public record RowsPacket(ParquetTable table, Map<String, byte[]> partitions, long size)
+/**
+ * Packed rows of one table, by the path of their partition.
+ *
+ * @param room what their arrays take, unused ends included
+ */
+public record RowsPacket(ParquetTable table, Map<String, ByteSink> partitions, long size, long room)
     implements Packet {
-  private static final long BYTES_PER_PARTITION = 64;
+  private static final long BYTES_PER_PARTITION = 88;
 
   @Override
   public long heldBytes() {
-    return size + BYTES_PER_PARTITION * partitions.size();
+    return room + BYTES_PER_PARTITION * partitions.size();
   }
 }
