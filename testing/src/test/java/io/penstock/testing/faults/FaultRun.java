@@ -33,7 +33,7 @@ record FaultRun(List<Party> parties, List<Fault> faults, int rows, long seed, Pa
   /** The same, if each connector's results are first tampered with. */
   List<String> violationsAfter(Consumer<Subject> tampering) {
     List<Subject> subjects = new ArrayList<>();
-    try (Rig rig = new Rig(new Events(seed, negativeOneIn()))) {
+    try (Rig rig = new Rig(new Events(seed, negativeOneIn()), storeTimeout())) {
       parties.forEach(party -> subjects.add(party.start(rig)));
       try (Workers workers = new Workers(rig, plugins, subjects)) {
         try {
@@ -59,7 +59,14 @@ record FaultRun(List<Party> parties, List<Fault> faults, int rows, long seed, Pa
         : Math.max(3000, rows / 200);
   }
 
-  private void loadThroughFaults(Rig rig, Workers workers, List<Subject> subjects) {
+  /**
+ * Short, since faults of the link must outlast it. But a task that is frozen for longer gives its connection up on waking, so a run of nothing but freezes leaves the zombie to the fencing alone.
+ */
+private Duration storeTimeout() {
+  return Duration.ofSeconds(faults.stream().allMatch(Fault.FREEZE_WORKER::equals) ? 60 : 4);
+}
+
+private void loadThroughFaults(Rig rig, Workers workers, List<Subject> subjects) {
     Saboteur saboteur = new Saboteur(rig, workers, subjects);
     Random seeds = new Random(seed);
     Map<Fault, Integer> inflicted = new EnumMap<>(Fault.class);

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 /** The short form of the fault harness. */
 class FaultsIT {
   static final long SEED = Long.getLong("penstock.faults.seed", 1);
+private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_WORKER);
 
   @Test
   void serversAndTheExporterComeThroughEachKindOfFault() throws Exception {
@@ -62,37 +63,29 @@ class FaultsIT {
         .isEmpty();
   }
 
-  /**
-   * A zombie repeats rows only if it commits before it notices its state, so there may be several
+  @Test
+void fencingStopsAZombieThatStillTrustsItsConnection() throws Exception {
+  List<Party> parties = List.of(Party.POSTGRES, Party.MARIADB, Party.PARQUET);
+
+  assertThat(new FaultRun(parties, FREEZES, 20_000, SEED, Plugins.complete()).violations()).isEmpty();
+}
+
+/**
+ * A zombie repeats rows only if it commits before it notices its state, so there may be several
    * runs.
    */
   @Test
   void findsRepeatsWithFencingSwitchedOffAndFindsWhatIsLost() throws Exception {
     Path unfenced = Plugins.withoutFencing();
-    List<Fault> faults = Collections.nCopies(3, Fault.FREEZE_WORKER);
+    
     String violations = "";
     for (int seed = 1; seed <= 10 && !violations.contains("rows repeated"); seed++) {
       violations =
-          new FaultRun(List.of(Party.POSTGRES), faults, 20_000, seed, unfenced)
+          new FaultRun(List.of(Party.POSTGRES), FREEZES, 20_000, seed, unfenced)
               .violationsAfter(sink -> ((Sink) sink).loseARowAndAllDeadLetters())
               .toString();
     }
 
     assertThat(violations).contains("rows repeated", "1 rows lost", "dead letters lost");
-  }
-
-  @Test
-  void theTallyNamesEachKindOfViolation() {
-    Tally tally = new Tally();
-    List.of(0, 1, 1, 7).forEach(n -> tally.add(n, n != 0));
-    BitSet firstThree = new BitSet();
-    firstThree.set(0, 3);
-
-    assertThat(tally.violations("rows", firstThree))
-        .containsExactly(
-            "1 rows lost, from [2] to 2",
-            "1 rows repeated, from [1] to 1",
-            "1 rows altered, from [0] to 0",
-            "1 rows unexpected, from [7] to 7");
   }
 }

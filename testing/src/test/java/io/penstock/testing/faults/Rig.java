@@ -20,7 +20,7 @@ final class Rig implements AutoCloseable {
 
   static final int TASKS = 2;
 
-  static final Duration STORE_TIMEOUT = Duration.ofSeconds(4);
+  
 
   final KafkaBroker broker =
       new KafkaBroker(
@@ -41,9 +41,9 @@ final class Rig implements AutoCloseable {
       new TcpProxy(URI.create(registry.url()).getHost(), URI.create(registry.url()).getPort());
   final Events events;
   final EventTopic topic;
+private final Duration storeTimeout;
 
-  Rig(Events events) {
-    this.events = events;
+  Rig(Events events, Duration storeTimeout) { this.events = events; this.storeTimeout = storeTimeout;
     topic = new EventTopic(kafka, registry, events);
   }
 
@@ -55,7 +55,7 @@ final class Rig implements AutoCloseable {
         "schema.registry.url",
         "http://" + registryLink.host() + ":" + registryLink.port(),
         "connection.timeout.ms",
-        "" + STORE_TIMEOUT.toMillis(),
+        "" + storeTimeout.toMillis(),
         "tasks.max",
         "" + TASKS);
   }
