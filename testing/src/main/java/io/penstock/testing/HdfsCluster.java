@@ -18,15 +18,7 @@ public final class HdfsCluster {
 
   private HdfsCluster() {
     TempFolder folder = TempFolder.create("hdfs");
-    ServerJvm.start(
-            "hdfs",
-            folder,
-            List.of(
-                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                Checkout.resolve("testing/hdfs/MiniHdfs.java").toString(),
-                folder.path().toString(),
-                Integer.toString(port)))
-        .awaitReady(() -> Files.exists(folder.resolve("ready")));
+    ServerJvm.start("hdfs", "MiniHdfs.java", folder, folder.path().toString(), "" + port).awaitReady(() -> Files.exists(folder.resolve("ready")));
   }
 
   public static synchronized HdfsCluster shared() {

@@ -28,15 +28,13 @@ public final class S3Server {
     TempFolder folder = TempFolder.create("s3mock");
     ServerJvm.start(
             "s3mock",
-            folder,
-            List.of(
-                Checkout.resolve("testing/s3mock/LoopbackS3Mock.java").toString(),
+            "LoopbackS3Mock.java", folder,
                 "--server.address=" + Loopback.HOST,
                 "--server.port=" + port,
                 "--server.ssl.enabled=false",
                 "--com.adobe.testing.s3mock.httpPort=0",
                 "--com.adobe.testing.s3mock.store.root=" + folder.resolve("data"),
-                "--logging.level.root=WARN"))
+                "--logging.level.root=WARN")
         .awaitReady(() -> Loopback.listens(port));
     client =
         S3Client.builder()

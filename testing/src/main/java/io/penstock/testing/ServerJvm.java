@@ -4,9 +4,7 @@ import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.KafkaJvm;
 import io.penstock.cli.stack.TempFolder;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,20 +12,14 @@ import java.util.List;
 final class ServerJvm {
   private ServerJvm() {}
 
-  /** The module's build has left its class path. */
-  static ChildProcess start(String module, TempFolder folder, List<String> arguments) {
-    List<String> command = new ArrayList<>(List.of(KafkaJvm.java().toString(), "-Xmx1g"));
-    command.addAll(KafkaJvm.QUICK_START);
-    command.addAll(List.of("-Djava.io.tmpdir=" + folder.path(), "-XX:+PerfDisableSharedMem"));
-    try {
-      command.addAll(
-          List.of(
-              "-cp",
-              Files.readString(Checkout.resolve("testing/" + module + "/target/classpath"))));
-    } catch (IOException e) {
-      throw new UncheckedIOException("`mvn package` makes the class path of " + module, e);
-    }
-    command.addAll(arguments);
-    return ChildProcess.start(module, command, folder.resolve("output.log"), "KILL");
+  /** The source file is in the module's folder, and the module's build has left its class path. */
+  static ChildProcess start(String module, String source, TempFolder folder, String... arguments) {
+    Path home = Checkout.resolve("testing/" + module);
+    List<String> flags = new ArrayList<>(KafkaJvm.QUICK_START);
+    flags.add("-Xmx1g");
+    List<String> program = new ArrayList<>(List.of(home.resolve(source).toString()));
+    program.addAll(List.of(arguments));
+    var installation = new KafkaJvm.Installation(KafkaJvm.java(), home.resolve("target/classpath"));
+    return KafkaJvm.start(installation, module, folder, flags, program.toArray(String[]::new));
   }
 }

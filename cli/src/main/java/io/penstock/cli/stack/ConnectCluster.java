@@ -1,5 +1,6 @@
 package io.penstock.cli.stack;
 
+import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +70,16 @@ public final class ConnectCluster implements AutoCloseable {
     return this;
   }
 
-  /** Runs the workers on another Java, or from another release of Kafka. */
+  public ConnectCluster addJvmFlag(String flag) {
+  return jvmFlags(Stream.concat(jvmFlags.stream(), Stream.of(flag)).toList());
+}
+
+/** The workers log as much as Connect does by default. */
+public ConnectCluster logInFull() {
+  return addJvmFlag(KafkaJvm.LOG + "defaultLogLevel=info");
+}
+
+/** Runs the workers on another Java, or from another release of Kafka. */
   public ConnectCluster on(KafkaJvm.Installation other) {
     installation = other;
     return this;

@@ -1,5 +1,7 @@
 package io.penstock.cli.stack;
 
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.common.TopicPartition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,10 +88,19 @@ public final class Kafka implements AutoCloseable {
     }
   }
 
-  /** The sum of the offsets that a sink connector's consumer group has committed. */
+  /** A sink connector's consumer group. */
+public ConsumerGroupDescription groupOf(String connector) {
+  return await(admin.describeConsumerGroups(List.of(groupId(connector))).all()).values().iterator().next();
+}
+
+/** What a sink connector's consumer group has committed. */
+public Map<TopicPartition, OffsetAndMetadata> offsetsOf(String connector) {
+  return await(admin.listConsumerGroupOffsets(groupId(connector)).partitionsToOffsetAndMetadata());
+}
+
+/** The sum of those offsets. */
   public long committedBy(String connector) {
-    var offsets = admin.listConsumerGroupOffsets("connect-" + connector);
-    return await(offsets.partitionsToOffsetAndMetadata()).values().stream()
+    return offsetsOf(connector).values().stream()
         .filter(Objects::nonNull)
         .mapToLong(OffsetAndMetadata::offset)
         .sum();
@@ -109,4 +120,6 @@ public final class Kafka implements AutoCloseable {
   public void close() {
     admin.close();
   }
+
+private static String groupId(String connector) { return "connect-" + connector; }
 }

@@ -15,7 +15,7 @@ public final class KafkaJvm {
   public static final List<String> QUICK_START =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
-  private static final String LOG = "-Dorg.slf4j.simpleLogger.";
+  static final String LOG = "-Dorg.slf4j.simpleLogger.";
 
   /** Which Java runs which Kafka. */
   public record Installation(Path java, Path classPathFile) {
@@ -35,8 +35,8 @@ public final class KafkaJvm {
     return start(Installation.usual(), name, folder, flags, mainAndArguments);
   }
 
-  static ChildProcess start(
-      Installation installation,
+  /** Its log and temporary files go into the folder. */
+public static ChildProcess start(Installation installation,
       String name,
       TempFolder folder,
       List<String> flags,

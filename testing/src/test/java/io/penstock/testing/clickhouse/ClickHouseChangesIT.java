@@ -86,7 +86,7 @@ class ClickHouseChangesIT extends ClickHouseScenario {
 
     assertThat(store.query("SELECT id, v FROM t FINAL ORDER BY id"))
         .containsExactly(row(1, "nine"), row(2, "zero"));
-    assertThat(sink.deadLetters().reasons()).singleElement().asString().contains("no version");
+    assertOneDeadLetter("no version");
   }
 
   @Test
@@ -123,10 +123,7 @@ class ClickHouseChangesIT extends ClickHouseScenario {
 
     assertThat(store.query("SELECT id, v, added FROM t FINAL ORDER BY id"))
         .containsExactly(row(1, "read", null), row(2, "b", 7));
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("REPLICA IDENTITY FULL");
+    assertOneDeadLetter("REPLICA IDENTITY FULL");
   }
 
   @Test

@@ -155,7 +155,7 @@ class ClickHouseDeliveryIT extends ClickHouseScenario {
 
     assertThat(numbers("t")).containsExactly(0L, 1L, 2L, 3L, 4L, 5L, 6L, 8L, 9L);
     assertThat(numbers("u")).isEqualTo(range(0, 10));
-    assertThat(sink.deadLetters().reasons()).singleElement().asString().contains("not_seven");
+    assertOneDeadLetter("not_seven");
   }
 
   @Test

@@ -51,10 +51,7 @@ abstract class BadRowsContract extends SinkScenario<StoreFixture> {
     sink.load();
 
     assertNumbers(0, 10);
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("Record t-0@5 (topic t, partition 0, offset 5)", "column \"n\": ");
+    assertOneDeadLetter("Record t-0@5 (topic t, partition 0, offset 5)", "column \"n\": ");
   }
 
   @Test
@@ -92,7 +89,7 @@ void findsThreeRefusedRowsAmongMany() {
 
     if (store.has(Capability.UNIQUE_KEYS)) {
       assertNumbers(0, 3);
-      assertThat(sink.deadLetters().reasons()).singleElement().asString().contains("t-0@2");
+      assertOneDeadLetter("t-0@2");
     } else {
       assertNumbers(0, 4);
     }
@@ -130,10 +127,7 @@ void findsThreeRefusedRowsAmongMany() {
     sink.set("record.max.bytes", 4096).tolerateErrors().load();
 
     assertNumbers(0, 1);
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("record.max.bytes");
+    assertOneDeadLetter("record.max.bytes");
   }
 
   @Test

@@ -1,5 +1,7 @@
 package io.penstock.testing.contract;
 
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
+import java.util.List;
 import static io.penstock.testing.contract.ColumnSpec.Rule.IN_BOX;
 import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
 import static io.penstock.testing.contract.ColumnSpec.Rule.NOT_NEGATIVE;
@@ -98,7 +100,7 @@ public abstract class ConstraintsContract extends KeyedScenario {
     TaskDriver up = sink.startTask().assign(T0);
     TaskDriver down = sink.startTask().assign(T1);
 
-    CompletableFuture.allOf(inBackground(up::drain), inBackground(down::drain)).join();
+    allAtOnce(List.of(up, down), TaskDriver::drain);
 
     assertThat(store.rows("t", "a", "b")).hasSize(2000).containsOnly(row("up", 1));
     assertThat(sink.deadLetters().all()).isEmpty();

@@ -1,5 +1,6 @@
 package io.penstock.testing.contract;
 
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.TEXT;
 import static io.penstock.testing.contract.Spelling.row;
@@ -126,7 +127,7 @@ public abstract class EvolutionContract extends SinkScenario<StoreFixture> {
       tasks.add(sink.startTask().assign(own));
     }
 
-    tasks.stream().map(task -> inBackground(task::drain)).toList().forEach(CompletableFuture::join);
+    allAtOnce(tasks, TaskDriver::drain);
 
     assertThat(store.rows("t")).hasSize(5).doesNotHaveDuplicates();
   }

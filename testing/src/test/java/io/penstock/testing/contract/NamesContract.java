@@ -137,7 +137,7 @@ abstract class NamesContract extends SinkScenario<StoreFixture> {
     sink.tolerateErrors().load();
 
     assertNumbers(0, 1);
-    assertThat(sink.deadLetters().reasons()).singleElement().asString().contains("extra");
+    assertOneDeadLetter("extra");
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package io.penstock.testing.contract;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.core.store.TableName;
@@ -32,34 +33,25 @@ public abstract class SqlFixture implements ExportFixture {
 
   @Override
   public void createTable(String table, ColumnSpec... columns) {
-    String definitions = Arrays.stream(columns).map(this::define).collect(joining(", "));
-    for (ColumnSpec column : columns) {
-      if (column.rule() == ColumnSpec.Rule.IN_BOX) {
-        definitions +=
-            ", FOREIGN KEY (%s) REFERENCES %s (%s)"
-                .formatted(quote(column.name()), quote("box"), quote("id"));
-      }
+    List<String> key = Stream.of(columns).filter(column -> column.rule() == ColumnSpec.Rule.KEY).map(ColumnSpec::name).toList();
+createKeyedTable(table, key, columns);
+}
+
+/** The key may be empty. */
+@Override
+public void createKeyedTable(String table, List<String> key, ColumnSpec... columns) {
+  List<String> parts = new ArrayList<>();
+  for (ColumnSpec column : columns) { parts.add(key.contains(column.name()) ? defineInKey(column) : define(column)); }
+  for (ColumnSpec column : columns) {
+    if (column.rule() == ColumnSpec.Rule.IN_BOX) {
+      parts.add("FOREIGN KEY (" + quote(column.name()) + ") REFERENCES \"box\" (\"id\")");
     }
-    String key =
-        Arrays.stream(columns)
-            .filter(column -> column.rule() == ColumnSpec.Rule.KEY)
-            .map(column -> quote(column.name()))
-            .collect(joining(", "));
-    definitions += key.isEmpty() ? "" : ", PRIMARY KEY (" + key + ")";
-    execute("CREATE TABLE " + quoteTable(table) + " (" + definitions + ")");
   }
+  if (!key.isEmpty()) { parts.add("PRIMARY KEY (" + quoteAll(key) + ")"); }
+  execute("CREATE TABLE " + quoteTable(table) + " (" + String.join(", ", parts) + ")");
+}
 
-  @Override
-  public void createKeyedTable(String table, List<String> key, ColumnSpec... columns) {
-    execute(
-        "CREATE TABLE %s (%s, PRIMARY KEY (%s))"
-            .formatted(
-                quoteTable(table),
-                Arrays.stream(columns).map(this::define).collect(joining(", ")),
-                key.stream().map(name -> quote(name)).collect(joining(", "))));
-  }
-
-  @Override
+@Override
   public void addColumn(String table, ColumnSpec column) {
     execute("ALTER TABLE " + quoteTable(table) + " ADD COLUMN " + define(column));
   }
@@ -99,14 +91,14 @@ public abstract class SqlFixture implements ExportFixture {
     String list =
         columns.length == 0
             ? "*"
-            : Arrays.stream(columns).map(SqlFixture::quote).collect(joining(", "));
+            : quoteAll(List.of(columns));
     return query("SELECT " + list + " FROM " + quoteTable(table));
   }
 
   /** The values are as the driver spells them. */
   @Override
   public void scan(String table, Consumer<List<String>> visitor, String... columns) {
-    String list = Arrays.stream(columns).map(SqlFixture::quote).collect(joining(", "));
+    String list = quoteAll(List.of(columns));
     try (Connection own = connect();
         Statement statement = own.createStatement()) {
       own.setAutoCommit(false);
@@ -201,7 +193,9 @@ public abstract class SqlFixture implements ExportFixture {
     return name + " " + typeName(column.type()) + " " + rule;
   }
 
-  protected ResultSet select(Statement statement, String sql) throws SQLException {
+  protected String defineInKey(ColumnSpec column) { return define(column); }
+
+protected ResultSet select(Statement statement, String sql) throws SQLException {
     return statement.executeQuery(sql);
   }
 
@@ -237,7 +231,9 @@ public abstract class SqlFixture implements ExportFixture {
     return (name.schema() == null ? "" : quote(name.schema()) + ".") + quote(name.name());
   }
 
-  private static String quote(String name) {
+  private static String quoteAll(List<String> names) { return names.stream().map(SqlFixture::quote).collect(joining(", ")); }
+
+private static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.testing.contract;
 
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.ColumnType.TEXT;
 import static io.penstock.testing.contract.Spelling.row;
 import static io.penstock.testing.driver.DrivenSink.inBackground;
@@ -166,13 +167,5 @@ abstract class TableCreationContract extends SinkScenario<StoreFixture> {
 
     assertNumbers(0, 16);
     assertThat(store.columns("t")).containsExactly("n", "added");
-  }
-
-  private static void allAtOnce(List<TaskDriver> tasks, Consumer<TaskDriver> steps) {
-    CompletableFuture.allOf(
-            tasks.stream()
-                .map(task -> inBackground(() -> steps.accept(task)))
-                .toArray(CompletableFuture[]::new))
-        .join();
   }
 }

@@ -172,7 +172,7 @@ abstract class TypesContract extends SinkScenario<StoreFixture> {
     sink.takeConvertedValues().tolerateErrors().load();
 
     assertThat(store.rows("t")).containsExactly(row(7, 7.0, 7));
-    assertThat(sink.deadLetters().reasons()).singleElement().asString().contains("column \"c\"");
+    assertOneDeadLetter("column \"c\"");
   }
 
   @Test

@@ -185,10 +185,7 @@ public abstract class WriteModesContract extends KeyedScenario {
     loadInBatchesOf(batch);
 
     assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, "nine", 9), row(2, "two", 2));
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("t-0@5", "version");
+    assertOneDeadLetter("t-0@5", "version");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.penstock.testing.driver;
 
+import java.util.function.Consumer;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
 import io.penstock.connector.PenstockSinkConnector;
@@ -122,12 +123,7 @@ public final class DrivenSink implements AutoCloseable {
 
   /** The errors by key. */
   public Map<String, String> validate() {
-    Map<String, String> errors = new TreeMap<>();
-    for (ConfigValue value :
-        new PenstockSinkConnector().validate(Map.copyOf(settings)).configValues()) {
-      value.errorMessages().forEach(message -> errors.merge(value.name(), message, String::concat));
-    }
-    return errors;
+    return Validation.errorsByKey(new PenstockSinkConnector(), settings);
   }
 
   /** What {@code PATCH} on the connector's offsets does. */
@@ -149,7 +145,12 @@ public final class DrivenSink implements AutoCloseable {
     return CompletableFuture.runAsync(steps, work -> TaskDriver.daemon(work).start());
   }
 
-  /** Stops the tasks that still run, and fails if any task broke the runtime's rules. */
+  /** Runs the steps for each item on a thread of its own, and waits for all. */
+public static <T> void allAtOnce(List<T> items, Consumer<T> steps) {
+  items.stream().map(item -> inBackground(() -> steps.accept(item))).toList().forEach(CompletableFuture::join);
+}
+
+/** Stops the tasks that still run, and fails if any task broke the runtime's rules. */
   @Override
   public void close() {
     assertAll(tasks.stream().map(task -> task::finish));

@@ -136,12 +136,7 @@ public final class DrivenSource implements AutoCloseable {
 
   /** The errors by key. */
   public Map<String, String> validate() {
-    Map<String, String> errors = new TreeMap<>();
-    for (ConfigValue value :
-        new PenstockSourceConnector().validate(Map.copyOf(settings)).configValues()) {
-      value.errorMessages().forEach(message -> errors.merge(value.name(), message, String::concat));
-    }
-    return errors;
+    return Validation.errorsByKey(new PenstockSourceConnector(), settings);
   }
 
   public boolean declaresExactlyOnce() {

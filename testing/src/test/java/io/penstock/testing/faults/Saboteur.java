@@ -1,5 +1,6 @@
 package io.penstock.testing.faults;
 
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.cli.stack.Wait;
 import io.penstock.testing.TcpProxy;
@@ -37,11 +38,8 @@ final class Saboteur {
       case FREEZE_WORKER -> freeze(workers.any(random));
       case RESTART_BROKER -> rig.broker.restart();
       case RESTART_STORE ->
-          links.stream()
-              .map(link -> DrivenSink.inBackground(link.restartServer()))
-              .toList()
-              .forEach(CompletableFuture::join);
-      case CUT_LINK -> {
+          allAtOnce(links, link -> link.restartServer().run());
+case CUT_LINK -> {
         eachProxy(TcpProxy::cutAndRefuse);
         Wait.sleep(Duration.ofMillis(random.nextInt(1000)));
       }

@@ -85,12 +85,8 @@ final class Sink implements Subject {
     long[] ends = rig.topic.ends();
     return () -> {
       Map<TopicPartition, OffsetAndMetadata> committed =
-          Kafka.await(
-              rig.kafka
-                  .admin()
-                  .listConsumerGroupOffsets("connect-" + name)
-                  .partitionsToOffsetAndMetadata());
-      return IntStream.range(0, ends.length)
+          rig.kafka.offsetsOf(name);
+return IntStream.range(0, ends.length)
           .allMatch(
               partition -> {
                 var offset = committed.get(new TopicPartition(EventTopic.NAME, partition));

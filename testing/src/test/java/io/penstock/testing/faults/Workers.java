@@ -1,5 +1,7 @@
 package io.penstock.testing.faults;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectCluster;
@@ -101,7 +103,7 @@ final class Workers implements AutoCloseable {
   void awaitProtocol(Subject sink) {
     await(
         sink.name() + " uses " + protocol,
-        () -> groupOf(sink).partitionAssignor().equals(protocol.shownAssignor));
+        () -> rig.kafka.groupOf(sink.name()).partitionAssignor().equals(protocol.shownAssignor));
   }
 
   /** The task leaves its group and joins it again, while the other one goes on. */
@@ -112,12 +114,12 @@ final class Workers implements AutoCloseable {
 
   /** Waits for the condition, but fails as soon as a worker, a connector or a task has. */
   void await(String what, BooleanSupplier condition) {
-    int[] looks = {0};
+    AtomicInteger looks = new AtomicInteger();
     crowdedChecks.clear();
     Wait.until(
         what,
         () -> {
-          if (++looks[0] % 10 == 0) {
+          if (looks.incrementAndGet() % 10 == 0) {
             checkNothingFailed();
             subjects.forEach(this::checkForGhost);
           }
@@ -137,9 +139,7 @@ final class Workers implements AutoCloseable {
   void checkNothingFailed() {
     workers.forEach(ConnectWorker::checkAlive);
     for (Subject subject : subjects) {
-      JsonNode[] answer = {null};
-      insist("show a status", rest -> answer[0] = rest.status(subject.name()));
-      JsonNode status = answer[0];
+      AtomicReference<JsonNode> answer = new AtomicReference<>(); insist("show a status", rest -> answer.set(rest.status(subject.name()))); JsonNode status = answer.get();
       if (status.path("connector").has("trace")) {
         throw new AssertionError(subject.name() + " has failed: " + status.path("connector"));
       }
@@ -191,7 +191,7 @@ final class Workers implements AutoCloseable {
    */
   private void checkForGhost(Subject subject) {
     String group = subject.name();
-    if (!holds(() -> groupOf(subject).members().size() > Rig.TASKS)) {
+    if (!holds(() -> rig.kafka.groupOf(group).members().size() > Rig.TASKS)) {
       crowdedChecks.remove(group);
     } else if (crowdedChecks.merge(group, 1, Integer::sum) == CHECKS_UNTIL_A_GHOST) {
       kafkaFaults.forgiveGhost(subject);
@@ -200,14 +200,9 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  private ConsumerGroupDescription groupOf(Subject sink) {
-    String group = "connect-" + sink.name();
-    return Kafka.await(rig.kafka.admin().describeConsumerGroups(List.of(group)).all()).get(group);
-  }
-
   /** A cluster that is recovering refuses requests in many ways. */
   private void insist(String what, Consumer<ConnectRest> request) {
-    StackException[] refusal = {null};
+    AtomicReference<StackException> refusal = new AtomicReference<>();
     try {
       Wait.until(
           "the cluster agrees to " + what,
@@ -216,12 +211,12 @@ final class Workers implements AutoCloseable {
               request.accept(workers.get(0).rest());
               return true;
             } catch (StackException e) {
-              refusal[0] = e;
+              refusal.set(e);
               return false;
             }
           });
     } catch (StackException e) {
-      throw new AssertionError(e.getMessage(), refusal[0]);
+      throw new AssertionError(e.getMessage(), refusal.get());
     }
   }
 }

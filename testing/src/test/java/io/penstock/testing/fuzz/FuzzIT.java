@@ -44,7 +44,7 @@ class FuzzIT {
             List.of(
                 KafkaJvm.java().toString(),
                 "-Xmx256m",
-                "-XX:+UseSerialGC",
+                "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=" + (Effort.LONG ? 4 : 1),
                 "-Dsun.net.httpserver.nodelay=true",
                 "-cp",
                 System.getProperty("java.class.path"),

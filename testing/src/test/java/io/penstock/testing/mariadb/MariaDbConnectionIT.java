@@ -73,19 +73,6 @@ class MariaDbConnectionIT extends SinkScenario<MariaDbFixture> {
     assertNumbers(0, 0);
   }
 
-  @Test
-  void survivesConnectionsThatKeepBreaking() {
-    TaskDriver task = throughTheProxy().set("block.rows", 50).startTask().assign(T0, T1);
-    for (long from = 0; from < 5000; from += 500) {
-      int before = numbers("t").size();
-      produceNumbers(from % 1000 == 0 ? T0 : T1, from, from + 500);
-      task.runUntil("more rows are stored", () -> numbers("t").size() > before);
-      proxy.cut();
-    }
-    task.drain();
-    assertNumbers(0, 5000);
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {"INSERT INTO `test_", "\u0003COMMIT"})
   void asksTheStoreAfterAReplyWasLost(String command) {

@@ -93,18 +93,6 @@ public final class MariaDbFixture extends SqlFixture {
     schemas.add(schema);
   }
 
-  /** A key cannot have a type of any length. */
-  @Override
-  public void createKeyedTable(String table, List<String> key, ColumnSpec... columns) {
-    String definitions =
-        Stream.of(columns)
-            .map(column -> key.contains(column.name()) ? bounded(define(column)) : define(column))
-            .collect(joining(", "));
-    execute(
-        "CREATE TABLE %s (%s, PRIMARY KEY (\"%s\"))"
-            .formatted(quoteTable(table), definitions, String.join("\", \"", key)));
-  }
-
   @Override
   public List<String> tables() {
     return values("SHOW TABLES");
@@ -152,24 +140,28 @@ public final class MariaDbFixture extends SqlFixture {
 
   @Override
   protected String define(ColumnSpec column) {
-    return List.of(ColumnSpec.Rule.UNIQUE, ColumnSpec.Rule.KEY).contains(column.rule())
-        ? bounded(super.define(column))
-        : super.define(column);
-  }
+    return column.rule() == ColumnSpec.Rule.UNIQUE ? defineInKey(column) : super.define(column);
+}
 
-  @Override
+/** A key cannot have a type of any length. */
+@Override
+protected String defineInKey(ColumnSpec column) {
+  return super.define(column).replace("LONGTEXT", "VARCHAR(200)").replace("LONGBLOB", "VARBINARY(200)");
+}
+
+@Override
   protected Object read(ResultSet row, int column) throws SQLException {
     String type = row.getMetaData().getColumnTypeName(column);
     if (!List.of("DATETIME", "TIMESTAMP").contains(type) || row.getString(column) == null) {
       return super.read(row, column);
     }
     LocalDateTime time = row.getObject(column, LocalDateTime.class);
-    return type.equals("TIMESTAMP") || holdsInstants(row.getMetaData(), column)
+    return type.equals("TIMESTAMP") || holdsInstants(row, column)
         ? time.toInstant(ZoneOffset.UTC)
         : time;
   }
 
-  private boolean holdsInstants(ResultSetMetaData columns, int column) throws SQLException {
+  private boolean holdsInstants(ResultSet row, int column) throws SQLException { ResultSetMetaData columns = row.getMetaData();
     String sql =
         "SELECT 1 FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s' AND column_comment = 'UTC'"
             .formatted(
@@ -177,14 +169,10 @@ public final class MariaDbFixture extends SqlFixture {
                 columns.getTableName(column),
                 columns.getColumnName(column));
     if (!instantColumns.containsKey(sql)) {
-      Map<String, Boolean> known = Map.copyOf(instantColumns);
-      instantColumns.put(sql, !query(sql).isEmpty());
-      instantColumns.putAll(known);
-    }
-    return instantColumns.get(sql);
+  try (Statement statement = row.getStatement().getConnection().createStatement()) {
+    instantColumns.put(sql, statement.executeQuery(sql).next());
   }
-
-  private static String bounded(String definition) {
-    return definition.replace("LONGTEXT", "VARCHAR(200)").replace("LONGBLOB", "VARBINARY(200)");
+}
+return instantColumns.get(sql);
   }
 }

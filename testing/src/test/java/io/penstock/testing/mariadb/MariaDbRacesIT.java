@@ -1,5 +1,7 @@
 package io.penstock.testing.mariadb;
 
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
+import io.penstock.testing.driver.TaskDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.SinkScenario;
@@ -46,11 +48,8 @@ class MariaDbRacesIT extends SinkScenario<MariaDbFixture> {
     }
     sink.set("insert.mode", "upsert").set("block.rows", 1).set("commit.rows", 1);
 
-    Stream.of(T0, T1).map(partition -> sink.startTask().assign(partition)).toList().stream()
-        .map(task -> DrivenSink.inBackground(task::drain))
-        .toList()
-        .forEach(CompletableFuture::join);
+    allAtOnce(List.of(sink.startTask().assign(T0), sink.startTask().assign(T1)), TaskDriver::drain);
 
-    assertThat(store.rows("t", "a", "b")).hasSize(1500).containsOnly(List.of("5", "7"));
+assertThat(store.rows("t", "a", "b")).hasSize(1500).containsOnly(List.of("5", "7"));
   }
 }

@@ -31,10 +31,7 @@ class MariaDbTablesIT extends SinkScenario<MariaDbFixture> {
     sink.tolerateErrors().load();
     assertThat(store.rows("t"))
         .containsExactlyInAnyOrder(row("ab", note), row("AB", note), row("ab ", note));
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("column \"sku\"", "768");
+    assertOneDeadLetter("column \"sku\"", "768");
   }
 
   @Test
@@ -58,10 +55,7 @@ class MariaDbTablesIT extends SinkScenario<MariaDbFixture> {
         "{'id':1,'code':'B'}");
     sink.set("insert.mode", "upsert").tolerateErrors().load();
     assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, "B", 0), row(2, "A", 0));
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("t-0@0", "column \"code\"");
+    assertOneDeadLetter("t-0@0", "column \"code\"");
   }
 
   @Test

@@ -111,10 +111,7 @@ class MariaDbValuesIT {
       produce("{'n':99,'pad':'" + "x".repeat(17 << 20) + "'}");
       sink.set("block.bytes", 1 << 26).tolerateErrors().load();
       assertNumbers(0, 20);
-      assertThat(sink.deadLetters().reasons())
-          .singleElement()
-          .asString()
-          .contains("max_allowed_packet");
+      assertOneDeadLetter("max_allowed_packet");
     }
   }
 

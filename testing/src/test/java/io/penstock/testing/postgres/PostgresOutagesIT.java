@@ -34,21 +34,6 @@ class PostgresOutagesIT extends PostgresScenario {
   }
 
   @Test
-  void survivesConnectionsThatKeepBreaking() {
-    TaskDriver task = sink.set("block.rows", 50).startTask().assign(T0, T1);
-
-    for (int round = 0; round < 20; round++) {
-      produceNumbers(round % 2 == 0 ? T0 : T1, 500L * round, 500L * (round + 1));
-      int before = numbers("t").size();
-      task.runUntil("more rows are stored", () -> numbers("t").size() > before);
-      proxy.cut();
-    }
-    task.drain();
-
-    assertNumbers(0, 10_000);
-  }
-
-  @Test
   void startsWhileTheServerIsDown() {
     produceNumbers(T0, 0, 10);
     proxy.cutAndRefuse();

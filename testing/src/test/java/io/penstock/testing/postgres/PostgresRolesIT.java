@@ -90,10 +90,7 @@ class PostgresRolesIT extends PostgresScenario {
     sink.tolerateErrors().load();
 
     assertNumbers(0, 2);
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("t-0@1", "row-level security");
+    assertOneDeadLetter("t-0@1", "row-level security");
   }
 
   @Test

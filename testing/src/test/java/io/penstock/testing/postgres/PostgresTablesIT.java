@@ -23,10 +23,7 @@ class PostgresTablesIT extends PostgresScenario {
     sink.tolerateErrors().load();
 
     assertThat(numbers("low")).containsExactly(5L, 6L);
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("t-0@1", "no partition");
+    assertOneDeadLetter("t-0@1", "no partition");
   }
 
   @Test
@@ -89,10 +86,7 @@ class PostgresTablesIT extends PostgresScenario {
     sink.tolerateErrors().load();
 
     assertThat(store.rows("t")).containsExactlyInAnyOrder(row(0, 7), row(3, 7));
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("t-0@2", "two is unlucky");
+    assertOneDeadLetter("t-0@2", "two is unlucky");
   }
 
   @Test
@@ -118,10 +112,7 @@ class PostgresTablesIT extends PostgresScenario {
     sink.tolerateErrors().load();
 
     assertNumbers(0, 2);
-    assertThat(sink.deadLetters().reasons())
-        .singleElement()
-        .asString()
-        .contains("t-0@1", "column \"n\"");
+    assertOneDeadLetter("t-0@1", "column \"n\"");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.penstock.testing.postgres;
 
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.Spelling.row;
 import static io.penstock.testing.driver.DrivenSink.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -159,10 +160,7 @@ class PostgresUpsertsIT extends PostgresScenario {
         tasks.add(sink.set("max.retries", 0).startTask().assign(partition));
       }
 
-      tasks.stream()
-          .map(task -> inBackground(() -> task.drain().stop()))
-          .toList()
-          .forEach(CompletableFuture::join);
+      allAtOnce(tasks, task -> task.drain().stop());
     }
 
     assertThat(store.rows("t", "id", "v"))

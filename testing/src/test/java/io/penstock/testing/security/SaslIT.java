@@ -138,13 +138,10 @@ class SaslIT {
             SECRET));
   }
 
-  /** Its worker logs as much as one does by default. */
   private ConnectCluster newCluster(KafkaBroker broker) {
-    List<String> flags = new ArrayList<>(KafkaJvm.QUICK_START);
-    flags.add("-Dorg.slf4j.simpleLogger.defaultLogLevel=info");
     ConnectCluster cluster =
         new ConnectCluster(broker.bootstrapServers(), Checkout.install(Checkout.archive()))
-            .jvmFlags(flags)
+            .logInFull()
             .set("exactly.once.source.support", "enabled");
     for (String prefix : List.of("", "consumer.", "producer.", "admin.")) {
       client.forEach((key, value) -> cluster.set(prefix + key, value));

@@ -1,5 +1,6 @@
 package io.penstock.testing.worker;
 
+import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.stack.Checkout;
@@ -37,8 +38,11 @@ class DebeziumMirrorIT {
   private final PostgresFixture source = new PostgresFixture(server);
   private final PostgresFixture mirror = new PostgresFixture();
 
-  @Test
-  void endsWithIdenticalTablesThroughAKillAndANewColumn(
+  @AfterEach
+void stopTheSource() { server.stop(); }
+
+@Test
+void endsWithIdenticalTablesThroughAKillAndANewColumn(
       @Shown("cdc.format=debezium") String settings) throws IOException {
     createSourceTables();
     try (source;

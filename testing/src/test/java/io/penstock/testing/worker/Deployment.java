@@ -1,5 +1,6 @@
 package io.penstock.testing.worker;
 
+import io.penstock.testing.export.ExportedRecords;
 import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -98,12 +99,7 @@ final class Deployment implements AutoCloseable {
 
   /** Fails at once if the connector does. */
   void await(String what, BooleanSupplier condition) {
-    Wait.until(
-        what,
-        () -> {
-          rest.checkNotFailed(name);
-          return condition.getAsBoolean();
-        });
+    rest.await(name, what, condition);
   }
 
   long workersAtWork() {
@@ -124,35 +120,16 @@ final class Deployment implements AutoCloseable {
   /** Returns once the consumer group is empty too, as it must be for its offsets to be changed. */
   void stop() {
     rest.stop(name);
-    String group = "connect-" + name;
-    Wait.until(
-        "the group is empty",
-        () ->
-            Kafka.await(kafka.admin().describeConsumerGroups(List.of(group)).all())
-                .get(group)
-                .members()
-                .isEmpty());
-  }
+    Wait.until("the group is empty", () -> kafka.groupOf(name).members().isEmpty());
+}
 
-  List<ConsumerRecord<byte[], byte[]>> deadLetters() {
-    TopicPartition dead = new TopicPartition(name + "-dead", 0);
-    try (KafkaConsumer<byte[], byte[]> consumer =
-        new KafkaConsumer<>(
-            Map.of("bootstrap.servers", kafka.bootstrapServers()),
-            new ByteArrayDeserializer(),
-            new ByteArrayDeserializer())) {
-      consumer.assign(List.of(dead));
-      consumer.seek(dead, 0);
-      long end = consumer.endOffsets(List.of(dead)).get(dead);
-      List<ConsumerRecord<byte[], byte[]>> letters = new ArrayList<>();
-      while (letters.size() < end) {
-        consumer.poll(Duration.ofMillis(100)).forEach(letters::add);
-      }
-      return letters;
-    }
-  }
+List<ConsumerRecord<byte[], byte[]>> deadLetters() {
+    List<ConsumerRecord<byte[], byte[]>> letters = new ArrayList<>();
+ExportedRecords.read(name + "-dead", letters::add);
+return letters;
+}
 
-  static List<byte[]> json(String... singleQuoted) {
+static List<byte[]> json(String... singleQuoted) {
     return Stream.of(singleQuoted).map(text -> text.replace('\'', '"').getBytes(UTF_8)).toList();
   }
 

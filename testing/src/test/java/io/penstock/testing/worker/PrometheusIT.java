@@ -47,10 +47,8 @@ class PrometheusIT {
   static void loadExportAndScrape() throws URISyntaxException {
     Path agent =
         Path.of(JavaAgent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    List<String> flags = new ArrayList<>(KafkaJvm.QUICK_START);
-    flags.add("-javaagent:%s=%s:%s".formatted(agent, ADDRESS, RULES));
-    worker = KafkaServer.connectCluster(Checkout.archive()).jvmFlags(flags).startWorker();
-    store = new PostgresFixture();
+    worker = KafkaServer.connectCluster(Checkout.archive()).addJvmFlag("-javaagent:%s=%s:%s".formatted(agent, ADDRESS, RULES)).startWorker();
+store = new PostgresFixture();
     store.execute("CREATE TABLE t (n bigint PRIMARY KEY)");
     Deployment sink =
         new Deployment(worker, store).set("tasks.max", 2).set("report.interval.ms", 500);

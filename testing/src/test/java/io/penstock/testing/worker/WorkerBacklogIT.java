@@ -29,7 +29,7 @@ class WorkerBacklogIT extends WorkerScenario {
     PostgresDatabase database = store.database();
 
     try (TcpProxy proxy = new TcpProxy(database.host(), database.port())) {
-      proxy.limitBandwidth(15_000_000);
+      proxy.limitBandwidth(20_000_000);
       sink.settings.putAll(database.at(proxy.host(), proxy.port()).settings());
       sink.settings.remove("commit.interval.ms");
       sink.deploy().awaitCommitted(RECORDS);

@@ -96,7 +96,7 @@ class WorkerExportIT {
         rest.deploy(name, settings);
 
         long seen = store.rows("t", "id").size();
-        await("new rows are followed", () -> ExportedRecords.ids(name).size() > seen + 20);
+        await("new rows are followed", () -> committed() > seen && ExportedRecords.ids(name).size() > seen + 20);
         worker.restart();
       }
       List<Long> all = ExportedRecords.ids(store);
@@ -192,11 +192,6 @@ class WorkerExportIT {
   }
 
   private void await(String what, BooleanSupplier condition) {
-    Wait.until(
-        what,
-        () -> {
-          rest.checkNotFailed(name);
-          return condition.getAsBoolean();
-        });
+    rest.await(name, what, condition);
   }
 }

@@ -18,12 +18,8 @@ abstract class WorkerScenario {
   static final ConnectWorker WORKER =
       KafkaServer.connectCluster(Checkout.archive())
           .heap("256m")
-          .jvmFlags(
-              Stream.concat(
-                      KafkaJvm.QUICK_START.stream(),
-                      Stream.of("-Dorg.slf4j.simpleLogger.defaultLogLevel=info"))
-                  .toList())
-          // So nothing but the task's own timer wakes an idle poll.
+          .logInFull()
+// So nothing but the task's own timer wakes an idle poll.
           .set("offset.flush.interval.ms", "3600000")
           .startWorker();
 
