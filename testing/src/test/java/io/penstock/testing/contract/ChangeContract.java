@@ -37,8 +37,9 @@ public abstract class ChangeContract {
     }
   }
 
-  @Nested
-  class Evolution extends EvolutionContract {
+  @Nested class SourceTypes extends SourceTypesContract { SourceTypes() { super(newFixture()); } }
+
+@Nested class Evolution extends EvolutionContract {
     Evolution() {
       super(newFixture());
     }

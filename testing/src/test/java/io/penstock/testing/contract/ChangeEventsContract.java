@@ -34,39 +34,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/**
- * Debezium's events, built as its documentation describes them, in each way that they can travel.
- */
-public abstract class ChangeEventsContract extends KeyedScenario {
+/** What each kind of Debezium's events does to a table. */
+abstract class ChangeEventsContract extends ChangeEventScenario {
   private static final String UNAVAILABLE = "__debezium_unavailable_value";
-  private static final Schema ROW_KEY =
-      SchemaBuilder.struct().name("shop.Key").field("id", Schema.INT32_SCHEMA).build();
-  private static final Schema SOURCE =
-      SchemaBuilder.struct()
-          .name("shop.Source")
-          .field("db", Schema.STRING_SCHEMA)
-          .field("table", Schema.STRING_SCHEMA)
-          .field("lsn", Schema.INT64_SCHEMA)
-          .build();
 
-  private final FakeSchemaRegistry registry = new FakeSchemaRegistry();
-  private Wire wire;
-  private Schema image =
-      image()
-          .field("a", Schema.OPTIONAL_STRING_SCHEMA)
-          .field("b", Schema.OPTIONAL_INT32_SCHEMA)
-          .build();
-  private long position;
-
-  protected ChangeEventsContract(StoreFixture store) {
-    super(store);
-    sink.unset("insert.mode").unset("delete.enabled").set("cdc.format", "debezium");
-  }
-
-  @AfterEach
-  void closeRegistry() {
-    registry.close();
-  }
+  ChangeEventsContract(StoreFixture store) { super(store); }
 
   @ParameterizedTest
   @EnumSource
@@ -138,131 +110,6 @@ public abstract class ChangeEventsContract extends KeyedScenario {
     sink.set("cdc.unavailable.value.policy", "default").load();
 
     assertThat(store.rows("t")).containsExactly(row(1, null, 1));
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"STRUCTS", "JSON_WITH_SCHEMA", "AVRO"})
-  void readsTheTypesOfAPostgresSource(Wire over) {
-    use(over);
-    Schema anyDecimal =
-        SchemaBuilder.struct()
-            .name("io.debezium.data.VariableScaleDecimal")
-            .field("scale", Schema.INT32_SCHEMA)
-            .field("value", Schema.BYTES_SCHEMA)
-            .build();
-    image =
-        image()
-            .field("d", SchemaBuilder.int32().name("io.debezium.time.Date"))
-            .field("tm", SchemaBuilder.int64().name("io.debezium.time.MicroTime"))
-            .field("ts", SchemaBuilder.int64().name("io.debezium.time.MicroTimestamp"))
-            .field("tz", SchemaBuilder.string().name("io.debezium.time.ZonedTimestamp"))
-            .field("fixed", Decimal.schema(2))
-            .field("loose", anyDecimal)
-            .field("u", SchemaBuilder.string().name("io.debezium.data.Uuid"))
-            .field("j", SchemaBuilder.string().name("io.debezium.data.Json"))
-            .build();
-    store.createTable(
-        "t",
-        INT32.named("id", KEY),
-        DATE.named("d"),
-        TIME.named("tm"),
-        TIMESTAMP.named("ts"),
-        INSTANT.named("tz"),
-        DECIMAL_18_4.named("fixed"),
-        DECIMAL_18_4.named("loose"),
-        UUID.named("u"),
-        JSON.named("j"));
-    String uuid = "00000000-0000-4000-8000-00000000000a";
-    write(
-        "c",
-        1,
-        19783,
-        42L,
-        1709251200000042L,
-        "2024-03-01T05:30:00.000042+05:30",
-        new BigDecimal("-19.99"),
-        new Struct(anyDecimal).put("scale", 3).put("value", new byte[] {1, 0}),
-        uuid,
-        "{\"k\": 1}");
-
-    sink.load();
-
-    assertThat(store.rows("t"))
-        .containsExactly(
-            row(
-                1,
-                "2024-03-01",
-                "00:00:00.000042",
-                "2024-03-01T00:00:00.000042",
-                "2024-03-01T00:00:00.000042Z",
-                "-19.9900",
-                "0.2560",
-                uuid,
-                "{\"k\":1}"));
-  }
-
-  @ParameterizedTest
-  @EnumSource(names = {"STRUCTS", "JSON_WITH_SCHEMA", "AVRO"})
-  void readsTheTypesOfAMysqlSource(Wire over) {
-    use(over);
-    image =
-        image()
-            .field(
-                "big",
-                SchemaBuilder.int64().parameter("__debezium.source.column.type", "BIGINT UNSIGNED"))
-            .field(
-                "bits",
-                SchemaBuilder.bytes().name("io.debezium.data.Bits").parameter("length", "10"))
-            .field(
-                "flags",
-                SchemaBuilder.bytes().name("io.debezium.data.Bits").parameter("length", "10"))
-            .field(
-                "size",
-                SchemaBuilder.string()
-                    .name("io.debezium.data.Enum")
-                    .parameter("allowed", "new,done"))
-            .field(
-                "days",
-                SchemaBuilder.string()
-                    .name("io.debezium.data.EnumSet")
-                    .parameter("allowed", "a,b,c"))
-            .field("y", SchemaBuilder.int32().name("io.debezium.time.Year"))
-            .field(
-                "zero",
-                SchemaBuilder.int64()
-                    .name("io.debezium.time.Timestamp")
-                    .optional()
-                    .defaultValue(0L))
-            .field("epoch", SchemaBuilder.int32().name("io.debezium.time.Date"))
-            .build();
-    store.createTable(
-        "t",
-        INT32.named("id", KEY),
-        DECIMAL_38_0.named("big"),
-        TEXT.named("bits"),
-        INT64.named("flags"),
-        ENUM.named("size"),
-        TEXT.named("days"),
-        INT32.named("y"),
-        TIMESTAMP.named("zero"),
-        DATE.named("epoch"));
-    // A zero date comes as null where the column allows that, and else as the epoch.
-    write("c", 1, -6L, new byte[] {3, 1}, new byte[] {3, 1}, "done", "a,c", 2024, null, 0);
-
-    sink.load();
-
-    assertThat(store.rows("t"))
-        .containsExactly(
-            row(
-                1,
-                "18446744073709551610",
-                "0100000011",
-                259,
-                "done",
-                "a,c",
-                2024,
-                null,
-                "1970-01-01"));
   }
 
   @Test
@@ -379,52 +226,4 @@ public abstract class ChangeEventsContract extends KeyedScenario {
     assertThat(sink.loadUntilFailure()).contains("t-0@0", "no Debezium change event");
   }
 
-  private void use(Wire over) {
-    wire = over;
-    wire.configure(sink, registry);
-  }
-
-  private static SchemaBuilder image() {
-    return SchemaBuilder.struct().name("shop.Value").optional().field("id", Schema.INT32_SCHEMA);
-  }
-
-  private Struct imageOf(Object... values) {
-    Struct struct = new Struct(image);
-    IntStream.range(0, values.length).forEach(i -> struct.put(image.fields().get(i), values[i]));
-    return struct;
-  }
-
-  private void write(String op, Object... values) {
-    send((Integer) values[0], op, null, imageOf(values));
-  }
-
-  /** The event, and the tombstone that follows it. */
-  private void delete(int id) {
-    send(id, "d", imageOf(id), null);
-    log.append(T0, keyOf(id), SchemaAndValue.NULL, null);
-  }
-
-  private void send(Integer id, String op, Struct before, Struct after) {
-    Schema envelope =
-        SchemaBuilder.struct()
-            .name("shop.Envelope")
-            .field("before", image)
-            .field("after", image)
-            .field("source", SOURCE)
-            .field("op", Schema.STRING_SCHEMA)
-            .build();
-    Struct source =
-        new Struct(SOURCE).put("db", "shop").put("table", "orders").put("lsn", position++);
-    Struct event =
-        new Struct(envelope)
-            .put("before", before)
-            .put("after", after)
-            .put("source", source)
-            .put("op", op);
-    log.append(T0, keyOf(id), wire.carry(event, registry), null);
-  }
-
-  private SchemaAndValue keyOf(Integer id) {
-    return wire.carry(id == null ? null : new Struct(ROW_KEY).put("id", id), registry);
-  }
 }

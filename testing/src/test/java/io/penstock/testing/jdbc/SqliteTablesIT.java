@@ -90,7 +90,7 @@ import org.junit.jupiter.params.provider.ValueSource;
           "CREATE TABLE t (id INTEGER PRIMARY KEY, at DATETIME NOT NULL)",
           "INSERT INTO t VALUES (1, '2024-03-01T10:00:00.000Z'), (2, '2024-03-01 10:00:00'), (3, '2024-03-01 11:00:00.5')");
       try (DrivenSource source = new DrivenSource(store.settings())) {
-        source.set("mode", "timestamp").set("timestamp.column.name", "at").crashAt(1);
+        source.set("mode", "timestamp").set("timestamp.column.name", "at").set("timestamp.delay.interval.ms", 1).crashAt(1);
         source.start().awaitExactly(3).assertIdle();
         assertThat(source.texts())
             .extracting(text -> text.charAt(6))

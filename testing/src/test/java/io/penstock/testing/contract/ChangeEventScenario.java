@@ -1,0 +1,116 @@
+package io.penstock.testing.contract;
+
+import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
+import static io.penstock.testing.contract.ColumnType.BYTES;
+import static io.penstock.testing.contract.ColumnType.DATE;
+import static io.penstock.testing.contract.ColumnType.DECIMAL_18_4;
+import static io.penstock.testing.contract.ColumnType.DECIMAL_38_0;
+import static io.penstock.testing.contract.ColumnType.ENUM;
+import static io.penstock.testing.contract.ColumnType.INSTANT;
+import static io.penstock.testing.contract.ColumnType.INT32;
+import static io.penstock.testing.contract.ColumnType.INT64;
+import static io.penstock.testing.contract.ColumnType.JSON;
+import static io.penstock.testing.contract.ColumnType.TEXT;
+import static io.penstock.testing.contract.ColumnType.TIME;
+import static io.penstock.testing.contract.ColumnType.TIMESTAMP;
+import static io.penstock.testing.contract.ColumnType.UUID;
+import static io.penstock.testing.contract.Spelling.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.FakeSchemaRegistry;
+import io.penstock.testing.driver.DrivenSink;
+import java.math.BigDecimal;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Builds Debezium's events as its documentation describes them, in each way that they can travel. */
+abstract class ChangeEventScenario extends KeyedScenario {
+  private static final Schema ROW_KEY =
+      SchemaBuilder.struct().name("shop.Key").field("id", Schema.INT32_SCHEMA).build();
+  private static final Schema SOURCE =
+      SchemaBuilder.struct()
+          .name("shop.Source")
+          .field("db", Schema.STRING_SCHEMA)
+          .field("table", Schema.STRING_SCHEMA)
+          .field("lsn", Schema.INT64_SCHEMA)
+          .build();
+
+  final FakeSchemaRegistry registry = new FakeSchemaRegistry();
+  Wire wire;
+  Schema image =
+      image()
+          .field("a", Schema.OPTIONAL_STRING_SCHEMA)
+          .field("b", Schema.OPTIONAL_INT32_SCHEMA)
+          .build();
+  long position;
+
+  ChangeEventScenario(StoreFixture store) {
+    super(store);
+    sink.unset("insert.mode").unset("delete.enabled").set("cdc.format", "debezium");
+  }
+
+  @AfterEach
+  void closeRegistry() {
+    registry.close();
+  }
+
+  void use(Wire over) {
+    wire = over;
+    wire.configure(sink, registry);
+  }
+
+  static SchemaBuilder image() {
+    return SchemaBuilder.struct().name("shop.Value").optional().field("id", Schema.INT32_SCHEMA);
+  }
+
+  Struct imageOf(Object... values) {
+    Struct struct = new Struct(image);
+    IntStream.range(0, values.length).forEach(i -> struct.put(image.fields().get(i), values[i]));
+    return struct;
+  }
+
+  void write(String op, Object... values) {
+    send((Integer) values[0], op, null, imageOf(values));
+  }
+
+  /** The event, and the tombstone that follows it. */
+  void delete(int id) {
+    send(id, "d", imageOf(id), null);
+    log.append(T0, keyOf(id), SchemaAndValue.NULL, null);
+  }
+
+  void send(Integer id, String op, Struct before, Struct after) {
+    Schema envelope =
+        SchemaBuilder.struct()
+            .name("shop.Envelope")
+            .field("before", image)
+            .field("after", image)
+            .field("source", SOURCE)
+            .field("op", Schema.STRING_SCHEMA)
+            .build();
+    Struct source =
+        new Struct(SOURCE).put("db", "shop").put("table", "orders").put("lsn", position++);
+    Struct event =
+        new Struct(envelope)
+            .put("before", before)
+            .put("after", after)
+            .put("source", source)
+            .put("op", op);
+    log.append(T0, keyOf(id), wire.carry(event, registry), null);
+  }
+
+  private SchemaAndValue keyOf(Integer id) {
+    return wire.carry(id == null ? null : new Struct(ROW_KEY).put("id", id), registry);
+  }
+}
