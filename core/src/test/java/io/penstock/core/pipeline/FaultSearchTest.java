@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.OptionalInt;
 import java.util.Random;
 import java.util.TreeSet;
@@ -38,7 +39,7 @@ class FaultSearchTest {
   }
 
   /** Returns the number of ranges tried. */
-  private static int search(TreeSet<Integer> faults, IntFunction<OptionalInt> guess) {
+  private static int search(NavigableSet<Integer> faults, IntFunction<OptionalInt> guess) {
     FaultSearch search = new FaultSearch(SIZE);
     List<Integer> rejected = new ArrayList<>();
     int settled = 0;
