@@ -101,19 +101,19 @@ class ClickHouseAccessIT extends ClickHouseScenario {
     }
   }
 
-  private void assertRefused(String key, String value, String reason) {
-    Map<String, String> errors = sink.set(key, value).validate();
-    sink.unset(key).set(store.settings());
-
-    assertThat(errors).containsOnlyKeys(key);
-    assertThat(errors.get(key)).contains(reason).doesNotContain(SECRET);
-  }
-
   @Test
   void exportsWithNothingButTheRightToSelectWhateverLimitTheProfileSets() {
     sink.load();
     try (DrivenSource source = new DrivenSource(store.database().as("reader").settings())) {
       assertThat(source.start().awaitExactly(10).texts()).contains("{\"n\":9}");
     }
+  }
+
+  private void assertRefused(String key, String value, String reason) {
+    Map<String, String> errors = sink.set(key, value).validate();
+    sink.unset(key).set(store.settings());
+
+    assertThat(errors).containsOnlyKeys(key);
+    assertThat(errors.get(key)).contains(reason).doesNotContain(SECRET);
   }
 }

@@ -208,14 +208,6 @@ void findsThreeRefusedRowsAmongMany() {
     assertThat(sink.deadLetters().offsets()).containsExactly(5L, 5L);
   }
 
-  /** The parser refuses text, and the store a negative number. */
-  private void produceBadRecordAmongTen(String bad) {
-    store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
-    produceNumbers(T0, 0, 5);
-    produce("{'n':" + bad + "}");
-    produceNumbers(T0, 5, 10);
-  }
-
   /** By then the sink no longer holds the records that it has sent. */
   @Test
   void findsARefusedRowAfterALongRunOfGoodOnes() {
@@ -230,5 +222,13 @@ void findsThreeRefusedRowsAmongMany() {
 
     assertNumbers(0, 51_020);
     assertThat(sink.deadLetters().offsets()).containsOnly(51_010L, 51_011L);
+  }
+
+  /** The parser refuses text, and the store a negative number. */
+  private void produceBadRecordAmongTen(String bad) {
+    store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
+    produceNumbers(T0, 0, 5);
+    produce("{'n':" + bad + "}");
+    produceNumbers(T0, 5, 10);
   }
 }

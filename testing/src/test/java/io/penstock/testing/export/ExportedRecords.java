@@ -1,5 +1,9 @@
 package io.penstock.testing.export;
 
+import java.util.Objects;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.header.Header;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -53,7 +57,12 @@ public final class ExportedRecords {
     return texts;
   }
 
-  /** In ascending order, with any repeats. */
+  /** The values of a record's headers, one to a line. */
+public static String headers(ConsumerRecord<byte[], byte[]> record) {
+  return Stream.of(record.headers().toArray()).map(Header::value).filter(Objects::nonNull).map(value -> new String(value, UTF_8)).collect(Collectors.joining("\n"));
+}
+
+/** In ascending order, with any repeats. */
   public static List<Long> ids(String topic) {
     List<Long> ids = new ArrayList<>();
     read(topic, record -> ids.add(idOf(new String(record.value(), UTF_8))));

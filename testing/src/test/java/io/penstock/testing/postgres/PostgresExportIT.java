@@ -212,12 +212,6 @@ class PostgresExportIT extends ExportScenario<PostgresFixture> {
     assertThat(errors.get(blamed)).contains(message).doesNotContain("CANARY");
   }
 
-  private void fill(int rows) {
-    store.execute(
-        "CREATE TABLE t (id int PRIMARY KEY, pad text)",
-        "INSERT INTO t SELECT generate_series(1, " + rows + "), repeat('x', 1000)");
-  }
-
   @Test
   void connectNeedHoldOnlyTheLastRecordOfEachPollUntilItCommits() {
     createTableWithIds();
@@ -227,5 +221,11 @@ class PostgresExportIT extends ExportScenario<PostgresFixture> {
     assertThat(new HashSet<>(source.records()))
         .as("three last records, and one for all others")
         .hasSize(4);
+  }
+
+  private void fill(int rows) {
+    store.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, pad text)",
+        "INSERT INTO t SELECT generate_series(1, " + rows + "), repeat('x', 1000)");
   }
 }

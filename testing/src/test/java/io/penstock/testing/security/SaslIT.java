@@ -1,5 +1,6 @@
 package io.penstock.testing.security;
 
+import static io.penstock.testing.export.ExportedRecords.headers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -178,11 +179,8 @@ class SaslIT {
           "dead",
           letter ->
               letters.add(
-                  Stream.of(letter.headers().toArray())
-                      .filter(header -> header.value() != null)
-                      .map(header -> new String(header.value(), UTF_8))
-                      .collect(Collectors.joining("\n"))));
-    }
+                  headers(letter)));
+}
     return letters;
   }
 

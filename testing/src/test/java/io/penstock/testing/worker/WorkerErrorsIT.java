@@ -1,5 +1,6 @@
 package io.penstock.testing.worker;
 
+import static io.penstock.testing.export.ExportedRecords.headers;
 import static io.penstock.testing.worker.Deployment.assertNumbers;
 import static io.penstock.testing.worker.Deployment.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -122,13 +123,5 @@ class WorkerErrorsIT extends WorkerScenario {
         .doesNotContain(CANARY);
     assertThat(sink.deadLetters()).hasSize(2).noneMatch(letter -> headers(letter).contains(CANARY));
     assertThat(WORKER.log().lines()).noneMatch(line -> line.contains(CANARY));
-  }
-
-  private static String headers(ConsumerRecord<byte[], byte[]> letter) {
-    return Stream.of(letter.headers().toArray())
-        .map(Header::value)
-        .filter(Objects::nonNull)
-        .map(value -> new String(value, UTF_8))
-        .collect(Collectors.joining("\n"));
   }
 }
