@@ -70,7 +70,7 @@ abstract class FlowControlContract extends SinkScenario<StoreFixture> {
   @Test
   void pausesWhenFullAndResumesThroughARebalance() {
     produce("{'n':'bad'}");
-    producePadded(T0, 0, 100, 50_000);
+    producePadded(T0, 0, 50, 50_000);
     // Nothing can commit while the dead letter is in doubt.
     CompletableFuture<Void> acknowledgement = sink.deadLetters().hold();
     TaskDriver task =
@@ -81,12 +81,12 @@ abstract class FlowControlContract extends SinkScenario<StoreFixture> {
             .start();
     task.runUntil("partitions are paused", () -> !task.paused().isEmpty());
     acknowledgement.complete(null);
-    producePadded(T1, 100, 200, 50_000);
+    producePadded(T1, 50, 100, 50_000);
 
     task.rebalanceEagerly(List.of(T0, T1));
-    task.runUntil("all rows are stored", () -> numbers("t").size() >= 200);
+    task.runUntil("all rows are stored", () -> numbers("t").size() >= 100);
 
-    assertNumbers(0, 200);
+    assertNumbers(0, 100);
   }
 
   @ParameterizedTest

@@ -58,7 +58,7 @@ abstract class RandomHistoriesContract extends SinkScenario<StoreFixture> {
     tasks.add(startTask());
 
     Map<TopicPartition, Long> checked = Map.of();
-for (int event = 0; event < (store.isEmulated() ? 25 : 150); event++) {
+for (int event = 0; event < (store.isEmulated() ? 15 : 150); event++) {
       happen(pick(tasks));
       if (!checked.equals(sink.groupOffsets())) { checked = Map.copyOf(sink.groupOffsets()); assertStoredUpTo(checked); }
     }

@@ -114,7 +114,7 @@ enum Party {
     Map<String, String> settings =
         new HashMap<>(database.at(proxy.host(), proxy.port()).settings());
     if (ClickHouseServer.isEmulated()) {
-      settings.putAll(Map.of("connection.timeout.ms", "30000", "commit.interval.ms", "1000"));
+      settings.putAll(Map.of("connection.timeout.ms", "30000", "commit.interval.ms", "2000"));
     }
     return served(
         new ClickHouseFixture(database),

@@ -35,7 +35,7 @@ class WorkerCrashIT {
           "CREATE MATERIALIZED VIEW counting TO counts AS SELECT count() AS c FROM t");
       ConnectWorker first = cluster.startWorker();
       Deployment sink =
-          new Deployment(first, clickHouse).set("tasks.max", 2).set("commit.interval.ms", 300);
+          new Deployment(first, clickHouse).set("tasks.max", 2).set("commit.interval.ms", 900);
       KAFKA.createTopic(sink.name, PARTITIONS);
       sink.deploy();
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 /** The Parquet store in the full archive, on a real worker with a 256 MB heap. */
-class WorkerParquetIT {
+class ParquetWorkerIT {
   private static final Kafka KAFKA = KafkaServer.shared();
   private static final ConnectWorker WORKER =
       KafkaServer.connectCluster(Checkout.fullArchive()).heap("256m").startWorker();
