@@ -103,6 +103,7 @@ public final class SourceValidation {
 
   private static void checkFeed(ExportJob job, Unloader unloader, Feed feed) {
     Relation relation = job.check(unloader, feed);
+    // Only a query shows whether the store can read the filter.
     if (!feed.selection().filter().isEmpty()) {
       unloader.estimateRows(relation);
     }

@@ -90,7 +90,6 @@ final class Binding {
     RowPlan plan = plans.get(absent);
     if (plan == null) {
       plan = newPlan();
-
       plans.put((BitSet) absent.clone(), plan);
     }
     lastPlan = plan;

@@ -69,7 +69,6 @@ public final class TableWriter {
   private Binding bindingOf(Row row) {
     Binding binding = lastBinding;
     if (binding == null || !binding.isFor(row)) {
-
       binding =
           bindings.computeIfAbsent(
               new BindingKey(row.shape(), row.operation()),

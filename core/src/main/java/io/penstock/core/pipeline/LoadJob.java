@@ -36,10 +36,8 @@ public final class LoadJob {
   }
 
   private LoadJob(Settings settings, UnaryOperator<ReadRules> adaptReading, Confidence confidence) {
-
     this.settings = settings;
     storeProvider = StoreProvider.of(settings);
-
     this.confidence = confidence;
     sizes = PipelineSettings.from(settings, storeProvider);
     pace = new Pace(storeSettings().timeout());

@@ -42,7 +42,6 @@ final class FieldRouting {
       }
       values.add(textOf(value, i));
     }
-
     return names.computeIfAbsent(values, this::nameFor);
   }
 

@@ -197,7 +197,6 @@ public final class RouteReader {
   private RowAssembler assemblerOf(Target target) {
     RowAssembler known = assemblers.get(target.name());
     if (known == null || known.target() != target) {
-
       known = new RowAssembler(target, events != null);
       assemblers.put(target.name(), known);
     }

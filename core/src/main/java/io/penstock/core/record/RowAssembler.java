@@ -69,7 +69,6 @@ final class RowAssembler {
     if (!hasKey && (needsKey || (keyIfAny && record.value().operation() != Operation.CREATE))) {
       throw new BadRowException("the record has no key, so its row cannot be found");
     }
-
     boolean usesKey = hasKey && (needsKey || keyIfAny);
     if (!usesKey && valueIsKey) {
       unusedNames = absentIn(record.value());

@@ -12,12 +12,14 @@ final class BulkValues {
   private static final int VALUE_FOLLOWS = 0;
   private static final int IS_NULL = 1;
   private static final int DATETIME_BYTES = 11;
+  private static final int MAX_DECIMAL_DIGITS = 65;
   private static final int LONGEST_SHORT_TEXT = 250;
   private static final int LONG_LENGTH_FOLLOWS = 0xFE;
 
   private final MariaDbType[] columns;
   private final DataType[] parameters;
   private final ValueText text;
+  private final ByteSink scalar = new ByteSink(64);
 
   BulkValues(List<MariaDbType> columns, ZoneOffset sessionOffset) {
     this.columns = columns.toArray(MariaDbType[]::new);
@@ -53,23 +55,25 @@ final class BulkValues {
 
   private void writeText(MariaDbType type, Value value, ByteSink out) {
     switch (value.kind()) {
-      case TEXT, JSON, BYTES -> {
-        int length = ValueText.checkLength(type, value).length();
-        if (length > LONGEST_SHORT_TEXT) {
-          out.putByte(LONG_LENGTH_FOLLOWS);
-          out.putLong(Long.reverseBytes(length));
-        } else {
-          out.putByte(length);
-        }
-        out.put(value.bytes(), value.offset(), length);
-      }
+      case TEXT, JSON, BYTES ->
+          writeBytes(
+              ValueText.checkLength(type, value).bytes(), value.offset(), value.length(), out);
       default -> {
-        // No number, date or time is as long as a short text can be.
-        int lengthAt = out.reserve(1);
-        text.writeScalar(type, value, out);
-        out.array()[lengthAt] = (byte) (out.size() - lengthAt - 1);
+        scalar.truncate(0);
+        text.writeScalar(type, value, scalar);
+        writeBytes(scalar.array(), 0, scalar.size(), out);
       }
     }
+  }
+
+  private static void writeBytes(byte[] bytes, int from, int length, ByteSink out) {
+    if (length > LONGEST_SHORT_TEXT) {
+      out.putByte(LONG_LENGTH_FOLLOWS);
+      out.putLong(Long.reverseBytes(length));
+    } else {
+      out.putByte(length);
+    }
+    out.put(bytes, from, length);
   }
 
   private static void writeDateTime(long seconds, int nanos, ByteSink out) {
@@ -90,7 +94,9 @@ final class BulkValues {
     return switch (type.logical().kind()) {
       case BOOLEAN, INT -> DataType.BIGINT;
       case UINT -> type.logical().size() < Long.SIZE ? DataType.BIGINT : DataType.DECIMAL;
-      case DECIMAL -> DataType.DECIMAL;
+      // A DOUBLE(m,d) can have more digits than a decimal parameter.
+      case DECIMAL ->
+          type.logical().size() > MAX_DECIMAL_DIGITS ? DataType.VARSTRING : DataType.DECIMAL;
       case FLOAT32, FLOAT64 -> DataType.DOUBLE;
       case TIMESTAMP, INSTANT -> DataType.DATETIME;
       case BYTES -> DataType.BLOB;

@@ -20,8 +20,9 @@ final class MariaDbErrors implements Faults {
 
   private static final Set<Integer> OUT_OF_ROOM =
       Set.of(3, 1021, 1026, 1030, 1037, 1041, 1114, 1135, 1206, 1534, 1637);
+  private static final int OUT_OF_STATEMENTS = 1461;
   private static final Set<Integer> BUSY =
-      Set.of(1020, 1040, 1180, 1181, 1203, 1205, 1226, 1297, 1412, 1461, 3024, 4031);
+      Set.of(1020, 1040, 1180, 1181, 1203, 1205, 1226, 1297, 1412, OUT_OF_STATEMENTS, 3024, 4031);
   private static final Set<Integer> READ_ONLY = Set.of(1290, 1792, 1836);
 
   /** A new connection finds that out, and sends batches. */
@@ -98,5 +99,9 @@ final class MariaDbErrors implements Faults {
 
   static boolean isDenied(@Nullable Throwable failure) {
     return failure instanceof SQLException e && DENIED.contains(e.getErrorCode());
+  }
+
+  static boolean isOutOfStatements(@Nullable Throwable failure) {
+    return failure instanceof SQLException e && e.getErrorCode() == OUT_OF_STATEMENTS;
   }
 }

@@ -1,6 +1,7 @@
 package io.penstock.stores.mariadb;
 
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.OutageException;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
@@ -54,6 +55,11 @@ final class OffsetTableHost implements OffsetTable.Host {
         session
             .connection()
             .execute("PREPARE penstock FROM @penstock; DEALLOCATE PREPARE penstock");
+      }
+    } catch (OutageException e) {
+      // Where nothing can be prepared, a missing grant shows at the first claim.
+      if (!MariaDbErrors.isOutOfStatements(e.getCause())) {
+        throw e;
       }
     } catch (FatalException e) {
       if (!MariaDbErrors.isDenied(e.getCause())) {

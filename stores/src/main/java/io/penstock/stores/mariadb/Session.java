@@ -20,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class Session implements AutoCloseable {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\..*");
 
-  /** Before these, a bulk insert lost rows to a trigger that inserts too (MDEV-24411). */
+  /**
+   * Before these, a bulk insert lost rows to a trigger that inserts too (MDEV-24411, MDEV-34958).
+   */
   private static final Pattern SAFE_FOR_BULK =
       Pattern.compile(
-          "(10\\.6\\.(19|[2-9]\\d)|10\\.11\\.(9|\\d\\d)|11\\.4\\.([3-9]|\\d\\d)|11\\.([6-9]|\\d\\d)|1[2-9]|[2-9]\\d)\\b.*MariaDB.*");
+          "(10\\.6\\.(2[1-9]|[3-9]\\d)|10\\.11\\.(1[1-9]|[2-9]\\d)|11\\.4\\.([5-9]|\\d\\d)|11\\.8\\.[1-9]\\d?|1[2-9]|[2-9]\\d)\\b.*MariaDB.*");
 
   /** No other mode may bend values: some read an empty string as null, or 0 as the next id. */
   private static final String LOADING =

@@ -228,7 +228,8 @@ public final class OffsetTable implements OffsetStore {
       rows.add(row);
     }
     try {
-      batch(
+      // MariaDB's driver would prepare a batch on the server, which may not allow that.
+      connection.each(
           "INSERT INTO "
               + host.quote(table)
               + " (next_offset, fingerprint, loaded_tables, name, topic, partition_id, epoch, format_version)"

@@ -86,8 +86,9 @@ final class ParquetWrite implements Scenario {
   @Override
   public List<Case> cases() {
     return List.of(
-        new Case(peer, Role.PEER, () -> trial(PEER_CLASS, this::loadWithPeer)),
-        new Case(ours, Role.PENSTOCK, () -> trial("Penstock's pipeline", this::loadWithPipeline)));
+        new Case(peer, Role.PEER, () -> Trial.of(PEER_CLASS, this::loadWithPeer)),
+        new Case(
+            ours, Role.PENSTOCK, () -> Trial.of("Penstock's pipeline", this::loadWithPipeline)));
   }
 
   @Override
@@ -158,23 +159,6 @@ final class ParquetWrite implements Scenario {
       System.gc();
     }
     return shared.messages;
-  }
-
-  private static Trial trial(String contender, Supplier<Measurement> load) {
-    return new Trial() {
-      @Override
-      public String contender() {
-        return contender;
-      }
-
-      @Override
-      public Measurement run() {
-        return load.get();
-      }
-
-      @Override
-      public void close() {}
-    };
   }
 
   private static void runTasks(Task task, List<byte[]> messages, Path folder) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.contract.ValueCases;
 import io.penstock.testing.driver.TaskDriver;
+import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
@@ -50,6 +51,31 @@ class MariaDbValuesIT {
 
       assertThat(numbers("t")).hasSize(180);
       assertThat(store.status("Prepared_stmt_count") - prepared).isLessThan(10);
+    }
+
+    @Test
+    void keepsADoubleOfHundredsOfDigits() {
+      store.execute("CREATE TABLE t (d DOUBLE(255,0))");
+      produce("{'d':" + BigInteger.TWO.pow(840) + "}");
+
+      sink.load();
+
+      assertThat(store.values("SELECT d = POW(2, 840) FROM t")).containsExactly("1");
+    }
+
+    @Test
+    void loadsAServerThatPreparesNoStatements() {
+      createNumbersTable();
+      produceNumbers(T0, 0, 5);
+      produceNumbers(T1, 5, 10);
+      store.execute("SET GLOBAL max_prepared_stmt_count = 0");
+      try {
+        sink.startTask().assign(T0, T1).drain();
+      } finally {
+        store.execute("SET GLOBAL max_prepared_stmt_count = DEFAULT");
+      }
+
+      assertNumbers(0, 10);
     }
 
     @Test
@@ -238,13 +264,14 @@ class MariaDbValuesIT {
       store.execute(
           "CREATE TABLE t (n BIGINT, twice BIGINT DEFAULT (2 * n), odd BIGINT)",
           "CREATE TABLE seen (n BIGINT)",
+          "CREATE TRIGGER g AFTER INSERT ON t FOR EACH ROW INSERT INTO seen VALUES (10 + NEW.n)",
           "CREATE TRIGGER f BEFORE INSERT ON t FOR EACH ROW BEGIN INSERT INTO seen VALUES (NEW.n); IF NEW.n = 1 THEN SET NEW.odd = 1; END IF; END");
       produceNumbers(T0, 0, 3);
 
       sink.load();
 
       assertThat(store.rows("t")).containsExactly(row(0, 0, null), row(1, 2, 1), row(2, 4, null));
-      assertThat(numbers("seen")).containsExactly(0L, 1L, 2L);
+      assertThat(numbers("seen")).containsExactly(0L, 1L, 2L, 10L, 11L, 12L);
     }
 
     @Test

@@ -37,7 +37,6 @@ final class PartitionLayout implements Layout {
 
   @Override
   public PacketEncoder newPacket(int expectedRows) {
-
     return new Encoder(
         (int) Math.min(MOST_FORESEEN_BYTES, ROOM_TO_SPARE * bytesPerRow * expectedRows));
   }
