@@ -18,12 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 
 /** One task's export, as Connect's records. Only the task's thread uses it. */
 public final class RecordSource implements AutoCloseable {
   private static final int POLL_BYTES = 16 << 20;
   private static final int QUEUE_BYTES = 4 << 20;
+  private static final int SHORT_QUEUE_BYTES = 1 << 20;
   private static final int BATCH_ROWS = 4096;
 
   /** Nothing interrupts a poll, and the task must be able to stop soon. */
@@ -45,8 +47,13 @@ public final class RecordSource implements AutoCloseable {
   public RecordSource(Map<String, String> config, OffsetStorageReader offsets) {
     Settings settings = SourceSettings.parse(config);
     ExportJob job = new ExportJob(settings);
-    mostRows = settings.getInt(SourceSettings.BATCH_ROWS);
-    batchRows = Math.min(BATCH_ROWS, mostRows);
+    int mostAllowed = settings.getInt(SourceSettings.BATCH_ROWS);
+    batchRows = Math.min(BATCH_ROWS, mostAllowed);
+    // Large polls only save transactions, and rows that wait for one keep the garbage collector
+    // busy.
+    boolean commitsOnInterval =
+        "interval".equalsIgnoreCase(config.get(SourceTask.TRANSACTION_BOUNDARY_CONFIG));
+    mostRows = commitsOnInterval ? batchRows : mostAllowed;
     Map<Range, Position> ranges = Assignment.ofTask(job, config, offsets);
     ranges.keySet().forEach(range -> plans.put(range.feed(), StoredJson.write(range.plan())));
     RunOptions options =
@@ -55,7 +62,7 @@ public final class RecordSource implements AutoCloseable {
             job.maxConnections(),
             null,
             batchRows,
-            QUEUE_BYTES,
+            commitsOnInterval ? SHORT_QUEUE_BYTES : QUEUE_BYTES,
             RunOptions.USUAL_PATIENCE,
             SourceOffsets.HOW_TO_RESET);
     export = new Export(job, options, ranges);
