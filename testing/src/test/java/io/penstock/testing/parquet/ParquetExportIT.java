@@ -141,6 +141,15 @@ class ParquetExportIT extends ParquetScenario {
   }
 
   @Test
+  void aFinishedSnapshotOfOneRowGroupTakesNoLaterFile() throws IOException {
+    write("1", "SELECT range n FROM range(100)");
+    source.set("split.ranges", 4).start().awaitExactly(100);
+    write("2", "SELECT 100::BIGINT n");
+
+    source.start().assertIdle();
+  }
+
+  @Test
   void cutsManySmallFilesAtTheirEnds() throws IOException {
     write("0", "SELECT range n FROM range(3)");
     for (int copy = 1; copy < 120; copy++) {

@@ -141,6 +141,11 @@ public final class ParquetUnloader implements Unloader {
         }
       }
     }
+    // The last range must have rows: Connect would not store that it is done, and would read later
+    // files into it.
+    if (!places.isEmpty()) {
+      places.removeIf(places.get(places.size() - 1)::equals);
+    }
     Iterator<Place> left = places.iterator();
     return row -> {
       if (!left.hasNext()) {
