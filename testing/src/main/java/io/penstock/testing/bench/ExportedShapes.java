@@ -12,6 +12,7 @@ import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +22,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.postgresql.PGConnection;
 
 /** Puts the rows of shapes into each store that can be exported. The first column is the key. */
@@ -139,11 +138,13 @@ final class ExportedShapes {
 
   private static Path write(Shape shape, int rows, Path file) throws IOException {
     ShapeRows made = new ShapeRows(shape);
-    // Only times have a Z, which not every store takes.
-    Stream<String> lines =
-        IntStream.range(0, rows)
-            .mapToObj(row -> new String(made.text(row), UTF_8).replace("Z", "").replace("\n", ""));
-    return Files.write(file, (Iterable<String>) lines::iterator);
+    try (Writer out = Files.newBufferedWriter(file)) {
+      for (int row = 0; row < rows; row++) {
+        // Only times have a Z, which not every store takes.
+        out.write(new String(made.text(row), UTF_8).replace("Z", ""));
+      }
+    }
+    return file;
   }
 
   private static void execute(Connection connection, String... statements) throws SQLException {
