@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -24,6 +26,7 @@ final class VariedLoads implements Scenario {
   private final InputFolder inputs;
   private final Map<LoadVariation.Store, LoadTarget> targets =
       new EnumMap<>(LoadVariation.Store.class);
+  private final Set<LoadTarget> warm = new HashSet<>();
   private final Map<LoadVariation, String> rightChecksums = new HashMap<>();
 
   VariedLoads(Options options, Supplier<Stage> stage) {
@@ -92,6 +95,11 @@ final class VariedLoads implements Scenario {
     // Writing the files is no part of the time.
     var unusedSources = sources(variation);
     var unusedFile = files.goodCsv();
+    // Nor is a server's first load, for which it makes its log files.
+    if (warm.add(target)) {
+      var unusedSettings = target.emptied(variation.shape());
+      target.loadAsPeer(files, variation.source());
+    }
     var unusedSettings = target.emptied(variation.shape());
     long start = System.nanoTime();
     target.loadAsPeer(files, variation.source());

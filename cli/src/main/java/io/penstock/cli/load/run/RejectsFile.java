@@ -96,7 +96,7 @@ final class RejectsFile implements AutoCloseable {
           FileOutputStream copy = new FileOutputStream(next.toFile())) {
         Files.setPosixFilePermissions(next, Files.getPosixFilePermissions(path));
         OutputStream out = new BufferedOutputStream(copy);
-        copyCommitted(in, out, committed);
+        new RejectsFilter(path, isDryRun, committed).copyCommitted(in, out);
         out.flush();
         copy.getFD().sync();
       }
@@ -144,16 +144,6 @@ final class RejectsFile implements AutoCloseable {
     return marks.computeIfAbsent(source, id -> RejectsFormat.Mark.of(id, load, isDryRun));
   }
 
-  /** A dry run's entries and a load's must not mix, or a row would be listed twice. */
-  private boolean stays(RejectsFormat.Mark mark, Map<String, Long> committed) {
-    if (isDryRun && !mark.isOfDryRun()) {
-      throw new FatalException(
-          path + " holds the rejects of a real load. Give the dry run another file.");
-    }
-    return isDryRun == mark.isOfDryRun()
-        && mark.offset() < committed.getOrDefault(mark.source(), Long.MAX_VALUE);
-  }
-
   private void reset() {
     IOUtils.closeQuietly(file);
     file = null;
@@ -174,40 +164,6 @@ final class RejectsFile implements AutoCloseable {
     out.write(pending.drain());
     file.force(false);
     return true;
-  }
-
-  private void copyCommitted(InputStream in, OutputStream out, Map<String, Long> committed)
-      throws IOException {
-    boolean keeps = true;
-    byte[] layoutNote = {};
-    for (byte[] line = nextLine(in); line.length > 0; line = nextLine(in)) {
-      boolean isWhole = line[line.length - 1] == '\n';
-      if (RejectsFormat.isNote(line, 0, line.length)) {
-        String note = new String(line, UTF_8);
-        RejectsFormat.Mark mark = RejectsFormat.markIn(note);
-        if (RejectsFormat.layoutIn(note) != null) {
-          layoutNote = line;
-          continue;
-        }
-        keeps = isWhole && (mark == null || stays(mark, committed));
-      }
-      // A note that a kill has cut short is no record.
-      if (keeps && (isWhole || !RejectsFormat.FIRST_LINE.startsWith(new String(line, UTF_8)))) {
-        out.write(layoutNote);
-        out.write(line);
-        out.write(isWhole ? new byte[0] : new byte[] {'\n'});
-        layoutNote = new byte[0];
-      }
-    }
-  }
-
-  /** With its line feed, if it has one. */
-  private static byte[] nextLine(InputStream in) throws IOException {
-    ByteSink line = new ByteSink(256);
-    for (int next = in.read(); next >= 0; next = next == '\n' ? -1 : in.read()) {
-      line.putByte(next);
-    }
-    return line.drain();
   }
 
   private boolean isOurs() throws IOException {
