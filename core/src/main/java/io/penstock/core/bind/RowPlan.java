@@ -26,6 +26,7 @@ final class RowPlan {
   private final ColumnSet columns;
   private final Slot[] slots;
   private final Conversion[] conversions;
+  private final boolean[] takesNull;
   private final Value[] values;
   private @Nullable Row boundRow;
 
@@ -33,7 +34,9 @@ final class RowPlan {
     this.columns = columns;
     this.slots = slots.toArray(Slot[]::new);
     this.conversions = columns.conversions().clone();
+    takesNull = new boolean[conversions.length];
     for (int i = 0; i < conversions.length; i++) {
+      takesNull[i] = !this.slots[i].identifies() && columns.column(i).nullable();
       if (this.slots[i].holdsBits()) {
         conversions[i] = BitStrings.before(conversions[i], columns.column(i).type());
       }
@@ -90,8 +93,8 @@ final class RowPlan {
   }
 
   private void requireNullable(int index, Value value) {
-    boolean identifies = slots[index].identifies();
-    if (identifies || !columns.column(index).nullable()) {
+    if (!takesNull[index]) {
+      boolean identifies = slots[index].identifies();
       throw new BadRowException(
           (value.kind() == ValueKind.NULL ? "the value is null" : "the record has no such field")
               + (identifies ? ", and the row is found by it" : ", and the column is NOT NULL"));

@@ -2,6 +2,7 @@ package io.penstock.core.format.fixed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.format.ByteRange;
 import io.penstock.core.format.MessageBytes;
@@ -51,10 +52,7 @@ final class FixedReader implements RowReader {
     int line = 1;
     try {
       for (int from = message.offset(); from < end; line++) {
-        int to = from;
-        while (to < end && text[to] != '\n' && text[to] != '\r') {
-          to++;
-        }
+        int to = lineEnd(text, from, end);
         if (to > from) {
           cut(text, from, to);
           checkLength(text, to);
@@ -88,6 +86,9 @@ final class FixedReader implements RowReader {
   private int advance(byte[] text, int to, int width) {
     int at = reached;
     int left = width;
+    for (; left >= Long.BYTES && at <= to - Long.BYTES && isAscii(text, at); left -= Long.BYTES) {
+      at += Long.BYTES;
+    }
     for (; left > 0 && at < to; left--) {
       at++;
       while (!layout.countsBytes() && at < to && (text[at] & 0xC0) == 0x80) {
@@ -96,6 +97,21 @@ final class FixedReader implements RowReader {
     }
     reached = at;
     return left;
+  }
+
+  private static boolean isAscii(byte[] text, int word) {
+    return (Words.at(text, word) & Words.of(0x80)) == 0;
+  }
+
+  private static int lineEnd(byte[] text, int from, int end) {
+    int to = from;
+    while (to <= end - Long.BYTES && Words.below(Words.at(text, to), '\r' + 1) == 0) {
+      to += Long.BYTES;
+    }
+    while (to < end && text[to] != '\n' && text[to] != '\r') {
+      to++;
+    }
+    return to;
   }
 
   private void set(Value into, byte[] text, int start, int end) {
