@@ -94,7 +94,7 @@ public final class TuneCommand implements Callable<Integer> {
             ErrorBudget.MAX_ROWS,
             Long.toString(sampleRows)));
     // Neither progress nor bad rows are shown between the trials.
-    Watcher quiet = console::note;
+    Watcher quiet = note -> console.note(note);
     try (LoadOptions.Opened opened =
             options.open(settings, Share.ALL, LoadPlan.Flags.NONE, null, 0, quiet);
         Scratch scratch = new Scratch(opened.plan(), model, sampleRows, quiet)) {

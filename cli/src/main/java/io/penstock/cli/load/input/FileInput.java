@@ -76,6 +76,11 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
   }
 
   @Override
+  public boolean isRereadable() {
+    return file.isSeekable();
+  }
+
+  @Override
   public long size() {
     return file.size();
   }

@@ -43,6 +43,11 @@ record RangeInput(SourceId id, ExportJob job, Range range, Form form) implements
   }
 
   @Override
+  public boolean isRereadable() {
+    return !range.plan().order().isEmpty();
+  }
+
+  @Override
   public boolean isFinished(Position stored) {
     return placeOf(stored).done();
   }

@@ -10,8 +10,10 @@ import io.penstock.core.store.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The {@code offsets.name} of a load, which is the same however its table is spelled. Earlier
@@ -20,8 +22,9 @@ import java.util.stream.Collectors;
  *
  * @param settings those of the load, with that name
  * @param rivals other names in use for the same table
+ * @param doubtful names with no schema, which another search path may have given to another table
  */
-record StateName(Settings settings, List<String> rivals) {
+record StateName(Settings settings, List<String> rivals, List<String> doubtful) {
   private static final String PREFIX = "load:";
 
   /** The name that the user has given, or else that of the table as it is written. */
@@ -30,6 +33,7 @@ record StateName(Settings settings, List<String> rivals) {
         given.isGiven(StoreSettings.OFFSETS_NAME)
             ? given
             : named(given, PREFIX + given.getString(LoadPlan.TABLE)),
+        List.of(),
         List.of());
   }
 
@@ -43,18 +47,29 @@ record StateName(Settings settings, List<String> rivals) {
                 .filter(name -> isOf(full, name, store))
                 .sorted()
                 .toList());
+    TableName stateTable = store.fullName(StoreSettings.from(settings).offsetsTable());
+    List<String> unsure =
+        Objects.equals(stateTable.schema(), full.schema())
+            ? List.of()
+            : inUse.stream()
+                .filter(
+                    name ->
+                        !name.equals(written)
+                            && TableName.parse(name.substring(PREFIX.length())).schema() == null)
+                .toList();
+    inUse.removeAll(unsure);
     String usual = PREFIX + full;
     boolean keepsWritten =
         inUse.contains(written)
             || (!usual.equals(written) && !store.offsets().positions().isEmpty());
     String chosen = keepsWritten ? written : inUse.isEmpty() ? usual : inUse.get(0);
     inUse.remove(chosen);
-    return new StateName(named(settings, chosen), inUse);
+    return new StateName(named(settings, chosen), inUse, unsure);
   }
 
   /** Refuses inputs that have a position under another name, since their rows would repeat. */
   void requireNoRivalHas(List<Input> inputs) {
-    for (String rival : rivals) {
+    for (String rival : Stream.concat(rivals.stream(), doubtful.stream()).toList()) {
       try (Connections connections = new Connections(named(settings, rival), false)) {
         Set<String> loaded =
             connections.call(store -> store.offsets().positions()).keySet().stream()

@@ -1,6 +1,7 @@
 package io.penstock.cli.load.run;
 
 import io.penstock.cli.load.input.Context;
+import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
 import io.penstock.core.failure.FatalException;
@@ -45,6 +46,7 @@ final class Transfer implements AutoCloseable {
   private final BooleanSupplier stopping;
   private final @Nullable RejectsFile rejects;
   private final Map<SourceId, Claim> committed = new HashMap<>();
+  private final Map<SourceId, Claim> firstClaims = new HashMap<>();
   private WriterLimits limits = WriterLimits.ONE;
   private boolean hadSeveralWriters;
   private boolean isOrdered;
@@ -77,8 +79,11 @@ final class Transfer implements AutoCloseable {
       throws InterruptedException {
     this.mayBeNew = mayBeNew;
     isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
-    // A pipe could not be read again for a single writer.
-    limits = hasPipe(inputs) ? WriterLimits.ONE : WriterLimits.of(plan.writers(), job, table);
+    // Going on with a single writer means reading again.
+    limits =
+        inputs.stream().allMatch(Input::isRereadable)
+            ? WriterLimits.of(plan.writers(), job, table)
+            : WriterLimits.ONE;
     totalBytes =
         inputs.stream().anyMatch(input -> input.size() < 0)
             ? -1
@@ -195,13 +200,29 @@ final class Transfer implements AutoCloseable {
       if (rejects != null) {
         rejects.rewind(claims.values());
       }
-      try (Readers readers = startReading(wave, claims)) {
-        return feed(writers, readers, wave.size());
+      claims.forEach(firstClaims::putIfAbsent);
+      List<Input> left =
+          wave.stream().filter(input -> !isFinishedByThisRun(input, claims)).toList();
+      if (left.isEmpty()) {
+        return true;
+      }
+      try (Readers readers = startReading(left, claims)) {
+        return feed(writers, readers, left.size());
       }
     } finally {
       note(writers.committed().values());
       hadSeveralWriters = writers.areSeveral();
     }
+  }
+
+  /** If such a file has changed since, a second reading would load it as a new one. */
+  private boolean isFinishedByThisRun(Input input, Map<SourceId, Claim> claims) {
+    Position now = Objects.requireNonNull(claims.get(input.id())).position();
+    Position atFirst = Objects.requireNonNull(firstClaims.get(input.id())).position();
+    return input instanceof FileInput
+        && now != null
+        && !now.equals(atFirst)
+        && input.isFinished(now);
   }
 
   private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {

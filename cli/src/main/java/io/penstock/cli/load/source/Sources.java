@@ -1,6 +1,5 @@
 package io.penstock.cli.load.source;
 
-
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Secrets;
 import java.io.IOException;
