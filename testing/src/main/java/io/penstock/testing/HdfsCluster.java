@@ -1,10 +1,8 @@
 package io.penstock.testing;
 
-import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.Loopback;
 import io.penstock.cli.stack.TempFolder;
 import java.nio.file.Files;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +16,8 @@ public final class HdfsCluster {
 
   private HdfsCluster() {
     TempFolder folder = TempFolder.create("hdfs");
-    ServerJvm.start("hdfs", "MiniHdfs.java", folder, folder.path().toString(), "" + port).awaitReady(() -> Files.exists(folder.resolve("ready")));
+    ServerJvm.start("hdfs", "MiniHdfs.java", folder, folder.path().toString(), "" + port)
+        .awaitReady(() -> Files.exists(folder.resolve("ready")));
   }
 
   public static synchronized HdfsCluster shared() {

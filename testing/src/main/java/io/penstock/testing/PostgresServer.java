@@ -26,7 +26,8 @@ public final class PostgresServer {
   private static final List<String> TEST_SETTINGS =
       List.of(
           // It would visit each of hundreds of databases once a minute.
-"autovacuum=off", "fsync=off",
+          "autovacuum=off",
+          "fsync=off",
           "full_page_writes=off",
           "max_connections=300",
           "max_prepared_transactions=10");
@@ -42,13 +43,13 @@ public final class PostgresServer {
         CREATE SCHEMA public;
       END $$""";
 
-private static @Nullable PostgresServer shared;
+  private static @Nullable PostgresServer shared;
 
   private final PostgresDatabase maintenance;
   private final ServerInstance instance;
   private final List<String> pgbench;
   private final AtomicInteger databases = new AtomicInteger();
-private @Nullable PostgresDatabase reused;
+  private @Nullable PostgresDatabase reused;
 
   private PostgresServer(
       PostgresDatabase maintenance, ServerInstance instance, List<String> pgbench) {
@@ -99,15 +100,18 @@ private @Nullable PostgresDatabase reused;
   }
 
   /**
- * The same database each time, with its sessions ended and its schemas dropped. That takes a fraction of the time of a new one, and suits tests that change nothing else.
- */
-public synchronized PostgresDatabase emptiedDatabase() {
-  if (reused == null) { reused = newDatabase(); }
-  reused.execute(EMPTY_DATABASE);
-  return reused;
-}
+   * The same database each time, with its sessions ended and its schemas dropped. That takes a
+   * fraction of the time of a new one, and suits tests that change nothing else.
+   */
+  public synchronized PostgresDatabase emptiedDatabase() {
+    if (reused == null) {
+      reused = newDatabase();
+    }
+    reused.execute(EMPTY_DATABASE);
+    return reused;
+  }
 
-public ChildProcess startPgbench(PostgresDatabase database, String... options) {
+  public ChildProcess startPgbench(PostgresDatabase database, String... options) {
     List<String> command = new ArrayList<>(pgbench);
     command.addAll(List.of(options));
     command.addAll(List.of("-U", SUPERUSER, database.name()));

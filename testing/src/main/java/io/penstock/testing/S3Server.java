@@ -1,12 +1,8 @@
 package io.penstock.testing;
 
-import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.Loopback;
 import io.penstock.cli.stack.TempFolder;
-import java.io.IOException;
-import java.net.Socket;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +24,14 @@ public final class S3Server {
     TempFolder folder = TempFolder.create("s3mock");
     ServerJvm.start(
             "s3mock",
-            "LoopbackS3Mock.java", folder,
-                "--server.address=" + Loopback.HOST,
-                "--server.port=" + port,
-                "--server.ssl.enabled=false",
-                "--com.adobe.testing.s3mock.httpPort=0",
-                "--com.adobe.testing.s3mock.store.root=" + folder.resolve("data"),
-                "--logging.level.root=WARN")
+            "LoopbackS3Mock.java",
+            folder,
+            "--server.address=" + Loopback.HOST,
+            "--server.port=" + port,
+            "--server.ssl.enabled=false",
+            "--com.adobe.testing.s3mock.httpPort=0",
+            "--com.adobe.testing.s3mock.store.root=" + folder.resolve("data"),
+            "--logging.level.root=WARN")
         .awaitReady(() -> Loopback.listens(port));
     client =
         S3Client.builder()

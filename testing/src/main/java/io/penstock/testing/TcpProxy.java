@@ -26,8 +26,8 @@ public final class TcpProxy implements AutoCloseable {
   private static final int CHUNK_BYTES = 16 << 10;
   private static final int CHUNKS_IN_FLIGHT = 256;
 
-/** A sleep ends late, which a limited link may make up for with its next chunks. */
-private static final long CATCH_UP_NANOS = 5_000_000;
+  /** A sleep ends late, which a limited link may make up for with its next chunks. */
+  private static final long CATCH_UP_NANOS = 5_000_000;
 
   private final String serverHost;
   private final int serverPort;
@@ -280,10 +280,15 @@ private static final long CATCH_UP_NANOS = 5_000_000;
     }
 
     private void deliver(BlockingQueue<Chunk> inFlight, Socket to) {
-      try { long sentAt = System.nanoTime(); while (true) { Chunk chunk = inFlight.take();
+      try {
+        long sentAt = System.nanoTime();
+        while (true) {
+          Chunk chunk = inFlight.take();
           TimeUnit.NANOSECONDS.sleep(chunk.dueNanos - System.nanoTime());
-          sentAt = Math.max(sentAt, System.nanoTime() - CATCH_UP_NANOS) + chunk.bytes.length * 1_000_000_000L / bytesPerSecond;
-TimeUnit.NANOSECONDS.sleep(sentAt - System.nanoTime());
+          sentAt =
+              Math.max(sentAt, System.nanoTime() - CATCH_UP_NANOS)
+                  + chunk.bytes.length * 1_000_000_000L / bytesPerSecond;
+          TimeUnit.NANOSECONDS.sleep(sentAt - System.nanoTime());
           while ((stalled || held) && !to.isClosed()) {
             Wait.sleep(Duration.ofMillis(10));
           }

@@ -15,12 +15,18 @@ class ImportDirectionsTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages(
-              "io.penstock.core", "io.penstock.stores", "io.penstock.exporter", "io.penstock.connector", "io.penstock.cli");
+              "io.penstock.core",
+              "io.penstock.stores",
+              "io.penstock.exporter",
+              "io.penstock.connector",
+              "io.penstock.cli");
 
   @Test
   void coreKnowsNoStoreAndNoConnectApi() {
     forbid(
-        "io.penstock.core..", "io.penstock.stores..", "io.penstock.exporter..",
+        "io.penstock.core..",
+        "io.penstock.stores..",
+        "io.penstock.exporter..",
         "io.penstock.connector..",
         "org.apache.kafka.connect..",
         "java.sql..");
@@ -55,12 +61,17 @@ class ImportDirectionsTest {
   }
 
   @Test
-void theExporterKnowsNoStoreAndNeitherOfItsHosts() {
-  forbid("io.penstock.exporter..", "io.penstock.stores..", "io.penstock.connector..", "io.penstock.cli..", "org.apache.kafka.connect..");
-}
+  void theExporterKnowsNoStoreAndNeitherOfItsHosts() {
+    forbid(
+        "io.penstock.exporter..",
+        "io.penstock.stores..",
+        "io.penstock.connector..",
+        "io.penstock.cli..",
+        "org.apache.kafka.connect..");
+  }
 
-@Test
-void corePackagesFormNoCycle() {
+  @Test
+  void corePackagesFormNoCycle() {
     slices().matching("io.penstock.core.(*)..").should().beFreeOfCycles().check(PRODUCT);
   }
 

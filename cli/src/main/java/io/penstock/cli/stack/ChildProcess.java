@@ -132,7 +132,9 @@ public final class ChildProcess implements AutoCloseable {
     exitValue();
   }
 
-  /** {@code onExit} goes by the id, so for an ended program it would wait for the id's next owner. */
+  /**
+   * {@code onExit} goes by the id, so for an ended program it would wait for the id's next owner.
+   */
   private int exitValue() {
     return (process.isAlive() ? process.onExit().join() : process).exitValue();
   }

@@ -1,12 +1,12 @@
 package io.penstock.cli.stack;
 
-import java.util.stream.Stream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * Distributed Connect workers that share a group and its internal topics. Options apply to the
@@ -71,15 +71,15 @@ public final class ConnectCluster implements AutoCloseable {
   }
 
   public ConnectCluster addJvmFlag(String flag) {
-  return jvmFlags(Stream.concat(jvmFlags.stream(), Stream.of(flag)).toList());
-}
+    return jvmFlags(Stream.concat(jvmFlags.stream(), Stream.of(flag)).toList());
+  }
 
-/** The workers log as much as Connect does by default. */
-public ConnectCluster logInFull() {
-  return addJvmFlag(KafkaJvm.LOG + "defaultLogLevel=info");
-}
+  /** The workers log as much as Connect does by default. */
+  public ConnectCluster logInFull() {
+    return addJvmFlag(KafkaJvm.LOG + "defaultLogLevel=info");
+  }
 
-/** Runs the workers on another Java, or from another release of Kafka. */
+  /** Runs the workers on another Java, or from another release of Kafka. */
   public ConnectCluster on(KafkaJvm.Installation other) {
     installation = other;
     return this;

@@ -1,7 +1,5 @@
 package io.penstock.cli.stack;
 
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
-import org.apache.kafka.common.TopicPartition;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +9,14 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongFunction;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -89,16 +89,20 @@ public final class Kafka implements AutoCloseable {
   }
 
   /** A sink connector's consumer group. */
-public ConsumerGroupDescription groupOf(String connector) {
-  return await(admin.describeConsumerGroups(List.of(groupId(connector))).all()).values().iterator().next();
-}
+  public ConsumerGroupDescription groupOf(String connector) {
+    return await(admin.describeConsumerGroups(List.of(groupId(connector))).all())
+        .values()
+        .iterator()
+        .next();
+  }
 
-/** What a sink connector's consumer group has committed. */
-public Map<TopicPartition, OffsetAndMetadata> offsetsOf(String connector) {
-  return await(admin.listConsumerGroupOffsets(groupId(connector)).partitionsToOffsetAndMetadata());
-}
+  /** What a sink connector's consumer group has committed. */
+  public Map<TopicPartition, OffsetAndMetadata> offsetsOf(String connector) {
+    return await(
+        admin.listConsumerGroupOffsets(groupId(connector)).partitionsToOffsetAndMetadata());
+  }
 
-/** The sum of those offsets. */
+  /** The sum of those offsets. */
   public long committedBy(String connector) {
     return offsetsOf(connector).values().stream()
         .filter(Objects::nonNull)
@@ -121,5 +125,7 @@ public Map<TopicPartition, OffsetAndMetadata> offsetsOf(String connector) {
     admin.close();
   }
 
-private static String groupId(String connector) { return "connect-" + connector; }
+  private static String groupId(String connector) {
+    return "connect-" + connector;
+  }
 }

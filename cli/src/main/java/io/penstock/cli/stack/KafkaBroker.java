@@ -1,7 +1,5 @@
 package io.penstock.cli.stack;
 
-import java.io.IOException;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -36,7 +36,8 @@ public final class KafkaJvm {
   }
 
   /** Its log and temporary files go into the folder. */
-public static ChildProcess start(Installation installation,
+  public static ChildProcess start(
+      Installation installation,
       String name,
       TempFolder folder,
       List<String> flags,

@@ -1,14 +1,13 @@
 package io.penstock.cli.stack;
 
-import java.net.Socket;
-import java.util.concurrent.ThreadLocalRandom;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The only address that local servers listen on. */
 public final class Loopback {

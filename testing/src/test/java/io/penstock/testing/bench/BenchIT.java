@@ -14,7 +14,10 @@ class BenchIT {
   void comparesPenstockWithAPeerAndTheLimit(@TempDir Path folder) {
     String script = Checkout.resolve("bin/bench").toString();
     List<String> command =
-        List.of("env", "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1", script,
+        List.of(
+            "env",
+            "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1",
+            script,
             "--cases=avro,debezium,copy,export,copy-to,parquet,parquet-avro",
             "--rows=10000",
             "--rounds=1",

@@ -1,6 +1,5 @@
 package io.penstock.testing.contract;
 
-import io.penstock.testing.Effort;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.INT64;
 import static io.penstock.testing.contract.ColumnType.TEXT_LIST;
@@ -9,6 +8,7 @@ import static io.penstock.testing.contract.Spelling.row;
 import static io.penstock.testing.driver.DrivenSink.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.Effort;
 import io.penstock.testing.contract.ColumnSpec.Rule;
 import io.penstock.testing.contract.StoreFixture.Capability;
 import io.penstock.testing.driver.Await;
@@ -64,23 +64,23 @@ abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   /** Each halving takes an emulated server a second. */
-@Test
-void findsThreeRefusedRowsAmongMany() {
-  long half = store.isEmulated() && !Effort.LONG ? 16 : 25_000;
-  store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
-  produce("{'n':-1}");
-  produceNumbers(T0, 0, half - 1);
-  produce("{'n':-1}");
-  produceNumbers(T0, half - 1, 2 * half - 3);
-  produce("{'n':-1}");
+  @Test
+  void findsThreeRefusedRowsAmongMany() {
+    long half = store.isEmulated() && !Effort.LONG ? 16 : 25_000;
+    store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
+    produce("{'n':-1}");
+    produceNumbers(T0, 0, half - 1);
+    produce("{'n':-1}");
+    produceNumbers(T0, half - 1, 2 * half - 3);
+    produce("{'n':-1}");
 
-  sink.tolerateErrors().set("commit.interval.ms", 300).load();
+    sink.tolerateErrors().set("commit.interval.ms", 300).load();
 
-  assertNumbers(0, 2 * half - 3);
-  assertThat(sink.deadLetters().offsets()).containsExactly(0L, half, 2 * half - 1);
-}
+    assertNumbers(0, 2 * half - 3);
+    assertThat(sink.deadLetters().offsets()).containsExactly(0L, half, 2 * half - 1);
+  }
 
-@Test
+  @Test
   void rejectsTheLaterOfTwoRowsWithOneKey() {
     store.createTable("t", INT32.named("id", Rule.UNIQUE), INT64.named("n"));
     produce("{'id':1,'n':0}", "{'id':2,'n':1}", "{'id':1,'n':3}", "{'id':3,'n':2}");

@@ -37,9 +37,15 @@ public abstract class ChangeContract {
     }
   }
 
-  @Nested class SourceTypes extends SourceTypesContract { SourceTypes() { super(newFixture()); } }
+  @Nested
+  class SourceTypes extends SourceTypesContract {
+    SourceTypes() {
+      super(newFixture());
+    }
+  }
 
-@Nested class Evolution extends EvolutionContract {
+  @Nested
+  class Evolution extends EvolutionContract {
     Evolution() {
       super(newFixture());
     }

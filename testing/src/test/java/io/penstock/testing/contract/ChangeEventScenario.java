@@ -1,40 +1,16 @@
 package io.penstock.testing.contract;
 
-import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
-import static io.penstock.testing.contract.ColumnType.BYTES;
-import static io.penstock.testing.contract.ColumnType.DATE;
-import static io.penstock.testing.contract.ColumnType.DECIMAL_18_4;
-import static io.penstock.testing.contract.ColumnType.DECIMAL_38_0;
-import static io.penstock.testing.contract.ColumnType.ENUM;
-import static io.penstock.testing.contract.ColumnType.INSTANT;
-import static io.penstock.testing.contract.ColumnType.INT32;
-import static io.penstock.testing.contract.ColumnType.INT64;
-import static io.penstock.testing.contract.ColumnType.JSON;
-import static io.penstock.testing.contract.ColumnType.TEXT;
-import static io.penstock.testing.contract.ColumnType.TIME;
-import static io.penstock.testing.contract.ColumnType.TIMESTAMP;
-import static io.penstock.testing.contract.ColumnType.UUID;
-import static io.penstock.testing.contract.Spelling.row;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.penstock.testing.FakeSchemaRegistry;
-import io.penstock.testing.driver.DrivenSink;
-import java.math.BigDecimal;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
-/** Builds Debezium's events as its documentation describes them, in each way that they can travel. */
+/**
+ * Builds Debezium's events as its documentation describes them, in each way that they can travel.
+ */
 abstract class ChangeEventScenario extends KeyedScenario {
   private static final Schema ROW_KEY =
       SchemaBuilder.struct().name("shop.Key").field("id", Schema.INT32_SCHEMA).build();

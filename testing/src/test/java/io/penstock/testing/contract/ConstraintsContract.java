@@ -1,7 +1,5 @@
 package io.penstock.testing.contract;
 
-import static io.penstock.testing.driver.DrivenSink.allAtOnce;
-import java.util.List;
 import static io.penstock.testing.contract.ColumnSpec.Rule.IN_BOX;
 import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
 import static io.penstock.testing.contract.ColumnSpec.Rule.NOT_NEGATIVE;
@@ -9,11 +7,11 @@ import static io.penstock.testing.contract.ColumnSpec.Rule.UNIQUE;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.INT64;
 import static io.penstock.testing.contract.Spelling.row;
-import static io.penstock.testing.driver.DrivenSink.inBackground;
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.TaskDriver;
-import java.util.concurrent.CompletableFuture;
+import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 

@@ -1,17 +1,15 @@
 package io.penstock.testing.contract;
 
-import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.TEXT;
 import static io.penstock.testing.contract.Spelling.row;
-import static io.penstock.testing.driver.DrivenSink.inBackground;
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.TaskDriver;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;

@@ -1,12 +1,10 @@
 package io.penstock.testing.contract;
 
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import io.penstock.testing.Effort;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.Effort;
 import io.penstock.testing.contract.ColumnSpec.Rule;
 import io.penstock.testing.driver.TaskDriver;
 import java.util.ArrayList;
@@ -16,10 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Whatever befalls two tasks, the table ends up with each good record once and the dead letters
@@ -42,9 +41,12 @@ abstract class RandomHistoriesContract extends SinkScenario<StoreFixture> {
     super(store);
   }
 
-  static LongStream seeds() { return LongStream.rangeClosed(1, Effort.LONG ? 20 : 3); }
+  static LongStream seeds() {
+    return LongStream.rangeClosed(1, Effort.LONG ? 20 : 3);
+  }
 
-@ParameterizedTest @MethodSource("seeds")
+  @ParameterizedTest
+  @MethodSource("seeds")
   void endsLikeThePlainModel(long seed) {
     random = new Random(seed);
     store.createTable(
@@ -58,9 +60,12 @@ abstract class RandomHistoriesContract extends SinkScenario<StoreFixture> {
     tasks.add(startTask());
 
     Map<TopicPartition, Long> checked = Map.of();
-for (int event = 0; event < (store.isEmulated() ? 15 : 150); event++) {
+    for (int event = 0; event < (store.isEmulated() ? 15 : 150); event++) {
       happen(pick(tasks));
-      if (!checked.equals(sink.groupOffsets())) { checked = Map.copyOf(sink.groupOffsets()); assertStoredUpTo(checked); }
+      if (!checked.equals(sink.groupOffsets())) {
+        checked = Map.copyOf(sink.groupOffsets());
+        assertStoredUpTo(checked);
+      }
     }
     zombies.forEach(TaskDriver::abandon);
     tasks.forEach(TaskDriver::drain);

@@ -97,11 +97,11 @@ public abstract class SinkScenario<F extends StoreFixture> {
   }
 
   /** Exactly one record was rejected, for a reason that has these texts in it. */
-protected void assertOneDeadLetter(String... reason) {
-  assertThat(sink.deadLetters().reasons()).singleElement().asString().contains(reason);
-}
+  protected void assertOneDeadLetter(String... reason) {
+    assertThat(sink.deadLetters().reasons()).singleElement().asString().contains(reason);
+  }
 
-protected static List<Long> range(long from, long to) {
+  protected static List<Long> range(long from, long to) {
     return LongStream.range(from, to).boxed().toList();
   }
 

@@ -1,7 +1,6 @@
 package io.penstock.testing.contract;
 
 import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
-import static io.penstock.testing.contract.ColumnType.BYTES;
 import static io.penstock.testing.contract.ColumnType.DATE;
 import static io.penstock.testing.contract.ColumnType.DECIMAL_18_4;
 import static io.penstock.testing.contract.ColumnType.DECIMAL_38_0;
@@ -15,28 +14,21 @@ import static io.penstock.testing.contract.ColumnType.TIME;
 import static io.penstock.testing.contract.ColumnType.TIMESTAMP;
 import static io.penstock.testing.contract.ColumnType.UUID;
 import static io.penstock.testing.contract.Spelling.row;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.FakeSchemaRegistry;
-import io.penstock.testing.driver.DrivenSink;
 import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The types in which Debezium sends the values of its source databases. */
 abstract class SourceTypesContract extends ChangeEventScenario {
-  SourceTypesContract(StoreFixture store) { super(store); }
+  SourceTypesContract(StoreFixture store) {
+    super(store);
+  }
 
   @ParameterizedTest
   @EnumSource(names = {"STRUCTS", "JSON_WITH_SCHEMA", "AVRO"})

@@ -1,6 +1,5 @@
 package io.penstock.testing.contract;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import io.penstock.core.store.TableName;
@@ -19,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The fixture of a store that speaks standard SQL over JDBC. */
 public abstract class SqlFixture implements ExportFixture {
@@ -33,25 +33,33 @@ public abstract class SqlFixture implements ExportFixture {
 
   @Override
   public void createTable(String table, ColumnSpec... columns) {
-    List<String> key = Stream.of(columns).filter(column -> column.rule() == ColumnSpec.Rule.KEY).map(ColumnSpec::name).toList();
-createKeyedTable(table, key, columns);
-}
-
-/** The key may be empty. */
-@Override
-public void createKeyedTable(String table, List<String> key, ColumnSpec... columns) {
-  List<String> parts = new ArrayList<>();
-  for (ColumnSpec column : columns) { parts.add(key.contains(column.name()) ? defineInKey(column) : define(column)); }
-  for (ColumnSpec column : columns) {
-    if (column.rule() == ColumnSpec.Rule.IN_BOX) {
-      parts.add("FOREIGN KEY (" + quote(column.name()) + ") REFERENCES \"box\" (\"id\")");
-    }
+    List<String> key =
+        Stream.of(columns)
+            .filter(column -> column.rule() == ColumnSpec.Rule.KEY)
+            .map(ColumnSpec::name)
+            .toList();
+    createKeyedTable(table, key, columns);
   }
-  if (!key.isEmpty()) { parts.add("PRIMARY KEY (" + quoteAll(key) + ")"); }
-  execute("CREATE TABLE " + quoteTable(table) + " (" + String.join(", ", parts) + ")");
-}
 
-@Override
+  /** The key may be empty. */
+  @Override
+  public void createKeyedTable(String table, List<String> key, ColumnSpec... columns) {
+    List<String> parts = new ArrayList<>();
+    for (ColumnSpec column : columns) {
+      parts.add(key.contains(column.name()) ? defineInKey(column) : define(column));
+    }
+    for (ColumnSpec column : columns) {
+      if (column.rule() == ColumnSpec.Rule.IN_BOX) {
+        parts.add("FOREIGN KEY (" + quote(column.name()) + ") REFERENCES \"box\" (\"id\")");
+      }
+    }
+    if (!key.isEmpty()) {
+      parts.add("PRIMARY KEY (" + quoteAll(key) + ")");
+    }
+    execute("CREATE TABLE " + quoteTable(table) + " (" + String.join(", ", parts) + ")");
+  }
+
+  @Override
   public void addColumn(String table, ColumnSpec column) {
     execute("ALTER TABLE " + quoteTable(table) + " ADD COLUMN " + define(column));
   }
@@ -88,10 +96,7 @@ public void createKeyedTable(String table, List<String> key, ColumnSpec... colum
 
   @Override
   public List<List<String>> rows(String table, String... columns) {
-    String list =
-        columns.length == 0
-            ? "*"
-            : quoteAll(List.of(columns));
+    String list = columns.length == 0 ? "*" : quoteAll(List.of(columns));
     return query("SELECT " + list + " FROM " + quoteTable(table));
   }
 
@@ -193,9 +198,11 @@ public void createKeyedTable(String table, List<String> key, ColumnSpec... colum
     return name + " " + typeName(column.type()) + " " + rule;
   }
 
-  protected String defineInKey(ColumnSpec column) { return define(column); }
+  protected String defineInKey(ColumnSpec column) {
+    return define(column);
+  }
 
-protected ResultSet select(Statement statement, String sql) throws SQLException {
+  protected ResultSet select(Statement statement, String sql) throws SQLException {
     return statement.executeQuery(sql);
   }
 
@@ -231,9 +238,11 @@ protected ResultSet select(Statement statement, String sql) throws SQLException 
     return (name.schema() == null ? "" : quote(name.schema()) + ".") + quote(name.name());
   }
 
-  private static String quoteAll(List<String> names) { return names.stream().map(SqlFixture::quote).collect(joining(", ")); }
+  private static String quoteAll(List<String> names) {
+    return names.stream().map(SqlFixture::quote).collect(joining(", "));
+  }
 
-private static String quote(String name) {
+  private static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
   }
 

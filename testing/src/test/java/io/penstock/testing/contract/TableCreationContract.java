@@ -1,9 +1,8 @@
 package io.penstock.testing.contract;
 
-import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.ColumnType.TEXT;
 import static io.penstock.testing.contract.Spelling.row;
-import static io.penstock.testing.driver.DrivenSink.inBackground;
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.StoreFixture.Limit;
@@ -11,8 +10,6 @@ import io.penstock.testing.driver.TaskDriver;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;

@@ -1,19 +1,17 @@
 package io.penstock.testing.driver;
 
-import java.util.function.Consumer;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
 import io.penstock.connector.PenstockSinkConnector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
@@ -146,11 +144,14 @@ public final class DrivenSink implements AutoCloseable {
   }
 
   /** Runs the steps for each item on a thread of its own, and waits for all. */
-public static <T> void allAtOnce(List<T> items, Consumer<T> steps) {
-  items.stream().map(item -> inBackground(() -> steps.accept(item))).toList().forEach(CompletableFuture::join);
-}
+  public static <T> void allAtOnce(List<T> items, Consumer<T> steps) {
+    items.stream()
+        .map(item -> inBackground(() -> steps.accept(item)))
+        .toList()
+        .forEach(CompletableFuture::join);
+  }
 
-/** Stops the tasks that still run, and fails if any task broke the runtime's rules. */
+  /** Stops the tasks that still run, and fails if any task broke the runtime's rules. */
   @Override
   public void close() {
     assertAll(tasks.stream().map(task -> task::finish));

@@ -1,6 +1,5 @@
 package io.penstock.testing.driver;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collection;
@@ -12,6 +11,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.common.TopicPartition;
@@ -86,11 +86,14 @@ public final class TaskDriver {
   /** Polls until so many records have been delivered, whether or not they get stored. */
   public void deliver(int records) {
     AtomicInteger left = new AtomicInteger(records);
-Await.until(records + " records are delivered", () -> left.get() == 0, () -> {
-  int polled = left.get() == 0 ? 0 : poll(Math.min(left.get(), MAX_POLL_RECORDS));
-  left.addAndGet(-polled);
-  return polled > 0;
-});
+    Await.until(
+        records + " records are delivered",
+        () -> left.get() == 0,
+        () -> {
+          int polled = left.get() == 0 ? 0 : poll(Math.min(left.get(), MAX_POLL_RECORDS));
+          left.addAndGet(-polled);
+          return polled > 0;
+        });
   }
 
   /** The worker's periodic offset commit. */

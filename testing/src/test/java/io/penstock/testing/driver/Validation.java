@@ -12,6 +12,10 @@ final class Validation {
   static Map<String, String> errorsByKey(Connector connector, Map<String, String> settings) {
     return connector.validate(Map.copyOf(settings)).configValues().stream()
         .filter(value -> !value.errorMessages().isEmpty())
-        .collect(Collectors.toMap(ConfigValue::name, value -> String.join("", value.errorMessages()), String::concat));
+        .collect(
+            Collectors.toMap(
+                ConfigValue::name,
+                value -> String.join("", value.errorMessages()),
+                String::concat));
   }
 }

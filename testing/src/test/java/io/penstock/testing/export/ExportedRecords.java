@@ -1,9 +1,5 @@
 package io.penstock.testing.export;
 
-import java.util.Objects;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import org.apache.kafka.common.header.Header;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -18,13 +14,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 
 /** Reads what an export has made, as a {@code read_committed} consumer sees it. */
 public final class ExportedRecords {
@@ -58,11 +58,15 @@ public final class ExportedRecords {
   }
 
   /** The values of a record's headers, one to a line. */
-public static String headers(ConsumerRecord<byte[], byte[]> record) {
-  return Stream.of(record.headers().toArray()).map(Header::value).filter(Objects::nonNull).map(value -> new String(value, UTF_8)).collect(Collectors.joining("\n"));
-}
+  public static String headers(ConsumerRecord<byte[], byte[]> record) {
+    return Stream.of(record.headers().toArray())
+        .map(Header::value)
+        .filter(Objects::nonNull)
+        .map(value -> new String(value, UTF_8))
+        .collect(Collectors.joining("\n"));
+  }
 
-/** In ascending order, with any repeats. */
+  /** In ascending order, with any repeats. */
   public static List<Long> ids(String topic) {
     List<Long> ids = new ArrayList<>();
     read(topic, record -> ids.add(idOf(new String(record.value(), UTF_8))));

@@ -1,11 +1,11 @@
 package io.penstock.testing.export;
 
-import io.penstock.testing.Effort;
 import static io.penstock.testing.contract.ColumnSpec.Rule.NOT_NULL;
 import static io.penstock.testing.contract.ColumnType.INT32;
 import static io.penstock.testing.contract.ColumnType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.Effort;
 import io.penstock.testing.contract.ExportFixture;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,7 @@ abstract class RestartsContract extends ExportScenario<ExportFixture> {
 
     Random random = new Random(orderedBy.length());
     int longestRun = store.isEmulated() && !Effort.LONG ? 300 : 120;
-for (int total = 1; total < ROWS; total += random.nextInt(1, longestRun)) {
+    for (int total = 1; total < ROWS; total += random.nextInt(1, longestRun)) {
       // The first plan holds, whatever the settings say later.
       source.set("split.ranges", random.nextInt(2, 6)).set("batch.max.rows", random.nextInt(5, 90));
       source.maxTasks(random.nextInt(1, 3)).crashAt(total);

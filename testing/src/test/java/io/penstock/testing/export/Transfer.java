@@ -9,14 +9,12 @@ import io.penstock.testing.driver.DrivenSource;
 import io.penstock.testing.driver.MemoryLog;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 
 /** Moves rows with the two connectors, and no broker between them. */
 public final class Transfer {
   private static final TopicPartition PARTITION = new TopicPartition("t", 0);
-  
 
   private Transfer() {}
 
@@ -63,8 +61,9 @@ public final class Transfer {
   }
 
   /** Nothing fails here, and keeping offsets would triple the queries. */
-private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
+  private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
     return new DrivenSink("transfer", log, store.settings())
-        .set("table.name.format", table).set("delivery.guarantee", "at_least_once");
+        .set("table.name.format", table)
+        .set("delivery.guarantee", "at_least_once");
   }
 }

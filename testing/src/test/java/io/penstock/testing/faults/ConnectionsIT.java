@@ -177,21 +177,21 @@ class ConnectionsIT {
     }
 
     @Test
-void aLoadSurvivesConnectionsThatKeepBreaking() {
-  TaskDriver task = sink.set("block.rows", 50).startTask().assign(T0, T1);
-  for (int round = 0; round < 16; round++) {
-    int before = numbers("t").size();
-    produceNumbers(round % 2 == 0 ? T0 : T1, 500L * round, 500L * (round + 1));
-    task.runUntil("more rows are stored", () -> numbers("t").size() > before);
-    detour.proxy().cut();
-  }
-  task.drain();
+    void aLoadSurvivesConnectionsThatKeepBreaking() {
+      TaskDriver task = sink.set("block.rows", 50).startTask().assign(T0, T1);
+      for (int round = 0; round < 16; round++) {
+        int before = numbers("t").size();
+        produceNumbers(round % 2 == 0 ? T0 : T1, 500L * round, 500L * (round + 1));
+        task.runUntil("more rows are stored", () -> numbers("t").size() > before);
+        detour.proxy().cut();
+      }
+      task.drain();
 
-  assertNumbers(0, 8000);
-}
+      assertNumbers(0, 8000);
+    }
 
-@Test
-void aLoadLeavesAConnectionThatHasTurnedReadOnly() {
+    @Test
+    void aLoadLeavesAConnectionThatHasTurnedReadOnly() {
       TaskDriver task = sink.set("commit.sql", demotion()).startTask().assign(T0);
       for (int n = 0; n < 3; n++) {
         produceNumbers(T0, n, n + 1);

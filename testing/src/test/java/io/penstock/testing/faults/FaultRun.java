@@ -60,13 +60,15 @@ record FaultRun(List<Party> parties, List<Fault> faults, int rows, long seed, Pa
   }
 
   /**
- * Short, since faults of the link must outlast it. But a task that is frozen for longer gives its connection up on waking, so a run of nothing but freezes leaves the zombie to the fencing alone.
- */
-private Duration storeTimeout() {
-  return Duration.ofSeconds(faults.stream().allMatch(Fault.FREEZE_WORKER::equals) ? 60 : 4);
-}
+   * Short, since faults of the link must outlast it. But a task that is frozen for longer gives its
+   * connection up on waking, so a run of nothing but freezes leaves the zombie to the fencing
+   * alone.
+   */
+  private Duration storeTimeout() {
+    return Duration.ofSeconds(faults.stream().allMatch(Fault.FREEZE_WORKER::equals) ? 60 : 4);
+  }
 
-private void loadThroughFaults(Rig rig, Workers workers, List<Subject> subjects) {
+  private void loadThroughFaults(Rig rig, Workers workers, List<Subject> subjects) {
     Saboteur saboteur = new Saboteur(rig, workers, subjects);
     Random seeds = new Random(seed);
     Map<Fault, Integer> inflicted = new EnumMap<>(Fault.class);

@@ -3,7 +3,6 @@ package io.penstock.testing.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -11,7 +10,7 @@ import org.junit.jupiter.api.Test;
 /** The short form of the fault harness. */
 class FaultsIT {
   static final long SEED = Long.getLong("penstock.faults.seed", 1);
-private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_WORKER);
+  private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_WORKER);
 
   @Test
   void serversAndTheExporterComeThroughEachKindOfFault() throws Exception {
@@ -64,20 +63,21 @@ private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_W
   }
 
   @Test
-void fencingStopsAZombieThatStillTrustsItsConnection() throws Exception {
-  List<Party> parties = List.of(Party.POSTGRES, Party.MARIADB, Party.PARQUET);
+  void fencingStopsAZombieThatStillTrustsItsConnection() throws Exception {
+    List<Party> parties = List.of(Party.POSTGRES, Party.MARIADB, Party.PARQUET);
 
-  assertThat(new FaultRun(parties, FREEZES, 20_000, SEED, Plugins.complete()).violations()).isEmpty();
-}
+    assertThat(new FaultRun(parties, FREEZES, 20_000, SEED, Plugins.complete()).violations())
+        .isEmpty();
+  }
 
-/**
- * A zombie repeats rows only if it commits before it notices its state, so there may be several
+  /**
+   * A zombie repeats rows only if it commits before it notices its state, so there may be several
    * runs.
    */
   @Test
   void findsRepeatsWithFencingSwitchedOffAndFindsWhatIsLost() throws Exception {
     Path unfenced = Plugins.withoutFencing();
-    
+
     String violations = "";
     for (int seed = 1; seed <= 10 && !violations.contains("rows repeated"); seed++) {
       violations =

@@ -20,8 +20,6 @@ final class Rig implements AutoCloseable {
 
   static final int TASKS = 2;
 
-  
-
   final KafkaBroker broker =
       new KafkaBroker(
           KafkaJvm.QUICK_START,
@@ -41,9 +39,11 @@ final class Rig implements AutoCloseable {
       new TcpProxy(URI.create(registry.url()).getHost(), URI.create(registry.url()).getPort());
   final Events events;
   final EventTopic topic;
-private final Duration storeTimeout;
+  private final Duration storeTimeout;
 
-  Rig(Events events, Duration storeTimeout) { this.events = events; this.storeTimeout = storeTimeout;
+  Rig(Events events, Duration storeTimeout) {
+    this.events = events;
+    this.storeTimeout = storeTimeout;
     topic = new EventTopic(kafka, registry, events);
   }
 

@@ -1,10 +1,10 @@
 package io.penstock.testing.faults;
 
 import static io.penstock.testing.driver.DrivenSink.allAtOnce;
+
 import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.cli.stack.Wait;
 import io.penstock.testing.TcpProxy;
-import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.faults.Workers.Protocol;
 import java.time.Duration;
 import java.util.List;
@@ -37,9 +37,8 @@ final class Saboteur {
       case KILL_WORKER -> workers.any(random).restart();
       case FREEZE_WORKER -> freeze(workers.any(random));
       case RESTART_BROKER -> rig.broker.restart();
-      case RESTART_STORE ->
-          allAtOnce(links, link -> link.restartServer().run());
-case CUT_LINK -> {
+      case RESTART_STORE -> allAtOnce(links, link -> link.restartServer().run());
+      case CUT_LINK -> {
         eachProxy(TcpProxy::cutAndRefuse);
         Wait.sleep(Duration.ofMillis(random.nextInt(1000)));
       }

@@ -84,9 +84,8 @@ final class Sink implements Subject {
   public BooleanSupplier caughtUp() {
     long[] ends = rig.topic.ends();
     return () -> {
-      Map<TopicPartition, OffsetAndMetadata> committed =
-          rig.kafka.offsetsOf(name);
-return IntStream.range(0, ends.length)
+      Map<TopicPartition, OffsetAndMetadata> committed = rig.kafka.offsetsOf(name);
+      return IntStream.range(0, ends.length)
           .allMatch(
               partition -> {
                 var offset = committed.get(new TopicPartition(EventTopic.NAME, partition));

@@ -1,13 +1,10 @@
 package io.penstock.testing.faults;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectCluster;
 import io.penstock.cli.stack.ConnectRest;
 import io.penstock.cli.stack.ConnectWorker;
-import io.penstock.cli.stack.Kafka;
 import io.penstock.cli.stack.StackException;
 import io.penstock.cli.stack.Wait;
 import java.io.IOException;
@@ -18,10 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 
 /** The Connect cluster of a run, and its connectors. */
 final class Workers implements AutoCloseable {
@@ -139,7 +137,9 @@ final class Workers implements AutoCloseable {
   void checkNothingFailed() {
     workers.forEach(ConnectWorker::checkAlive);
     for (Subject subject : subjects) {
-      AtomicReference<JsonNode> answer = new AtomicReference<>(); insist("show a status", rest -> answer.set(rest.status(subject.name()))); JsonNode status = answer.get();
+      AtomicReference<JsonNode> answer = new AtomicReference<>();
+      insist("show a status", rest -> answer.set(rest.status(subject.name())));
+      JsonNode status = answer.get();
       if (status.path("connector").has("trace")) {
         throw new AssertionError(subject.name() + " has failed: " + status.path("connector"));
       }

@@ -1,10 +1,10 @@
 package io.penstock.testing.fuzz;
 
-import io.penstock.testing.Effort;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.KafkaJvm;
+import io.penstock.testing.Effort;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs the parsers on damaged and hostile input, each time in a JVM with a heap of 256 MB. */
 class FuzzIT {
   static final long SEED = Long.getLong("penstock.fuzz.seed", 1);
-  
 
   @TempDir Path folder;
 
@@ -44,7 +43,8 @@ class FuzzIT {
             List.of(
                 KafkaJvm.java().toString(),
                 "-Xmx256m",
-                "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=" + (Effort.LONG ? 4 : 1),
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=" + (Effort.LONG ? 4 : 1),
                 "-Dsun.net.httpserver.nodelay=true",
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -1,10 +1,10 @@
 package io.penstock.testing.fuzz;
 
-import io.penstock.testing.Effort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.penstock.testing.Effort;
 import io.penstock.testing.TestStore;
 import io.penstock.testing.contract.ColumnSpec;
 import io.penstock.testing.contract.ColumnType;

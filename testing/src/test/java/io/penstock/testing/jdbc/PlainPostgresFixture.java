@@ -7,9 +7,12 @@ import java.util.Map;
 
 /** A PostgreSQL database that is reached with {@code store=jdbc}. */
 public final class PlainPostgresFixture extends PostgresFixture {
-public PlainPostgresFixture() {}
+  public PlainPostgresFixture() {}
 
-PlainPostgresFixture(PostgresDatabase empty) { super(empty); }
+  PlainPostgresFixture(PostgresDatabase empty) {
+    super(empty);
+  }
+
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>(database().settings());

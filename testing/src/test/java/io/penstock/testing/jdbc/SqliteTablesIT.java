@@ -1,100 +1,75 @@
 package io.penstock.testing.jdbc;
 
-import static io.penstock.testing.driver.DrivenSink.allAtOnce;
-import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.stack.Loopback;
-import io.penstock.testing.TcpProxy;
-import io.penstock.testing.contract.Parcels;
-import io.penstock.testing.contract.SinkScenario;
-import io.penstock.testing.contract.SqlFixture;
 import io.penstock.testing.driver.Await;
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.DrivenSource;
-import io.penstock.testing.driver.TaskDriver;
-import io.penstock.testing.mariadb.MariaDbFixture;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
-import org.apache.kafka.connect.data.Struct;
-import org.h2.tools.Server;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
+class SqliteTablesIT extends JdbcTablesContract<SqliteFixture> {
+  SqliteTablesIT() {
+    super(new SqliteFixture());
+  }
 
-    class SqliteTablesIT extends JdbcTablesContract<SqliteFixture> {
-    SqliteTablesIT() {
-      super(new SqliteFixture());
-    }
+  @Test
+  void rejectsWhatAnAffinityWouldChange() {
+    store.execute("CREATE TABLE t (d DECIMAL(30,2), s STRING)");
+    produce(
+        "{'d':19.99,'s':'7'}",
+        "{'d':1234567890123456.78}",
+        "{'s':'007'}",
+        "{'d':9007199254740993}");
+    sink.tolerateErrors().load();
+    assertThat(exported("t"))
+        .containsExactly("{'d':19.99,'s':'7'}", "{'d':9007199254740993.00,'s':null}");
+    assertThat(sink.deadLetters().reasons()).hasSize(2).allMatch(reason -> reason.contains("TEXT"));
+  }
 
-    @Test
-    void rejectsWhatAnAffinityWouldChange() {
-      store.execute("CREATE TABLE t (d DECIMAL(30,2), s STRING)");
-      produce(
-          "{'d':19.99,'s':'7'}",
-          "{'d':1234567890123456.78}",
-          "{'s':'007'}",
-          "{'d':9007199254740993}");
-      sink.tolerateErrors().load();
-      assertThat(exported("t"))
-          .containsExactly("{'d':19.99,'s':'7'}", "{'d':9007199254740993.00,'s':null}");
-      assertThat(sink.deadLetters().reasons())
-          .hasSize(2)
-          .allMatch(reason -> reason.contains("TEXT"));
-    }
+  @Test
+  void leavesTheDatabaseUnlockedWhileItWaitsForADeadLetter() {
+    createNumbersTable();
+    produce("{'n':1}", "{'n':'bad'}", "{'n':2}");
+    CompletableFuture<Void> acknowledgement = sink.deadLetters().hold();
+    CompletableFuture<Void> load = DrivenSink.inBackground(sink.tolerateErrors()::load);
+    Await.until("the record is reported", () -> !sink.deadLetters().all().isEmpty());
+    store.execute("INSERT INTO t VALUES (0)");
+    acknowledgement.complete(null);
+    load.join();
+    assertNumbers(0, 3);
+  }
 
-    @Test
-    void leavesTheDatabaseUnlockedWhileItWaitsForADeadLetter() {
-      createNumbersTable();
-      produce("{'n':1}", "{'n':'bad'}", "{'n':2}");
-      CompletableFuture<Void> acknowledgement = sink.deadLetters().hold();
-      CompletableFuture<Void> load = DrivenSink.inBackground(sink.tolerateErrors()::load);
-      Await.until("the record is reported", () -> !sink.deadLetters().all().isEmpty());
-      store.execute("INSERT INTO t VALUES (0)");
-      acknowledgement.complete(null);
-      load.join();
-      assertNumbers(0, 3);
-    }
+  @Test
+  void refusesToCompareVersionsAsTexts() {
+    store.execute("CREATE TABLE t (id INT, rev DECIMAL_TEXT(20,0))");
+    produce("{'id':1,'rev':9}");
+    assertThat(upsertBy("id").set("version.column", "rev").loadUntilFailure())
+        .contains("Make it an INTEGER");
+  }
 
-    @Test
-    void refusesToCompareVersionsAsTexts() {
-      store.execute("CREATE TABLE t (id INT, rev DECIMAL_TEXT(20,0))");
-      produce("{'id':1,'rev':9}");
-      assertThat(upsertBy("id").set("version.column", "rev").loadUntilFailure())
-          .contains("Make it an INTEGER");
-    }
-
-    @Test
-    void stopsAnExportAtAValueOfAnotherType() {
-      store.execute("CREATE TABLE t (n INTEGER)", "INSERT INTO t VALUES (1.5)");
-      try (DrivenSource source = new DrivenSource(store.settings())) {
-        assertThat(source.runUntilFailure())
-            .contains("column \"n\"", "1.5", "casts the column to text");
-      }
-    }
-
-    @Test
-    void followsTimesHoweverTheyAreSpelt() {
-      store.execute(
-          "CREATE TABLE t (id INTEGER PRIMARY KEY, at DATETIME NOT NULL)",
-          "INSERT INTO t VALUES (1, '2024-03-01T10:00:00.000Z'), (2, '2024-03-01 10:00:00'), (3, '2024-03-01 11:00:00.5')");
-      try (DrivenSource source = new DrivenSource(store.settings())) {
-        source.set("mode", "timestamp").set("timestamp.column.name", "at").set("timestamp.delay.interval.ms", 1).crashAt(1);
-        source.start().awaitExactly(3).assertIdle();
-        assertThat(source.texts())
-            .extracting(text -> text.charAt(6))
-            .containsExactly('1', '2', '3');
-      }
+  @Test
+  void stopsAnExportAtAValueOfAnotherType() {
+    store.execute("CREATE TABLE t (n INTEGER)", "INSERT INTO t VALUES (1.5)");
+    try (DrivenSource source = new DrivenSource(store.settings())) {
+      assertThat(source.runUntilFailure())
+          .contains("column \"n\"", "1.5", "casts the column to text");
     }
   }
+
+  @Test
+  void followsTimesHoweverTheyAreSpelt() {
+    store.execute(
+        "CREATE TABLE t (id INTEGER PRIMARY KEY, at DATETIME NOT NULL)",
+        "INSERT INTO t VALUES (1, '2024-03-01T10:00:00.000Z'), (2, '2024-03-01 10:00:00'), (3, '2024-03-01 11:00:00.5')");
+    try (DrivenSource source = new DrivenSource(store.settings())) {
+      source
+          .set("mode", "timestamp")
+          .set("timestamp.column.name", "at")
+          .set("timestamp.delay.interval.ms", 1)
+          .crashAt(1);
+      source.start().awaitExactly(3).assertIdle();
+      assertThat(source.texts()).extracting(text -> text.charAt(6)).containsExactly('1', '2', '3');
+    }
+  }
+}

@@ -1,100 +1,75 @@
 package io.penstock.testing.jdbc;
 
-import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.stack.Loopback;
-import io.penstock.testing.TcpProxy;
 import io.penstock.testing.contract.Parcels;
-import io.penstock.testing.contract.SinkScenario;
-import io.penstock.testing.contract.SqlFixture;
-import io.penstock.testing.driver.Await;
-import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.DrivenSource;
 import io.penstock.testing.driver.TaskDriver;
-import io.penstock.testing.mariadb.MariaDbFixture;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
-import org.apache.kafka.connect.data.Struct;
-import org.h2.tools.Server;
-import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+class UnknownDatabaseIT extends JdbcTablesContract<H2Fixture> {
+  UnknownDatabaseIT() {
+    super(new H2Fixture());
+    sink.set(StrangeDriver.settings(store, "nothing"));
+  }
 
-    class UnknownDatabaseIT extends JdbcTablesContract<H2Fixture> {
-    UnknownDatabaseIT() {
-      super(new H2Fixture());
-      sink.set(StrangeDriver.settings(store, "nothing"));
-    }
+  @Override
+  Map<String, String> exportSettings() {
+    return StrangeDriver.settings(store, "nothing");
+  }
 
-    @Override
-    Map<String, String> exportSettings() {
-      return StrangeDriver.settings(store, "nothing");
-    }
+  @ParameterizedTest
+  @ValueSource(strings = {"nothing", "supportsSavepoints"})
+  void loadsEachGoodRowOnceAcrossACrash(String lack) {
+    store.execute("CREATE TABLE t (n BIGINT CHECK (n >= 0))");
+    produceNumbers(T0, 0, 500);
+    produce("{'n':-1}");
+    produceNumbers(T0, 500, 1000);
+    sink.set(StrangeDriver.settings(store, lack)).tolerateErrors();
+    TaskDriver task =
+        sink.set("commit.interval.ms", NEVER).set("commit.rows", 300).set("block.rows", 50).start();
+    task.deliver(450);
+    task.runUntil("rows are committed", () -> !numbers("t").isEmpty());
+    task.abandon();
+    sink.set("commit.interval.ms", 10).load();
+    assertNumbers(0, 1000);
+  }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"nothing", "supportsSavepoints"})
-    void loadsEachGoodRowOnceAcrossACrash(String lack) {
-      store.execute("CREATE TABLE t (n BIGINT CHECK (n >= 0))");
-      produceNumbers(T0, 0, 500);
-      produce("{'n':-1}");
-      produceNumbers(T0, 500, 1000);
-      sink.set(StrangeDriver.settings(store, lack)).tolerateErrors();
-      TaskDriver task =
-          sink.set("commit.interval.ms", NEVER)
-              .set("commit.rows", 300)
-              .set("block.rows", 50)
-              .start();
-      task.deliver(450);
-      task.runUntil("rows are committed", () -> !numbers("t").isEmpty());
-      task.abandon();
-      sink.set("commit.interval.ms", 10).load();
-      assertNumbers(0, 1000);
-    }
+  @Test
+  void loadsOnlyAtLeastOnceWithoutTransactions() {
+    createNumbersTable();
+    produceNumbers(T0, 0, 10);
+    sink.set(StrangeDriver.settings(store, "supportsTransactions"));
+    assertThat(sink.validate().get("delivery.guarantee"))
+        .contains("delivery.guarantee=at_least_once");
+    sink.set("delivery.guarantee", "at_least_once").load();
+    assertNumbers(0, 10);
+  }
 
-    @Test
-    void loadsOnlyAtLeastOnceWithoutTransactions() {
-      createNumbersTable();
-      produceNumbers(T0, 0, 10);
-      sink.set(StrangeDriver.settings(store, "supportsTransactions"));
-      assertThat(sink.validate().get("delivery.guarantee"))
-          .contains("delivery.guarantee=at_least_once");
-      sink.set("delivery.guarantee", "at_least_once").load();
-      assertNumbers(0, 10);
-    }
+  @Test
+  void createsColumnsFromTheDriversListOfTypes() {
+    Parcels.structs().forEach(this::produce);
+    sink.takeConvertedValues().set("auto.create", true).load();
+    assertThat(store.rows("t", "id", "fragile", "weight", "due", "sent", "seal"))
+        .contains(
+            row(9007199254740993L, true, 0.1, "2024-02-29", "2024-02-29T23:59:59.007Z", "00ff"));
+  }
 
-    @Test
-    void createsColumnsFromTheDriversListOfTypes() {
-      Parcels.structs().forEach(this::produce);
-      sink.takeConvertedValues().set("auto.create", true).load();
-      assertThat(store.rows("t", "id", "fragile", "weight", "due", "sent", "seal"))
-          .contains(
-              row(9007199254740993L, true, 0.1, "2024-02-29", "2024-02-29T23:59:59.007Z", "00ff"));
-    }
-
-    @Test
-    void splitsAndResumesAnExport() {
-      store.execute("CREATE TABLE t (n BIGINT PRIMARY KEY) AS SELECT * FROM system_range(0, 299)");
-      try (DrivenSource source = new DrivenSource(exportSettings())) {
-        source
-            .set("mode", "incrementing")
-            .set("timestamp.delay.interval.ms", 1)
-            .set("split.ranges", 3)
-            .crashAt(130);
-        source.start().awaitExactly(300);
-        assertThat(source.texts()).doesNotHaveDuplicates();
-      }
+  @Test
+  void splitsAndResumesAnExport() {
+    store.execute("CREATE TABLE t (n BIGINT PRIMARY KEY) AS SELECT * FROM system_range(0, 299)");
+    try (DrivenSource source = new DrivenSource(exportSettings())) {
+      source
+          .set("mode", "incrementing")
+          .set("timestamp.delay.interval.ms", 1)
+          .set("split.ranges", 3)
+          .crashAt(130);
+      source.start().awaitExactly(300);
+      assertThat(source.texts()).doesNotHaveDuplicates();
     }
   }
+}

@@ -68,20 +68,22 @@ class LoadResumingIT extends PostgresLoadScenario {
     assertThat(store.values("SELECT count(*) FROM other.t")).containsExactly("3");
   }
 
-  @Test void aStoredNameWithNoSchemaIsNotTakenForATableElsewhere() {
-Path file = file("a.csv", csv(1, 3));
-load("--set=offsets.name=load:t", file).succeeded();
-store.execute("CREATE SCHEMA other", "CREATE TABLE other.t (LIKE t)");
-String url = "--url=" + store.database().url() + "?currentSchema=other,public";
+  @Test
+  void aStoredNameWithNoSchemaIsNotTakenForATableElsewhere() {
+    Path file = file("a.csv", csv(1, 3));
+    load("--set=offsets.name=load:t", file).succeeded();
+    store.execute("CREATE SCHEMA other", "CREATE TABLE other.t (LIKE t)");
+    String url = "--url=" + store.database().url() + "?currentSchema=other,public";
 
-table = "other.t";
-assertThat(load(url, file).failed()).contains("--restart");
-assertThat(load(url, "--truncate", file).succeeded()).contains("Loaded 3 rows");
-table = "t";
-assertThat(load(file).succeeded()).contains("already loaded");
-}
+    table = "other.t";
+    assertThat(load(url, file).failed()).contains("--restart");
+    assertThat(load(url, "--truncate", file).succeeded()).contains("Loaded 3 rows");
+    table = "t";
+    assertThat(load(file).succeeded()).contains("already loaded");
+  }
 
-@Test void aFileIsKnownByItsContent() throws IOException {
+  @Test
+  void aFileIsKnownByItsContent() throws IOException {
     Path file = file("daily.csv", csv(10, 19));
     load(file).succeeded();
     FileTime before = Files.getLastModifiedTime(file);

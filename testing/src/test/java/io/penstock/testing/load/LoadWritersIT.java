@@ -132,21 +132,24 @@ class LoadWritersIT extends PostgresLoadScenario {
     assertEachOnce(1, ROWS);
   }
 
-  @Test void aFileThatThisRunHasFinishedIsNotReadAgain() {
-Path first = file("a.csv", csv(1, 10));
-store.execute("SELECT pg_advisory_lock(5000)");
-try (TcpProxy proxy = throughProxy()) {
-CompletableFuture<Run> run = loadInBackground("--min-chunk-size=4K", first, file("b.csv", csv(11, 8000)));
-Await.until("a later leg waits", () -> store.sinkBackendHas("wait_event = 'advisory'"));
-file("a.csv", csv(-9, -1));
-proxy.cut();
-store.execute("SELECT pg_advisory_unlock_all()");
-run.join().succeeded();
-}
-assertEachOnce(1, 8000);
-}
+  @Test
+  void aFileThatThisRunHasFinishedIsNotReadAgain() {
+    Path first = file("a.csv", csv(1, 10));
+    store.execute("SELECT pg_advisory_lock(5000)");
+    try (TcpProxy proxy = throughProxy()) {
+      CompletableFuture<Run> run =
+          loadInBackground("--min-chunk-size=4K", first, file("b.csv", csv(11, 8000)));
+      Await.until("a later leg waits", () -> store.sinkBackendHas("wait_event = 'advisory'"));
+      file("a.csv", csv(-9, -1));
+      proxy.cut();
+      store.execute("SELECT pg_advisory_unlock_all()");
+      run.join().succeeded();
+    }
+    assertEachOnce(1, 8000);
+  }
 
-@Test void settlesACommitWhoseAnswerIsLost() {
+  @Test
+  void settlesACommitWhoseAnswerIsLost() {
     try (TcpProxy proxy = throughProxy()) {
       CompletableFuture<Void> dropped = proxy.dropRepliesAfter(";finished=");
       CompletableFuture<Run> run =

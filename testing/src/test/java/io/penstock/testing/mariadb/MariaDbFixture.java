@@ -1,7 +1,5 @@
 package io.penstock.testing.mariadb;
 
-import static java.util.stream.Collectors.joining;
-
 import io.penstock.testing.MariaDbDatabase;
 import io.penstock.testing.MariaDbServer;
 import io.penstock.testing.contract.ColumnSpec;
@@ -20,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A new database, by default on the shared server. Its own session reads standard SQL, in UTC. */
 public final class MariaDbFixture extends SqlFixture {
@@ -141,15 +138,17 @@ public final class MariaDbFixture extends SqlFixture {
   @Override
   protected String define(ColumnSpec column) {
     return column.rule() == ColumnSpec.Rule.UNIQUE ? defineInKey(column) : super.define(column);
-}
+  }
 
-/** A key cannot have a type of any length. */
-@Override
-protected String defineInKey(ColumnSpec column) {
-  return super.define(column).replace("LONGTEXT", "VARCHAR(200)").replace("LONGBLOB", "VARBINARY(200)");
-}
+  /** A key cannot have a type of any length. */
+  @Override
+  protected String defineInKey(ColumnSpec column) {
+    return super.define(column)
+        .replace("LONGTEXT", "VARCHAR(200)")
+        .replace("LONGBLOB", "VARBINARY(200)");
+  }
 
-@Override
+  @Override
   protected Object read(ResultSet row, int column) throws SQLException {
     String type = row.getMetaData().getColumnTypeName(column);
     if (!List.of("DATETIME", "TIMESTAMP").contains(type) || row.getString(column) == null) {
@@ -161,7 +160,8 @@ protected String defineInKey(ColumnSpec column) {
         : time;
   }
 
-  private boolean holdsInstants(ResultSet row, int column) throws SQLException { ResultSetMetaData columns = row.getMetaData();
+  private boolean holdsInstants(ResultSet row, int column) throws SQLException {
+    ResultSetMetaData columns = row.getMetaData();
     String sql =
         "SELECT 1 FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s' AND column_comment = 'UTC'"
             .formatted(
@@ -169,10 +169,10 @@ protected String defineInKey(ColumnSpec column) {
                 columns.getTableName(column),
                 columns.getColumnName(column));
     if (!instantColumns.containsKey(sql)) {
-  try (Statement statement = row.getStatement().getConnection().createStatement()) {
-    instantColumns.put(sql, statement.executeQuery(sql).next());
-  }
-}
-return instantColumns.get(sql);
+      try (Statement statement = row.getStatement().getConnection().createStatement()) {
+        instantColumns.put(sql, statement.executeQuery(sql).next());
+      }
+    }
+    return instantColumns.get(sql);
   }
 }

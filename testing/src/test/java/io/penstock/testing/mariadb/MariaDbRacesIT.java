@@ -1,18 +1,17 @@
 package io.penstock.testing.mariadb;
 
 import static io.penstock.testing.driver.DrivenSink.allAtOnce;
-import io.penstock.testing.driver.TaskDriver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.driver.Await;
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.TaskDriver;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Two writers of one key, where an upsert takes two statements. */
@@ -50,6 +49,6 @@ class MariaDbRacesIT extends SinkScenario<MariaDbFixture> {
 
     allAtOnce(List.of(sink.startTask().assign(T0), sink.startTask().assign(T1)), TaskDriver::drain);
 
-assertThat(store.rows("t", "a", "b")).hasSize(1500).containsOnly(List.of("5", "7"));
+    assertThat(store.rows("t", "a", "b")).hasSize(1500).containsOnly(List.of("5", "7"));
   }
 }

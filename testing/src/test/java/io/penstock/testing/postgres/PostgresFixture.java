@@ -18,9 +18,12 @@ public class PostgresFixture extends SqlFixture {
     this(PostgresServer.shared().newDatabase());
   }
 
-  public PostgresFixture(PostgresServer server) { this(server.newDatabase()); }
+  public PostgresFixture(PostgresServer server) {
+    this(server.newDatabase());
+  }
 
-public PostgresFixture(PostgresDatabase empty) { database = empty;
+  public PostgresFixture(PostgresDatabase empty) {
+    database = empty;
     execute("CREATE TYPE phase AS ENUM ('new', 'done')", "SET TIME ZONE 'UTC'");
   }
 

@@ -1,7 +1,7 @@
 package io.penstock.testing.postgres;
 
-import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.contract.Spelling.row;
+import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static io.penstock.testing.driver.DrivenSink.inBackground;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,7 +1,6 @@
 package io.penstock.testing.security;
 
 import static io.penstock.testing.export.ExportedRecords.headers;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.export.KafkaClients;
@@ -18,8 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Both connectors on a worker that logs in to its broker over TLS. No password shows anywhere. */
@@ -175,12 +172,8 @@ class SaslIT {
         new Topics(
             new KafkaClients(
                 with(client, Map.of("bootstrap.servers", broker.bootstrapServers()))))) {
-      topics.readCommitted(
-          "dead",
-          letter ->
-              letters.add(
-                  headers(letter)));
-}
+      topics.readCommitted("dead", letter -> letters.add(headers(letter)));
+    }
     return letters;
   }
 

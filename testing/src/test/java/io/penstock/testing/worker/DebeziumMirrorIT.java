@@ -1,6 +1,5 @@
 package io.penstock.testing.worker;
 
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.stack.Checkout;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -39,10 +39,12 @@ class DebeziumMirrorIT {
   private final PostgresFixture mirror = new PostgresFixture();
 
   @AfterEach
-void stopTheSource() { server.stop(); }
+  void stopTheSource() {
+    server.stop();
+  }
 
-@Test
-void endsWithIdenticalTablesThroughAKillAndANewColumn(
+  @Test
+  void endsWithIdenticalTablesThroughAKillAndANewColumn(
       @Shown("cdc.format=debezium") String settings) throws IOException {
     createSourceTables();
     try (source;

@@ -1,6 +1,5 @@
 package io.penstock.testing.worker;
 
-import io.penstock.testing.export.ExportedRecords;
 import static io.penstock.testing.contract.Spelling.row;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,7 +11,7 @@ import io.penstock.cli.stack.Wait;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.contract.SqlFixture;
 import io.penstock.testing.contract.StoreFixture;
-import java.time.Duration;
+import io.penstock.testing.export.ExportedRecords;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,11 +21,9 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A connector on a real worker that loads JSON into table {@code t} from a topic of its name. */
 final class Deployment implements AutoCloseable {
@@ -121,15 +118,15 @@ final class Deployment implements AutoCloseable {
   void stop() {
     rest.stop(name);
     Wait.until("the group is empty", () -> kafka.groupOf(name).members().isEmpty());
-}
+  }
 
-List<ConsumerRecord<byte[], byte[]>> deadLetters() {
+  List<ConsumerRecord<byte[], byte[]>> deadLetters() {
     List<ConsumerRecord<byte[], byte[]>> letters = new ArrayList<>();
-ExportedRecords.read(name + "-dead", letters::add);
-return letters;
-}
+    ExportedRecords.read(name + "-dead", letters::add);
+    return letters;
+  }
 
-static List<byte[]> json(String... singleQuoted) {
+  static List<byte[]> json(String... singleQuoted) {
     return Stream.of(singleQuoted).map(text -> text.replace('\'', '"').getBytes(UTF_8)).toList();
   }
 

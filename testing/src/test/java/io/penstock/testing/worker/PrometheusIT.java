@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectWorker;
-import io.penstock.cli.stack.KafkaJvm;
 import io.penstock.cli.stack.Loopback;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.postgres.PostgresFixture;
@@ -20,7 +19,6 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +45,11 @@ class PrometheusIT {
   static void loadExportAndScrape() throws URISyntaxException {
     Path agent =
         Path.of(JavaAgent.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    worker = KafkaServer.connectCluster(Checkout.archive()).addJvmFlag("-javaagent:%s=%s:%s".formatted(agent, ADDRESS, RULES)).startWorker();
-store = new PostgresFixture();
+    worker =
+        KafkaServer.connectCluster(Checkout.archive())
+            .addJvmFlag("-javaagent:%s=%s:%s".formatted(agent, ADDRESS, RULES))
+            .startWorker();
+    store = new PostgresFixture();
     store.execute("CREATE TABLE t (n bigint PRIMARY KEY)");
     Deployment sink =
         new Deployment(worker, store).set("tasks.max", 2).set("report.interval.ms", 500);

@@ -3,17 +3,12 @@ package io.penstock.testing.worker;
 import static io.penstock.testing.export.ExportedRecords.headers;
 import static io.penstock.testing.worker.Deployment.assertNumbers;
 import static io.penstock.testing.worker.Deployment.json;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.duckdb.DuckDbFixture;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

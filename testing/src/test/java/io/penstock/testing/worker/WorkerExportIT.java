@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectRest;
 import io.penstock.cli.stack.ConnectWorker;
-import io.penstock.cli.stack.Wait;
 import io.penstock.testing.Detour;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.PostgresDatabase;
@@ -96,7 +95,9 @@ class WorkerExportIT {
         rest.deploy(name, settings);
 
         long seen = store.rows("t", "id").size();
-        await("new rows are followed", () -> committed() > seen && ExportedRecords.ids(name).size() > seen + 20);
+        await(
+            "new rows are followed",
+            () -> committed() > seen && ExportedRecords.ids(name).size() > seen + 20);
         worker.restart();
       }
       List<Long> all = ExportedRecords.ids(store);

@@ -3,10 +3,8 @@ package io.penstock.testing.worker;
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.cli.stack.Kafka;
-import io.penstock.cli.stack.KafkaJvm;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.postgres.PostgresFixture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 
 /**
@@ -19,7 +17,7 @@ abstract class WorkerScenario {
       KafkaServer.connectCluster(Checkout.archive())
           .heap("256m")
           .logInFull()
-// So nothing but the task's own timer wakes an idle poll.
+          // So nothing but the task's own timer wakes an idle poll.
           .set("offset.flush.interval.ms", "3600000")
           .startWorker();
 
