@@ -48,7 +48,7 @@ final class CountedRows implements Destination {
 
   @Override
   public boolean isComplete() {
-    return counted >= rows;
+    return progress() > rows;
   }
 
   @Override
