@@ -7,7 +7,6 @@ import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Row;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -64,6 +63,6 @@ final class KeyText {
   String of(Row row) {
     ByteSink out = new ByteSink(32);
     write(row, out);
-    return new String(out.array(), 0, out.size(), StandardCharsets.UTF_8);
+    return out.text();
   }
 }

@@ -8,7 +8,6 @@ import io.penstock.core.export.Unloader;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.row.Row;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -146,7 +145,7 @@ final class RangeReader {
 
   private FatalException cannotEncode(
       RuntimeException e, List<String> order, ByteSink place, String remedy) {
-    String text = new String(place.array(), 0, place.size(), StandardCharsets.UTF_8);
+    String text = place.text();
     return new FatalException(
         "Cannot export %s of %s: %s. %s."
             .formatted(

@@ -8,7 +8,6 @@ import io.penstock.cli.load.heading.Dialect;
 import io.penstock.cli.load.heading.HeadingRules;
 import io.penstock.cli.load.input.FileFormat;
 import io.penstock.cli.load.input.FileRules;
-import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.source.Compression;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.core.bind.FieldRules;
@@ -219,7 +218,7 @@ final class TextOptions {
         "--compression takes none, gzip, zstd, lz4, snappy, lzo or bzip2");
     boolean takesStrays =
         !settings.getString(FieldRules.UNKNOWN_FIELDS).equals("reject")
-            || settings.getBoolean(LoadPlan.EVOLVE)
+            || settings.getBoolean(FieldRules.AUTO_EVOLVE)
             || !settings.getList("fields.whitelist").isEmpty()
             || !settings.perColumn(MappingRules.SOURCE).isEmpty();
     HeadingRules heading =

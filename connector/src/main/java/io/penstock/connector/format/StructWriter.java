@@ -12,7 +12,6 @@ import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.TypeKind;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -113,7 +112,7 @@ final class StructWriter implements RowWriter {
   private String text(Value value) {
     text.truncate(0);
     spelling.writeBare(value, text);
-    return new String(text.array(), 0, text.size(), StandardCharsets.UTF_8);
+    return text.text();
   }
 
   private static SchemaBuilder structSchema(List<TargetType> fields) {

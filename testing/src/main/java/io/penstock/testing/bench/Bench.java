@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -39,7 +39,7 @@ public final class Bench implements Callable<Integer> {
 
   @Mixin private final Options options = new Options();
 
-  private @Nullable Stage stage;
+  private final Supplier<Stage> stage = new Lazy<>(() -> new Stage(options));
 
   private Bench() {}
 
@@ -53,19 +53,19 @@ public final class Bench implements Callable<Integer> {
     List<Scenario> scenarios =
         new ArrayList<>(
             List.of(
-                new PostgresInsert(options, this::stage),
-                new PostgresUpsert(options, this::stage, false),
-                new PostgresUpsert(options, this::stage, true),
-                new PostgresExport(options, this::stage),
+                new PostgresInsert(options, stage),
+                new PostgresUpsert(options, stage, false),
+                new PostgresUpsert(options, stage, true),
+                new PostgresExport(options, stage),
                 new PostgresLoad(options),
-                new VariedLoads(options, this::stage),
-                new ClickHouseInsert(options, this::stage),
-                new CompressionPolicies(options, this::stage),
-                new MariaDbInsert(options, this::stage)));
-    scenarios.addAll(ParquetWrite.all(options, this::stage));
-    scenarios.addAll(ShapeInsert.all(options, this::stage));
-    scenarios.addAll(ShapeExport.all(options, this::stage));
-    scenarios.add(new LoneRowExport(options, this::stage));
+                new VariedLoads(options, stage),
+                new ClickHouseInsert(options, stage),
+                new CompressionPolicies(options, stage),
+                new MariaDbInsert(options, stage)));
+    scenarios.addAll(ParquetWrite.all(options, stage));
+    scenarios.addAll(ShapeInsert.all(options, stage));
+    scenarios.addAll(ShapeExport.all(options, stage));
+    scenarios.add(new LoneRowExport(options, stage));
     checkOptions(scenarios.stream().flatMap(s -> s.cases().stream()).map(Case::name).toList());
     int exitCode = ExitCode.OK;
     for (Scenario scenario :
@@ -149,12 +149,5 @@ public final class Bench implements Callable<Integer> {
     if (!condition) {
       throw new ParameterException(spec.commandLine(), otherwise);
     }
-  }
-
-  private Stage stage() {
-    if (stage == null) {
-      stage = new Stage(options);
-    }
-    return stage;
   }
 }

@@ -39,7 +39,4 @@ record CopyToTrial(SourceTable source) implements Scenario.Trial {
       throw new StackException("COPY failed", e);
     }
   }
-
-  @Override
-  public void close() {}
 }

@@ -55,7 +55,4 @@ record ExportCommandTrial(
       return measurement;
     }
   }
-
-  @Override
-  public void close() {}
 }

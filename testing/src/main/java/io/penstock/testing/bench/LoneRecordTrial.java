@@ -69,9 +69,6 @@ final class LoneRecordTrial implements Scenario.Trial {
     return new Measurement(1000.0 / millis[RECORDS / 2], Map.of(), List.of(remark));
   }
 
-  @Override
-  public void close() {}
-
   private long millisToLoad(Producer<byte[], byte[]> producer, int row) {
     long start = System.nanoTime();
     Kafka.await(

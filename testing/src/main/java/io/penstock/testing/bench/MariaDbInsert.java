@@ -137,8 +137,5 @@ final class MariaDbInsert implements Scenario {
       CompletableFuture<Void> sent = events.sendFiles();
       return meter.measure(() -> sent.getNow(null));
     }
-
-    @Override
-    public void close() {}
   }
 }

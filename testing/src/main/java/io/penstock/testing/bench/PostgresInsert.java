@@ -146,8 +146,5 @@ final class PostgresInsert implements Scenario {
       CompletableFuture<Void> sent = events.copyFiles().sendTo(PostgresEvents.TABLE);
       return meter.measure(() -> sent.getNow(null));
     }
-
-    @Override
-    public void close() {}
   }
 }

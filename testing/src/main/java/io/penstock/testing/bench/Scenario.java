@@ -53,9 +53,6 @@ interface Scenario {
         public Measurement run() {
           return job.get();
         }
-
-        @Override
-        public void close() {}
       };
     }
 
@@ -66,6 +63,6 @@ interface Scenario {
     Measurement run();
 
     @Override
-    void close();
+    default void close() {}
   }
 }

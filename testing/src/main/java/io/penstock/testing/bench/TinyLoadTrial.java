@@ -27,7 +27,4 @@ record TinyLoadTrial(ConnectWorker worker, Map<String, String> settings, ShapeSt
     worker.rest().delete(name);
     return new Measurement(tables.rows() / seconds, Map.of(), remarks);
   }
-
-  @Override
-  public void close() {}
 }

@@ -19,11 +19,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   @Test
   void rereadsWhatWasNotCommittedAtACrash() {
     produceNumbers(T0, 0, 1000);
-    TaskDriver task =
-        sink.set("commit.interval.ms", NEVER).set("commit.rows", 300).set("block.rows", 50).start();
-    task.deliver(450);
-    task.runUntil("rows are committed", () -> !numbers("t").isEmpty());
-    task.abandon();
+    crashBetweenCommits();
 
     sink.set("commit.interval.ms", 10).load();
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.MemoryLog;
+import io.penstock.testing.driver.TaskDriver;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.TopicPartition;
@@ -112,5 +113,14 @@ public abstract class SinkScenario<F extends StoreFixture> {
       assertThat(sink.validate().values()).anyMatch(error -> error.contains("can only add rows"));
     }
     return refuses;
+  }
+
+  /** Abandons a task that has committed some rows of table t, and holds more. */
+  protected void crashBetweenCommits() {
+    TaskDriver task =
+        sink.set("commit.interval.ms", NEVER).set("commit.rows", 300).set("block.rows", 50).start();
+    task.deliver(450);
+    task.runUntil("rows are committed", () -> !numbers("t").isEmpty());
+    task.abandon();
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.Parcels;
 import io.penstock.testing.driver.DrivenSource;
-import io.penstock.testing.driver.TaskDriver;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,11 +29,7 @@ class UnknownDatabaseIT extends JdbcTablesContract<H2Fixture> {
     produce("{'n':-1}");
     produceNumbers(T0, 500, 1000);
     sink.set(StrangeDriver.settings(store, lack)).tolerateErrors();
-    TaskDriver task =
-        sink.set("commit.interval.ms", NEVER).set("commit.rows", 300).set("block.rows", 50).start();
-    task.deliver(450);
-    task.runUntil("rows are committed", () -> !numbers("t").isEmpty());
-    task.abandon();
+    crashBetweenCommits();
     sink.set("commit.interval.ms", 10).load();
     assertNumbers(0, 1000);
   }

@@ -30,7 +30,6 @@ public record LoadPlan(
     int retries) {
   public static final String TABLE = "table.name.format";
   public static final String CREATE = "auto.create";
-  public static final String EVOLVE = "auto.evolve";
   public static final String FORMAT = "value.format";
   public static final String MEMORY = "memory.bytes";
   public static final String CONCURRENCY = "sources.concurrency";

@@ -50,9 +50,9 @@ record NewTable(TableName name, Settings given, Map<String, String> types) {
         });
     // A member may first appear far into the file.
     if (isJson(given)
-        && !given.isGiven(LoadPlan.EVOLVE)
+        && !given.isGiven(FieldRules.AUTO_EVOLVE)
         && !given.isGiven(FieldRules.UNKNOWN_FIELDS)) {
-      more.put(LoadPlan.EVOLVE, "true");
+      more.put(FieldRules.AUTO_EVOLVE, "true");
     }
     return given.with(more);
   }

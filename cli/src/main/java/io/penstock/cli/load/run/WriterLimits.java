@@ -1,5 +1,6 @@
 package io.penstock.cli.load.run;
 
+import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.store.Column;
@@ -32,7 +33,7 @@ record WriterLimits(int connections, long legBytes, Duration patience) {
   static WriterLimits of(int wanted, LoadJob job, @Nullable Table table) {
     Settings settings = job.settings();
     boolean isPlainInsert =
-        !settings.getBoolean(LoadPlan.EVOLVE)
+        !settings.getBoolean(FieldRules.AUTO_EVOLVE)
             && job.rulebook().all().noneMatch(rules -> rules.writes().changesRows());
     // Each leg is a commit, and after an outage the load must be able to go on with one connection.
     boolean mayCommitInLegs =

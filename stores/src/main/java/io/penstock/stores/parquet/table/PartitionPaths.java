@@ -168,6 +168,6 @@ public final class PartitionPaths {
     }
     ByteSink text = new ByteSink(32);
     texts.writeBare(value, text);
-    return new String(text.array(), 0, text.size(), UTF_8);
+    return text.text();
   }
 }
