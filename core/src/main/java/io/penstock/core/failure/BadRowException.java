@@ -10,9 +10,18 @@ import org.jspecify.annotations.Nullable;
 public final class BadRowException extends RuntimeException {
   private static final int NO_GUESS = -1;
 
+  /** What the row conflicts with, which says whether it may yet load. */
+  public enum Conflict {
+    NONE,
+    /** A foreign key, which other records may yet satisfy. */
+    REFERENCE,
+    /** A unique key. Another writer may have added it just after a change looked for it. */
+    DUPLICATE
+  }
+
   private final @Nullable String column;
   private final String reason;
-  private final boolean aboutOtherRows;
+  private final Conflict conflict;
   private final int rowsBefore;
 
   public BadRowException(String reason) {
@@ -20,22 +29,19 @@ public final class BadRowException extends RuntimeException {
   }
 
   public BadRowException(@Nullable String column, String reason) {
-    this(column, reason, false);
+    this(column, reason, Conflict.NONE);
   }
 
-  /**
-   * With {@code aboutOtherRows}, the fault is a foreign key's, so other records may yet mend it.
-   */
-  public BadRowException(@Nullable String column, String reason, boolean aboutOtherRows) {
-    this(column, reason, aboutOtherRows, NO_GUESS);
+  public BadRowException(@Nullable String column, String reason, Conflict conflict) {
+    this(column, reason, conflict, NO_GUESS);
   }
 
   private BadRowException(
-      @Nullable String column, String reason, boolean aboutOtherRows, int rowsBefore) {
+      @Nullable String column, String reason, Conflict conflict, int rowsBefore) {
     super(column == null ? reason : "column \"" + column + "\": " + reason, null, false, false);
     this.column = column;
     this.reason = reason;
-    this.aboutOtherRows = aboutOtherRows;
+    this.conflict = conflict;
     this.rowsBefore = rowsBefore;
   }
 
@@ -44,7 +50,7 @@ public final class BadRowException extends RuntimeException {
    * only says where to look first: a wrong guess costs time, and rejects nothing.
    */
   public BadRowException probablyAfter(int rows) {
-    return new BadRowException(column, reason, aboutOtherRows, rows);
+    return new BadRowException(column, reason, conflict, rows);
   }
 
   public OptionalInt rowsBefore() {
@@ -64,7 +70,7 @@ public final class BadRowException extends RuntimeException {
     return reason;
   }
 
-  public boolean isAboutOtherRows() {
-    return aboutOtherRows;
+  public Conflict conflict() {
+    return conflict;
   }
 }

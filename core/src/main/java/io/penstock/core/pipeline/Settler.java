@@ -1,8 +1,10 @@
 package io.penstock.core.pipeline;
 
 import io.penstock.core.bind.ColumnsNeededException;
+import io.penstock.core.bind.Target;
 import io.penstock.core.change.ChangePlan;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.metrics.Activity;
@@ -30,7 +32,7 @@ final class Settler {
 
   private enum Verdict {
     PASSED,
-    /** A table or the way to write it changed, so the same messages must be parsed again. */
+    /** A table, its rows or the way to write it changed, so the same messages are tried again. */
     OUTDATED,
     /** The fault lies with one of several messages. */
     SPLIT
@@ -51,6 +53,9 @@ final class Settler {
 
   /** The span's messages with a dead letter, which they do not get again if the span is split. */
   private final Set<Message> reported = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /** The span's changes that met a duplicate key, and have had their second try. */
+  private final Set<Message> retried = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** What the store said of the range that was judged last. */
   private OptionalInt rowsBeforeFault = OptionalInt.empty();
@@ -244,12 +249,12 @@ final class Settler {
       throws InterruptedException {
     Message message = block.messages.get(0);
     block.targets.forEach(target -> ensureFresh(target.name()));
-    if (!catalog.isCurrent(block)) {
+    if (!catalog.isCurrent(block) || (mayHaveLostRace(block, refusal) && retried.add(message))) {
       return Verdict.OUTDATED;
     }
     TableName table = block.targets.size() == 1 ? block.targets.iterator().next().name() : null;
     Rejection rejection = new Rejection(message, table, refusal);
-    if (refusal.isAboutOtherRows() && job.referenceWaits().postpones(message)) {
+    if (refusal.conflict() == Conflict.REFERENCE && job.referenceWaits().postpones(message)) {
       batch.commit();
       throw new OutageException(
           rejection.describe() + "; it waits for other partitions to catch up");
@@ -264,8 +269,13 @@ final class Settler {
     return Verdict.PASSED;
   }
 
-  private void announce(List<Rejection> rejections, long warnings, Set<TableName> tables) {
+  /** The other writer has committed by the time of the refusal, so a second try finds its row. */
+  private static boolean mayHaveLostRace(ParsedBlock block, BadRowException refusal) {
+    return refusal.conflict() == Conflict.DUPLICATE
+        && block.targets.stream().anyMatch(target -> target.path() == Target.Path.CHANGES);
+  }
 
+  private void announce(List<Rejection> rejections, long warnings, Set<TableName> tables) {
     rejections.forEach(this::report);
     if (warnings > 0 && !warned) {
       warned = true;
@@ -294,6 +304,7 @@ final class Settler {
   private void startSpan() {
     freshTables.clear();
     reported.clear();
+    retried.clear();
   }
 
   private void report(Rejection rejection) {

@@ -1,6 +1,7 @@
 package io.penstock.stores.duckdb;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Transaction;
@@ -72,7 +73,7 @@ final class AppendTransaction implements Transaction {
       throw new BadRowException(
           catalog.columnsAtFault(refused.table(), refused.reason()),
           refused.reason(),
-          refused.reason().contains("foreign key"));
+          refused.reason().contains("foreign key") ? Conflict.REFERENCE : Conflict.NONE);
     }
   }
 

@@ -51,7 +51,6 @@ final class Changes implements Applier {
   private final int groupSize;
   private final List<Value[]> group = new ArrayList<>();
   private final ByteSink scratch = new ByteSink(64);
-  private List<Value[]> lastInserted = List.of();
 
   Changes(JdbcTable table, Change change, Statements statements, boolean canUndo) {
     this.statements = statements;
@@ -91,7 +90,7 @@ final class Changes implements Applier {
     }
     int[] counts = lookup.count(group);
     Set<ByteBuffer> newKeys = new HashSet<>();
-    lastInserted = new ArrayList<>();
+    List<Value[]> inserted = new ArrayList<>();
     for (int i = 0; i < group.size(); i++) {
       Value[] row = group.get(i);
       if (counts[i] > 0 || !newKeys.add(keyOf(row))) {
@@ -99,22 +98,17 @@ final class Changes implements Applier {
       } else if (change.action() == Action.AMEND) {
         throw new BadRowException(Change.NO_ROW_TO_AMEND);
       } else {
-        lastInserted.add(row);
+        inserted.add(row);
         run(insert, row);
       }
     }
     group.clear();
     // The refusal rejects nothing: the span comes again in smaller parts, until the two are apart.
     if (!exactKey
-        && lastInserted.size() > 1
-        && IntStream.of(lookup.count(lastInserted)).anyMatch(count -> count > 1)) {
+        && inserted.size() > 1
+        && IntStream.of(lookup.count(inserted)).anyMatch(count -> count > 1)) {
       throw new BadRowException("two new rows have keys that the database takes for the same");
     }
-  }
-
-  /** Whether, the span being undone, a key is there that was not when it was looked up. */
-  boolean lostRace() throws SQLException {
-    return !lastInserted.isEmpty() && lookup.count(lastInserted)[0] > 0;
   }
 
   private void run(@Nullable Step step, Value[] row) throws SQLException {

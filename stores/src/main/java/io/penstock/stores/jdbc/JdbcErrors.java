@@ -1,5 +1,6 @@
 package io.penstock.stores.jdbc;
 
+import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.failure.Secrets;
@@ -87,11 +88,14 @@ final class JdbcErrors implements Faults {
         || (product == Product.SQLITE && SQLITE_BAD_ROWS.contains(e.getErrorCode()));
   }
 
-  /** SQLite's driver shows which constraint failed only as a code's name in the message. */
-  boolean isAboutOtherRows(SQLException failure) {
+  /** Databases do not agree on the code for a duplicate key, so any other refusal may be one. */
+  Conflict conflictOf(SQLException failure) {
     SQLException e = first(failure);
-    return List.of("23503", "23506").contains(String.valueOf(e.getSQLState()))
-        || message(e).startsWith("[SQLITE_CONSTRAINT_FOREIGNKEY]");
+    // SQLite's driver shows which constraint failed only as a code's name in the message.
+    boolean reference =
+        List.of("23503", "23506").contains(String.valueOf(e.getSQLState()))
+            || message(e).startsWith("[SQLITE_CONSTRAINT_FOREIGNKEY]");
+    return reference ? Conflict.REFERENCE : Conflict.DUPLICATE;
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.OutageException;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.TableName;
 import io.penstock.stores.sql.SpanTransaction;
@@ -22,7 +21,6 @@ final class JdbcWriter implements SpanWriter {
   private final Map<Target, Applier> appliers = new HashMap<>();
   private final Map<TableName, JdbcTable> tables = new HashMap<>();
   private @Nullable Applier current;
-  private long rowCount;
 
   JdbcWriter(JdbcSession session, Culprits culprits, int statementRows) {
     this.culprits = culprits;
@@ -41,7 +39,7 @@ final class JdbcWriter implements SpanWriter {
       current.drain();
     }
     current = applier;
-    rowCount += rows.count();
+
     applier.add(rows);
   }
 
@@ -57,17 +55,12 @@ final class JdbcWriter implements SpanWriter {
   public RuntimeException blame(SQLException refusal) {
     // A statement that has failed may be spoilt.
     statements.close();
-    if (rowCount == 1
-        && current instanceof Changes changes
-        && session.connection().call(jdbc -> changes.lostRace())) {
-      return new OutageException("Another writer has just added a row with the same key", refusal);
-    }
     JdbcErrors errors = session.errors();
     String column =
         tables.size() == 1
             ? culprits.columnIn(JdbcErrors.message(refusal), tables.values().iterator().next())
             : null;
-    return new BadRowException(column, errors.explain(refusal), errors.isAboutOtherRows(refusal));
+    return new BadRowException(column, errors.explain(refusal), errors.conflictOf(refusal));
   }
 
   @Override

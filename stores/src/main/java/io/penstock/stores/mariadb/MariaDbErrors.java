@@ -1,5 +1,6 @@
 package io.penstock.stores.mariadb;
 
+import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Secrets;
 import io.penstock.core.store.StoreSettings;
@@ -35,6 +36,7 @@ final class MariaDbErrors implements Faults {
       Set.of(1118, 1265, 1267, 1270, 1271, 1301, 1364, 1366, 1369, 1526, 1644, 3819, 3988);
 
   private static final Set<Integer> FOREIGN_KEY = Set.of(1216, 1217, 1451, 1452);
+  private static final Set<Integer> DUPLICATE_KEY = Set.of(1022, 1062, 1586);
   private static final Set<Integer> DENIED = Set.of(1044, 1095, 1142, 1143);
 
   /** An AUTO_INCREMENT column or a sequence has run out, which would refuse every row. */
@@ -93,8 +95,11 @@ final class MariaDbErrors implements Faults {
         : FatalException.ofSetting(StoreSettings.URL, explain(e));
   }
 
-  static boolean isAboutOtherRows(SQLException e) {
-    return FOREIGN_KEY.contains(e.getErrorCode());
+  static Conflict conflictOf(SQLException e) {
+    if (FOREIGN_KEY.contains(e.getErrorCode())) {
+      return Conflict.REFERENCE;
+    }
+    return DUPLICATE_KEY.contains(e.getErrorCode()) ? Conflict.DUPLICATE : Conflict.NONE;
   }
 
   static boolean isDenied(@Nullable Throwable failure) {

@@ -38,11 +38,12 @@ final class ChangeStatements {
             ? "s.n"
             : ChangeSql.list(change.key(), target::stagedValue);
     String order = from == null ? "" : " ORDER BY " + by;
-    String insertNew = sql.insert(OVERRIDE) + " WHERE " + sql.isNew() + order + ";";
+    String insertNew = sql.insert(OVERRIDE) + " WHERE " + sql.isNew() + order;
     return switch (change.action()) {
       case INSERT -> sql.insert(OVERRIDE) + order + ";";
-      case UPSERT -> usesOnConflict() ? upsert(sql, order, updated(sql)) : update(sql) + insertNew;
-      case IGNORE -> usesOnConflict() ? upsert(sql, order, List.of()) : insertNew;
+      case UPSERT ->
+          usesOnConflict() ? upsert(sql, order, updated(sql)) : updateOrInsert(sql, insertNew);
+      case IGNORE -> usesOnConflict() ? upsert(sql, order, List.of()) : insertNew + ";";
       case UPDATE, SOFT_DELETE -> update(sql);
       case AMEND ->
           "IF EXISTS (%s) THEN RAISE USING ERRCODE = '23000', MESSAGE = '%s'; END IF; %s"
@@ -79,6 +80,20 @@ final class ChangeStatements {
         + "UPDATE SET "
         + sql.assignments(updated, column -> "EXCLUDED." + sql.columnName().apply(column))
         + (newer == null ? ";" : " WHERE " + newer + ";");
+  }
+
+  /**
+   * Each key is looked for once. If the update and the insert each looked, a row that another
+   * writer commits in between would escape both; this way the insert is refused, and tried again.
+   */
+  private String updateOrInsert(ChangeSql sql, String insertNew) {
+    if (sql.from() == null) {
+      return "IF %s THEN %s; ELSE %s END IF;"
+          .formatted(sql.isNew(), sql.insert(OVERRIDE), update(sql));
+    }
+    return updated(sql).isEmpty()
+        ? insertNew + ";"
+        : "WITH added AS (" + insertNew + ") " + update(sql);
   }
 
   private String update(ChangeSql sql) {

@@ -2,6 +2,7 @@ package io.penstock.stores.postgres;
 
 import static io.penstock.stores.sql.PostgresDriver.serverMessage;
 
+import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.store.StoreSettings;
@@ -13,7 +14,7 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Tells the three kinds of failure apart by SQLSTATE. */
 final class PostgresErrors {
-  static final String FOREIGN_KEY_VIOLATION = "23503";
+
   static final String LOCK_NOT_AVAILABLE = "55P03";
   static final String INSUFFICIENT_PRIVILEGE = "42501";
 
@@ -92,6 +93,14 @@ final class PostgresErrors {
   /** For a statement that does nothing but cast text to a column's type. */
   static boolean isBadTextForm(SQLException e) {
     return isBadRow(e) || BAD_TEXT_FORM_CODES.contains(code(e));
+  }
+
+  static Conflict conflictOf(SQLException e) {
+    return switch (code(e)) {
+      case "23503" -> Conflict.REFERENCE;
+      case "23505" -> Conflict.DUPLICATE;
+      default -> Conflict.NONE;
+    };
   }
 
   static boolean isWrongLength(SQLException e) {

@@ -29,9 +29,7 @@ final class Refusals {
   BadRowException of(SQLException e, Set<CopyTarget> spanTargets) {
     BadRowException refusal =
         new BadRowException(
-            columnAtFault(e, spanTargets),
-            PostgresErrors.explain(e),
-            PostgresErrors.FOREIGN_KEY_VIOLATION.equals(e.getSQLState()));
+            columnAtFault(e, spanTargets), PostgresErrors.explain(e), PostgresErrors.conflictOf(e));
     ServerErrorMessage message = PostgresDriver.serverMessage(e);
     Matcher line = COPY_LINE.matcher(message == null ? "" : String.valueOf(message.getWhere()));
     boolean hasOneCopy = spanTargets.stream().map(CopyTarget::identity).distinct().count() == 1;

@@ -16,6 +16,9 @@ import org.junit.jupiter.api.Test;
 
 /** Two writers of one key, where an upsert takes two statements. */
 class MariaDbRacesIT extends SinkScenario<MariaDbFixture> {
+  private static final String AT_THE_GATE =
+      "SELECT id FROM information_schema.processlist WHERE db = DATABASE() AND state = 'User lock'";
+
   MariaDbRacesIT() {
     super(new MariaDbFixture());
   }
@@ -50,5 +53,24 @@ class MariaDbRacesIT extends SinkScenario<MariaDbFixture> {
     allAtOnce(List.of(sink.startTask().assign(T0), sink.startTask().assign(T1)), TaskDriver::drain);
 
     assertThat(store.rows("t", "a", "b")).hasSize(1500).containsOnly(List.of("5", "7"));
+  }
+
+  @Test
+  void anUpsertReachesARowThatIsAddedBetweenItsLookAndItsInsert() throws SQLException {
+    store.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, code INT UNIQUE, a INT, b INT)",
+        "CREATE TRIGGER gate BEFORE INSERT ON t FOR EACH ROW DO GET_LOCK(DATABASE(), 60)");
+    produce("{'id':1,'a':5}");
+    CompletableFuture<Void> load;
+    try (Connection other = store.database().connect("");
+        Statement statement = other.createStatement()) {
+      statement.execute("DO GET_LOCK(DATABASE(), 60)");
+      load = DrivenSink.inBackground(sink.set("insert.mode", "upsert")::load);
+      Await.until("the upsert has found no row", () -> !store.values(AT_THE_GATE).isEmpty());
+      statement.execute("INSERT INTO t (id, b) VALUES (1, 7)");
+    }
+    load.join();
+
+    assertThat(store.rows("t", "a", "b")).containsExactly(List.of("5", "7"));
   }
 }
