@@ -15,8 +15,10 @@ public final class BadRowException extends RuntimeException {
     NONE,
     /** A foreign key, which other records may yet satisfy. */
     REFERENCE,
-    /** A unique key. Another writer may have added it just after a change looked for it. */
-    DUPLICATE
+    /**
+     * Its key, which another writer may have added or removed just after a change looked for it.
+     */
+    KEY
   }
 
   private final @Nullable String column;

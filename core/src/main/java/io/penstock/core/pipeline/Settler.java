@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -54,8 +55,8 @@ final class Settler {
   /** The span's messages with a dead letter, which they do not get again if the span is split. */
   private final Set<Message> reported = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** The span's changes that met a duplicate key, and have had their second try. */
-  private final Set<Message> retried = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** For each of the span's messages, the conflicts of keys after which it was tried again. */
+  private final Map<Message, Set<String>> retried = new IdentityHashMap<>();
 
   /** What the store said of the range that was judged last. */
   private OptionalInt rowsBeforeFault = OptionalInt.empty();
@@ -249,7 +250,7 @@ final class Settler {
       throws InterruptedException {
     Message message = block.messages.get(0);
     block.targets.forEach(target -> ensureFresh(target.name()));
-    if (!catalog.isCurrent(block) || (mayHaveLostRace(block, refusal) && retried.add(message))) {
+    if (!catalog.isCurrent(block) || earnsAnotherTry(block, refusal)) {
       return Verdict.OUTDATED;
     }
     TableName table = block.targets.size() == 1 ? block.targets.iterator().next().name() : null;
@@ -269,10 +270,17 @@ final class Settler {
     return Verdict.PASSED;
   }
 
-  /** The other writer has committed by the time of the refusal, so a second try finds its row. */
-  private static boolean mayHaveLostRace(ParsedBlock block, BadRowException refusal) {
-    return refusal.conflict() == Conflict.DUPLICATE
-        && block.targets.stream().anyMatch(target -> target.path() == Target.Path.CHANGES);
+  /**
+   * A change may have lost a race for its key. The winner has committed by the time of the refusal,
+   * so each of the message's rows needs one more try at most.
+   */
+  private boolean earnsAnotherTry(ParsedBlock single, BadRowException refusal) {
+    if (refusal.conflict() != Conflict.KEY
+        || single.targets.stream().noneMatch(target -> target.path() == Target.Path.CHANGES)) {
+      return false;
+    }
+    Set<String> met = retried.computeIfAbsent(single.messages.get(0), message -> new HashSet<>());
+    return met.size() < single.rows && met.add(refusal.reason());
   }
 
   private void announce(List<Rejection> rejections, long warnings, Set<TableName> tables) {

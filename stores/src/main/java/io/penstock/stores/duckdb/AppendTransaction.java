@@ -73,7 +73,7 @@ final class AppendTransaction implements Transaction {
       throw new BadRowException(
           catalog.columnsAtFault(refused.table(), refused.reason()),
           refused.reason(),
-          refused.reason().contains("foreign key") ? Conflict.REFERENCE : Conflict.NONE);
+          refused.reason().contains("foreign key") ? Conflict.REFERENCE : Conflict.KEY);
     }
   }
 

@@ -2,6 +2,7 @@ package io.penstock.stores.jdbc;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueCodec;
 import io.penstock.core.store.Change;
@@ -91,9 +92,12 @@ final class Changes implements Applier {
     int[] counts = lookup.count(group);
     Set<ByteBuffer> newKeys = new HashSet<>();
     List<Value[]> inserted = new ArrayList<>();
+    List<Value[]> updated = new ArrayList<>();
+    long doubts = statements.doubtfulChanges();
     for (int i = 0; i < group.size(); i++) {
       Value[] row = group.get(i);
       if (counts[i] > 0 || !newKeys.add(keyOf(row))) {
+        updated.add(row);
         run(apply, row);
       } else if (change.action() == Action.AMEND) {
         throw new BadRowException(Change.NO_ROW_TO_AMEND);
@@ -103,11 +107,25 @@ final class Changes implements Applier {
       }
     }
     group.clear();
+    requireStillThere(updated, doubts);
     // The refusal rejects nothing: the span comes again in smaller parts, until the two are apart.
     if (!exactKey
         && inserted.size() > 1
         && IntStream.of(lookup.count(inserted)).anyMatch(count -> count > 1)) {
       throw new BadRowException("two new rows have keys that the database takes for the same");
+    }
+  }
+
+  /** The look-up takes no locks, so a row may be gone by the time of its update. */
+  private void requireStillThere(List<Value[]> updated, long doubtsBefore) throws SQLException {
+    if (updated.isEmpty()) {
+      return;
+    }
+    statements.flush();
+    if (statements.doubtfulChanges() > doubtsBefore
+        && IntStream.of(lookup.count(updated)).anyMatch(count -> count == 0)) {
+      throw new BadRowException(
+          null, "its row was removed while it was being updated", Conflict.KEY);
     }
   }
 

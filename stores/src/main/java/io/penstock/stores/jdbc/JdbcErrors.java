@@ -95,7 +95,7 @@ final class JdbcErrors implements Faults {
     boolean reference =
         List.of("23503", "23506").contains(String.valueOf(e.getSQLState()))
             || message(e).startsWith("[SQLITE_CONSTRAINT_FOREIGNKEY]");
-    return reference ? Conflict.REFERENCE : Conflict.DUPLICATE;
+    return reference ? Conflict.REFERENCE : Conflict.KEY;
   }
 
   @Override

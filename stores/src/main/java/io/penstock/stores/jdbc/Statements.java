@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,6 +31,7 @@ final class Statements implements AutoCloseable {
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private @Nullable PreparedStatement batch;
   private int batchedParameters;
+  private long doubtfulChanges;
 
   Statements(JdbcSession session) {
     this.connection = session.connection().jdbc();
@@ -71,7 +73,7 @@ final class Statements implements AutoCloseable {
     if (statement == null) {
       return;
     }
-    statement.executeBatch();
+    doubtfulChanges += IntStream.of(statement.executeBatch()).filter(count -> count < 1).count();
     for (SQLWarning warning = statement.getWarnings();
         warning != null;
         warning = warning.getNextWarning()) {
@@ -80,6 +82,11 @@ final class Statements implements AutoCloseable {
       }
     }
     statement.clearWarnings();
+  }
+
+  /** How many statements have run of which the driver does not say that they changed a row. */
+  long doubtfulChanges() {
+    return doubtfulChanges;
   }
 
   @Override

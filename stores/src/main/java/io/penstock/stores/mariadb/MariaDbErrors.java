@@ -99,7 +99,7 @@ final class MariaDbErrors implements Faults {
     if (FOREIGN_KEY.contains(e.getErrorCode())) {
       return Conflict.REFERENCE;
     }
-    return DUPLICATE_KEY.contains(e.getErrorCode()) ? Conflict.DUPLICATE : Conflict.NONE;
+    return DUPLICATE_KEY.contains(e.getErrorCode()) ? Conflict.KEY : Conflict.NONE;
   }
 
   static boolean isDenied(@Nullable Throwable failure) {

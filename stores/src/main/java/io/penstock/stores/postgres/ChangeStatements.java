@@ -38,12 +38,12 @@ final class ChangeStatements {
             ? "s.n"
             : ChangeSql.list(change.key(), target::stagedValue);
     String order = from == null ? "" : " ORDER BY " + by;
-    String insertNew = sql.insert(OVERRIDE) + " WHERE " + sql.isNew() + order;
+
     return switch (change.action()) {
       case INSERT -> sql.insert(OVERRIDE) + order + ";";
       case UPSERT ->
-          usesOnConflict() ? upsert(sql, order, updated(sql)) : updateOrInsert(sql, insertNew);
-      case IGNORE -> usesOnConflict() ? upsert(sql, order, List.of()) : insertNew + ";";
+          usesOnConflict() ? upsert(sql, order, updated(sql)) : updateOrInsert(sql, order);
+      case IGNORE -> usesOnConflict() ? upsert(sql, order, List.of()) : insertNew(sql, order);
       case UPDATE, SOFT_DELETE -> update(sql);
       case AMEND ->
           "IF EXISTS (%s) THEN RAISE USING ERRCODE = '23000', MESSAGE = '%s'; END IF; %s"
@@ -83,17 +83,30 @@ final class ChangeStatements {
   }
 
   /**
-   * Each key is looked for once. If the update and the insert each looked, a row that another
-   * writer commits in between would escape both; this way the insert is refused, and tried again.
+   * Each key is looked for once, and its row locked. So another writer can neither remove a row
+   * before the update, nor add one that escapes both steps: the insert is refused, and tried again.
    */
-  private String updateOrInsert(ChangeSql sql, String insertNew) {
-    if (sql.from() == null) {
-      return "IF %s THEN %s; ELSE %s END IF;"
-          .formatted(sql.isNew(), sql.insert(OVERRIDE), update(sql));
+  private String updateOrInsert(ChangeSql sql, String order) {
+    if (updated(sql).isEmpty()) {
+      return insertNew(sql, order);
     }
-    return updated(sql).isEmpty()
-        ? insertNew + ";"
-        : "WITH added AS (" + insertNew + ") " + update(sql);
+    String insert = sql.insert(OVERRIDE);
+    if (table.needsInsert()) {
+      // Not every view can be locked, and a policy may allow no update of a row that it shows.
+      return "IF %s THEN %s; ELSE %s %s END IF;"
+          .formatted(sql.isNew(), insert, update(sql), insertNew(sql, order));
+    }
+    String lock = sql.fromStored() + order + " FOR NO KEY UPDATE OF t";
+    if (sql.from() == null) {
+      return "PERFORM%s; IF FOUND THEN %s ELSE %s; END IF;".formatted(lock, update(sql), insert);
+    }
+    return ("DECLARE penstock_held int8[] := ARRAY(SELECT s.n%s); BEGIN %s"
+            + " %s WHERE NOT EXISTS (SELECT FROM unnest(penstock_held) h WHERE h = s.n)%s; END;")
+        .formatted(lock, update(sql), insert, order);
+  }
+
+  private static String insertNew(ChangeSql sql, String order) {
+    return sql.insert(OVERRIDE) + " WHERE " + sql.isNew() + order + ";";
   }
 
   private String update(ChangeSql sql) {

@@ -98,7 +98,7 @@ final class PostgresErrors {
   static Conflict conflictOf(SQLException e) {
     return switch (code(e)) {
       case "23503" -> Conflict.REFERENCE;
-      case "23505" -> Conflict.DUPLICATE;
+      case "23505" -> Conflict.KEY;
       default -> Conflict.NONE;
     };
   }

@@ -49,6 +49,11 @@ public record ChangeSql(
     return "NOT EXISTS (SELECT 1 FROM %s AS t WHERE %s)".formatted(table, matches());
   }
 
+  /** The end of a query for the stored rows that have a staged row's key. */
+  public String fromStored() {
+    return " FROM %s AS t%s WHERE %s".formatted(table, source(", "), matches());
+  }
+
   /** A query for the staged rows that the table has no row for. */
   public String selectNew() {
     return "SELECT 1" + source(" FROM ") + " WHERE " + isNew();
