@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables from the server's system tables. */
@@ -127,12 +128,20 @@ FROM system.tables WHERE %1$s
       Set<String> deciding = collect(targetName, target, receivers, logic, seen);
       String origins = query.originsOf(deciding);
       if (exactlyOnce) {
+        Set<String> selected =
+            view.path("columns")
+                .valueStream()
+                .map(JsonNode::asText)
+                .filter(query::fills)
+                .filter(deciding::contains)
+                .collect(Collectors.toSet());
+        requireNoLookups(
+            viewName,
+            targetName,
+            selected,
+            new ViewLookups(view.path("as_select").asText(), defaultsOf(table).keySet()));
         Set<String> leftToDefaults = new HashSet<>(deciding);
-        view.path("columns")
-            .valueStream()
-            .map(JsonNode::asText)
-            .filter(query::fills)
-            .forEach(leftToDefaults::remove);
+        leftToDefaults.removeAll(selected);
         requireSteadyPartitions(viewName, targetName, origins, columns(target, leftToDefaults));
       }
       partitioning.append(", ").append(origins);
@@ -150,6 +159,18 @@ FROM system.tables WHERE %1$s
           ("The view %s feeds table %s, where %s that chooses partitions differs each time, as now() does. A repeated insert could land in another partition, and be stored twice."
                   + " Take that value from the record, or set delivery.guarantee=at_least_once.")
               .formatted(view, target, selectVaries ? "a selected value" : "a default"));
+    }
+  }
+
+  private static void requireNoLookups(
+      TableName view, TableName target, Set<String> deciding, ViewLookups lookups) {
+    for (String column : deciding) {
+      if (lookups.mayLookUp(column)) {
+        throw new FatalException(
+            ("The view %s feeds table %s, where column \"%s\" chooses partitions and may come from another table. If that changes, a repeated insert could land in another partition, and be stored twice."
+                    + " Select that value straight from the loaded table, or set delivery.guarantee=at_least_once.")
+                .formatted(view, target, column));
+      }
     }
   }
 

@@ -84,8 +84,47 @@ class ClickHousePartitionKeysIT extends ClickHouseScenario {
     assertThat(numbers("days")).containsExactly(0L);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "n, day FROM t LEFT JOIN plans USING n",
+        "t.n AS n, p.day AS day FROM t, plans AS p WHERE t.n = p.n",
+        "n, (SELECT max(day) FROM plans) AS day FROM t",
+        "n, toDateTime(n IN ids) AS day FROM t"
+      })
+  void refusesAPartitionKeyThatAViewTakesFromAnotherTable(String selected) {
+    createLookUpView(selected);
+
+    assertThat(sink.loadUntilFailure()).contains("\"day\"", "from another table");
+  }
+
+  @Test
+  void loadsThroughAJoinThatChoosesNoPartition() {
+    createLookUpView(
+        "e.n AS n, p.day AS at, toDateTime(e.n) AS day FROM t AS e LEFT JOIN plans AS p ON e.n = p.n");
+
+    loseTheAnswerAndCrash(10);
+    store.execute("INSERT INTO plans VALUES (1, '2024-03-01')");
+    sink.load();
+
+    assertThat(count("days")).isEqualTo(10);
+  }
+
+  private void createLookUpView(String selected) {
+    createNumbersTable();
+    store.execute(
+        "CREATE TABLE plans (n Int64, day DateTime) ENGINE = Memory",
+        "CREATE TABLE ids (n Int64) ENGINE = Memory");
+    createDays(selected, "day");
+    produceNumbers(T0, 0, 10);
+  }
+
   private void createDailyView(String selected, String partitionedBy) {
     store.create("t", "n Int64, at DateTime DEFAULT now()");
+    createDays(selected, partitionedBy);
+  }
+
+  private void createDays(String selected, String partitionedBy) {
     store.execute(
         "CREATE TABLE days (n Int64, at DateTime, day DateTime) ENGINE = MergeTree PARTITION BY toDate(%s) ORDER BY n%s"
             .formatted(partitionedBy, ClickHouseFixture.WINDOW),

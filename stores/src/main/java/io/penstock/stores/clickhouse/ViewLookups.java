@@ -1,0 +1,87 @@
+package io.penstock.stores.clickhouse;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Tells which results of a materialized view may come from a table other than the one that feeds
+ * it. What cannot be traced counts as such.
+ */
+final class ViewLookups {
+  private static final Pattern TEXT = Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'");
+
+  /** The server spells each table with its database. */
+  private static final Pattern OTHER_TABLE =
+      Pattern.compile(
+          "(?<!ARRAY) JOIN | FROM [^\\s(]++(?: AS \\S++| FINAL)*+(?<=,)| IN \\(?[A-Za-z_`][\\w`]*+\\.");
+
+  private static final Pattern NAMED_TABLE = Pattern.compile(" FROM [^(]");
+  private static final Pattern HEAD =
+      Pattern.compile(
+          "SELECT (?:DISTINCT )?(.*?) FROM (?:[^\\s.(]++\\.)?([^\\s,(]++)(?: AS ([^\\s,]++))?");
+  private static final Pattern ITEM = Pattern.compile("(?:.* AS |[^\\s.(]++\\.)([^\\s(]++)");
+  private static final Pattern NAME =
+      Pattern.compile("(?<![\\w.])(?:[A-Za-z_]|`[^`]*+`)(?:[\\w.]|`[^`]*+`)*+(?!\\()");
+  private static final Set<String> KEYWORDS =
+      Set.of("AND", "OR", "NOT", "IS", "IN", "LIKE", "ILIKE", "NULL", "true", "false");
+
+  private final String select;
+  private final Set<String> ownColumns;
+  private final Map<String, String> expressions = new HashMap<>();
+
+  /** What the query calls the feeding table; none if its list of columns could not be read. */
+  private final Set<String> ownNames = new HashSet<>();
+
+  ViewLookups(String spelled, Set<String> ownColumns) {
+    this.select = TEXT.matcher(spelled).replaceAll("''");
+    this.ownColumns = ownColumns;
+    Matcher head = HEAD.matcher(select);
+    if (!head.lookingAt()
+        || select.indexOf(" FROM ") != head.end(1)
+        || head.group(1).matches(".*(SELECT | APPLY| REPLACE|\\.\\*).*")
+        || select.contains(" UNION ")) {
+      return;
+    }
+    ownNames.add(unquoted(head.group(3) == null ? head.group(2) : head.group(3)));
+    for (String item : TypeSpelling.of("(" + head.group(1) + ")").arguments()) {
+      Matcher named = ITEM.matcher(item);
+      if (named.matches()) {
+        expressions.put(unquoted(named.group(1)), item.replaceFirst(" AS \\S++$", ""));
+      }
+    }
+  }
+
+  boolean mayLookUp(String result) {
+    boolean readsOthers =
+        OTHER_TABLE.matcher(select).find() || NAMED_TABLE.matcher(select).results().count() > 1;
+    return readsOthers && (ownNames.isEmpty() || !isOwn(result, new HashSet<>()));
+  }
+
+  /** A name that both tables have is the left one's, which is the feeding table. */
+  private boolean isOwn(String name, Set<String> traced) {
+    String expression = expressions.get(name);
+    if (expression != null && traced.add(name)) {
+      return NAME.matcher(expression)
+          .results()
+          .map(found -> unquoted(found.group()))
+          .allMatch(part -> KEYWORDS.contains(part) || isOwn(part, new HashSet<>(traced)));
+    }
+    String[] parts = name.split("\\.", 2);
+    if (parts.length == 2 && ownNames.contains(parts[0])) {
+      return ownColumns.contains(parts[1]);
+    }
+    return ownColumns.contains(name) && (expression != null || !isAlias(name));
+  }
+
+  private boolean isAlias(String name) {
+    return Pattern.compile(" AS `?" + Pattern.quote(name) + "\\b").matcher(select).find();
+  }
+
+  private static String unquoted(String name) {
+    return name.replace("`", "");
+  }
+}
