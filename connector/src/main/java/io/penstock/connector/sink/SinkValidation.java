@@ -9,13 +9,16 @@ import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 
 /** Checks a sink's settings, tries the connection, and puts each error on its key. */
 public final class SinkValidation {
   /** Kafka's and Confluent's converters that parse a message, and so hand on none of its bytes. */
-  private static final String PARSING_CONVERTER = ".*\\b(Json|JsonSchema|Avro|Protobuf)Converter";
+  /** The converters that parse what each format would. Any other may hand over a string of it. */
+  private static final Map<String, String> PARSING_CONVERTERS =
+      Map.of("json", ".*\\b(Json|JsonSchema)Converter", "avro", ".*\\bAvroConverter");
 
   private final Validation validation;
 
@@ -48,9 +51,10 @@ public final class SinkValidation {
   /** Such a converter could fail on every record, and they would all become dead letters. */
   private void checkConverter(SinkSettings settings) {
     String format = settings.raw("value.format");
+    String parsing = PARSING_CONVERTERS.get(format.toLowerCase(Locale.ROOT));
     // A transform may take a field of bytes out of what the converter made.
-    if (!format.matches("(?i)|connect")
-        && settings.raw("value.converter").matches(PARSING_CONVERTER)
+    if (parsing != null
+        && settings.raw("value.converter").matches(parsing)
         && settings.raw("transforms").isEmpty()) {
       validation.reject(
           "value.format",

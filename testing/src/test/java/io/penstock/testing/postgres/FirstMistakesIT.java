@@ -25,6 +25,15 @@ class FirstMistakesIT extends PostgresScenario {
   }
 
   @Test
+  void aFormatForTheStringsThatAnotherFormatsConverterMakes() {
+    sink.takeConvertedValues()
+        .set("auto.create", true)
+        .set("value.format", "csv")
+        .set("csv.columns", "a,b");
+    assertThat(sink.validate()).isEmpty();
+  }
+
+  @Test
   void aKeyOfAnotherSinkThatWasToKeepAFieldOut() {
     sink.set("auto.create", true).set("schema.evolution", "none").set("field.exclude.list", "card");
     assertThat(sink.validate()).containsOnlyKeys("field.exclude.list");
