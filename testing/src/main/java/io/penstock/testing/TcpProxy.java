@@ -213,6 +213,11 @@ public final class TcpProxy implements AutoCloseable {
 
     void close() {
       links.remove(this);
+      Trap deaf = sprung;
+      if (deaf != null) {
+        // The client gave up before the reply came, which loses it just as well.
+        deaf.struck().complete(null);
+      }
       closeQuietly(client);
       closeQuietly(server);
     }

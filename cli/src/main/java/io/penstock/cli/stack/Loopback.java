@@ -1,6 +1,7 @@
 package io.penstock.cli.stack;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -19,7 +20,11 @@ public final class Loopback {
   private static final int FIRST_EPHEMERAL_PORT = 32_768;
 
   private static final int MOST_TRIES = 1000;
-  private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
+
+  /**
+   * The UDP port of the same number marks a port as taken, for other JVMs too, until this one ends.
+   */
+  private static final Set<DatagramSocket> RESERVATIONS = ConcurrentHashMap.newKeySet();
 
   private Loopback() {}
 
@@ -32,7 +37,7 @@ public final class Loopback {
   public static int freePort() {
     return ThreadLocalRandom.current()
         .ints(MOST_TRIES, FIRST_PORT, FIRST_EPHEMERAL_PORT)
-        .filter(port -> HANDED_OUT.add(port) && isFree(port))
+        .filter(Loopback::reserve)
         .findFirst()
         .orElseThrow(() -> new StackException("Could not listen on any port of " + HOST));
   }
@@ -47,10 +52,10 @@ public final class Loopback {
     }
   }
 
-  private static boolean isFree(int port) {
+  private static boolean reserve(int port) {
     try (ServerSocket socket = new ServerSocket()) {
       socket.bind(address(port));
-      return true;
+      return RESERVATIONS.add(new DatagramSocket(address(port)));
     } catch (IOException taken) {
       return false;
     }

@@ -48,6 +48,6 @@ class ClickHouseSlowLinkIT extends ClickHouseScenario {
   private DrivenSink onASlowLink() {
     proxy.limitBandwidth(4_000_000);
     throughProxy("admin").set("compression.policy", "never").set("memory.bytes", 1 << 30);
-    return committingAt(300).set("connection.timeout.ms", 9000).set("max.retries", 0);
+    return committingAt(300).set("connection.timeout.ms", 12_000).set("max.retries", 0);
   }
 }

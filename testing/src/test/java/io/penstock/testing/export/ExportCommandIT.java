@@ -12,6 +12,7 @@ import io.penstock.testing.FakeSchemaRegistry;
 import io.penstock.testing.contract.ColumnSpec;
 import io.penstock.testing.contract.ColumnType;
 import io.penstock.testing.driver.Await;
+import io.penstock.testing.driver.Bean;
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.MemoryLog;
 import java.io.IOException;
@@ -308,16 +309,12 @@ class ExportCommandIT extends CommandScenario {
       assertThat(run().succeeded()).contains("Exported 2,000 rows");
 
       Files.writeString(file, client + "max.block.ms=5000");
-      CompletableFuture<Outcome> slow = runInBackground("--max-rows-per-second=40");
+      CompletableFuture<Outcome> slow =
+          runInBackground("--job=" + topic, "--max-rows-per-second=40");
+      Bean bean = Bean.of("source-task", topic);
       Wait.until(
-          "the table has been read",
-          () ->
-              slow.isDone()
-                  || !store
-                      .values(
-                          "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'penstock%'"
-                              + " AND backend_start < now() - interval '1 second'")
-                      .isEmpty());
+          "rows are being sent",
+          () -> slow.isDone() || (bean.exists() && bean.count("rows-total") > 0));
       interrupted = slow;
     }
     assertThat(interrupted.join().endedWith(1)).contains("Kafka has stopped answering", "rerun");

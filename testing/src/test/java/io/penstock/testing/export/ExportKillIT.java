@@ -28,11 +28,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExportKillIT extends CommandScenario {
   @Test
   void aSnapshotOfMoreThanTheHeapResumesWhereItWas() {
-    int rows = 700_000;
-    fill(rows, 200);
+    int rows = 175_000;
+    fill(rows, 900);
 
     try (ChildProcess export =
-        start("-Xmx128m -Dpicocli.ansi=true", "--max-rows-per-second=100000")) {
+        start("-Xmx128m -Dpicocli.ansi=true", "--max-rows-per-second=25000")) {
       freezeInATransactionBeyond(export, rows / 4);
       assertThat(ProcessHandle.of(export.pid()).orElseThrow().info().commandLine().orElseThrow())
           .contains("java")
@@ -43,7 +43,7 @@ class ExportKillIT extends CommandScenario {
     ChildProcess rerun = start("-Xmx128m");
     rerun.awaitSuccess();
 
-    assertThat(rerun.log()).contains("Resuming job").doesNotContain("Exported 700,000", "\r");
+    assertThat(rerun.log()).contains("Resuming job").doesNotContain("Exported 175,000", "\r");
     assertEachRowOnce();
   }
 

@@ -107,10 +107,10 @@ class ConnectionsIT {
     void aLoadAndAnExportGiveUpOnASilentServer() {
       produceNumbers(T0, 0, 10);
       TaskDriver task =
-          sink.set("connection.timeout.ms", 2000).set("max.retries", 0).start().drain();
+          sink.set("connection.timeout.ms", 2000).set("max.retries", 1).start().drain();
       source
           .set("connection.timeout.ms", 2000)
-          .set("query.retry.attempts", 0)
+          .set("query.retry.attempts", 1)
           .start()
           .awaitExactly(10);
       detour.proxy().stall();

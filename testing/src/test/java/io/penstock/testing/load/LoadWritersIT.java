@@ -154,7 +154,8 @@ class LoadWritersIT extends PostgresLoadScenario {
       CompletableFuture<Void> dropped = proxy.dropRepliesAfter(";finished=");
       CompletableFuture<Run> run =
           loadInBackground("--min-chunk-size=4K", file("a.csv", csv(1, ROWS)));
-      dropped.join();
+      CompletableFuture.anyOf(dropped, run).join();
+      assertThat(dropped).isDone();
       proxy.heal();
       proxy.cut();
       run.join().succeeded();

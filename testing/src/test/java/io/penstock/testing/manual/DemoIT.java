@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ChildProcess;
+import io.penstock.cli.stack.KafkaJvm;
 import io.penstock.cli.stack.Wait;
 import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
@@ -101,7 +102,9 @@ class DemoIT {
             "PENSTOCK_PASSWORD",
             password,
             "JDK_JAVA_OPTIONS",
-            "-Duser.language=en -Duser.country=US -Djava.io.tmpdir=" + demoTemp);
+            String.join(" ", KafkaJvm.QUICK_START)
+                + " -Duser.language=en -Duser.country=US -Djava.io.tmpdir="
+                + demoTemp);
     return new Shell(Checkout.resolve(""), variables)
         .start("exec " + command, folder.resolve("demo.log"));
   }

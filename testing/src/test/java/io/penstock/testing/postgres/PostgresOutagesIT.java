@@ -134,7 +134,7 @@ class PostgresOutagesIT extends PostgresScenario {
   void givesUpAConnectionThatTakesNoMoreBytes() {
     store.addColumn("t", TEXT.named("pad"));
     sink.set("connection.timeout.ms", 1000)
-        .set("max.retries", 0)
+        .set("max.retries", 1)
         .set("commit.interval.ms", NEVER)
         .set("block.rows", 1);
     produceNumbers(T0, 0, 1);

@@ -165,7 +165,7 @@ class TlsIT {
     void givesUpAConnectionThatTakesNoMoreBytes() {
       produceNumbers(T0, 0, 1);
       TaskDriver task =
-          sink.set("connection.timeout.ms", 3000).set("max.retries", 0).start().drain();
+          sink.set("connection.timeout.ms", 3000).set("max.retries", 1).start().drain();
       detour.proxy().limitBandwidth(100_000);
       produce("{'pad':'" + "x".repeat(15_000_000) + "'}");
       Await.stays(() -> task.poll(1));
