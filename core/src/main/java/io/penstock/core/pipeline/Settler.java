@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -56,7 +55,7 @@ final class Settler {
   private final Set<Message> reported = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /** For each of the span's messages, the conflicts of keys after which it was tried again. */
-  private final Map<Message, Set<String>> retried = new IdentityHashMap<>();
+  private final IdentityHashMap<Message, Set<String>> retried = new IdentityHashMap<>();
 
   /** What the store said of the range that was judged last. */
   private OptionalInt rowsBeforeFault = OptionalInt.empty();
