@@ -72,7 +72,10 @@ public final class ParquetUnloader implements Unloader {
     TableFolder folder = folderOf(relation.selection());
     List<Entry> files = StorageFailure.calling(folder::dataFiles);
     // Or a table that is exported again and again would leave each file that it ever had.
-    columnsByFile.keySet().retainAll(Set.copyOf(files));
+    Set<Entry> listed = Set.copyOf(files);
+    columnsByFile
+        .keySet()
+        .removeIf(file -> file.path().startsWith(folder.path() + "/") && !listed.contains(file));
     // After the listing, so that no listed file has a column that would be left out.
     if (!describe(relation.selection()).equals(relation)) {
       throw new OutageException("The columns of " + relation.selection() + " have changed");
