@@ -7,5 +7,7 @@ enum Input {
   /** The same messages, turned into Structs by a converter. */
   STRUCTS,
   /** The bytes of JSON objects. */
-  JSON
+  JSON,
+  /** The bytes of CSV lines; of shapes only. */
+  CSV
 }

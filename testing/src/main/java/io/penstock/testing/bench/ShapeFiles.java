@@ -7,10 +7,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -19,7 +16,6 @@ import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
-import org.jspecify.annotations.Nullable;
 
 /** The first rows of a shape as files. Only the CSV has a header. */
 record ShapeFiles(InputFolder folder, Shape shape, int rows) {
@@ -27,14 +23,18 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
   private static final int FIELD_WIDTH = 24;
 
   Path csv() {
-    return csv("csv", 0, rows, this::csvLine);
+    return csv("csv", 0, rows, new ShapeRows(shape)::csv);
   }
 
   /** For a peer that cannot pass over bad rows. */
   Path goodCsv() {
     return shape.flaw() == Shape.Flaw.NONE
         ? csv()
-        : csv("good.csv", 0, rows, row -> shape.isFlawed(row) ? new byte[0] : csvLine(row));
+        : csv(
+            "good.csv",
+            0,
+            rows,
+            row -> shape.isFlawed(row) ? new byte[0] : new ShapeRows(shape).csv(row));
   }
 
   List<Path> smallCsvs() {
@@ -45,7 +45,7 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
                     "parts/%03d.csv".formatted(i),
                     (long) rows * i / SMALL_FILES,
                     rows * (i + 1L) / SMALL_FILES,
-                    this::csvLine))
+                    new ShapeRows(shape)::csv))
         .toList();
   }
 
@@ -115,29 +115,12 @@ record ShapeFiles(InputFolder folder, Shape shape, int rows) {
     }
   }
 
-  private byte[] csvLine(long row) {
-    StringJoiner fields = new StringJoiner(",");
-    for (Object value : new ShapeRows(shape).values(row)) {
-      String text = spell(value);
-      fields.add(text.contains("\"") ? '"' + text.replace("\"", "\"\"") + '"' : text);
-    }
-    byte[] line = fields.toString().getBytes(UTF_8);
-    return shape.isFlawed(row) ? Arrays.copyOf(line, line.length / 2) : line;
-  }
-
   private byte[] fixedLine(long row) {
     return new ShapeRows(shape)
         .values(row).stream()
-            .map(ShapeFiles::spell)
+            .map(ShapeRows::spell)
             .map(text -> text + " ".repeat(FIELD_WIDTH - text.length()))
             .collect(Collectors.joining())
             .getBytes(UTF_8);
-  }
-
-  private static String spell(@Nullable Object value) {
-    if (value instanceof Instant time) {
-      return time.toString().replace('T', ' ').replace("Z", "");
-    }
-    return value == null ? "" : value.toString();
   }
 }

@@ -74,6 +74,23 @@ record ShapeRows(Shape shape) {
     return spoiled(row, members.toString().getBytes(UTF_8));
   }
 
+  byte[] csv(long row) {
+    StringJoiner fields = new StringJoiner(",");
+    for (Object value : values(row)) {
+      String text = spell(value);
+      fields.add(text.contains("\"") ? '"' + text.replace("\"", "\"\"") + '"' : text);
+    }
+    return spoiled(row, fields.toString().getBytes(UTF_8));
+  }
+
+  /** As a text file has it. */
+  static String spell(@Nullable Object value) {
+    if (value instanceof Instant time) {
+      return time.toString().replace('T', ' ').replace("Z", "");
+    }
+    return value == null ? "" : value.toString();
+  }
+
   /** A line of COPY's text format. */
   byte[] text(long row) {
     StringJoiner line = new StringJoiner("\t", "", "\n");

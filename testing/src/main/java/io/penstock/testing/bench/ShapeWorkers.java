@@ -6,6 +6,7 @@ import io.penstock.testing.bench.plugin.ShapeConverter;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
@@ -35,7 +36,8 @@ final class ShapeWorkers {
 
   /** Topic {@code SHAPE-FORMAT.tN}, which is filled on first use, goes to table {@code tN}. */
   Map<String, String> commonSettings(Shape shape, Input input) {
-    String prefix = shape.name() + (input == Input.JSON ? "-json." : "-avro.");
+    Input stored = input == Input.STRUCTS ? Input.AVRO : input;
+    String prefix = shape.name() + "-" + stored.name().toLowerCase(Locale.ROOT) + ".";
     List<String> topics = shape.tables().stream().map(prefix::concat).toList();
     ShapeRows rows = new ShapeRows(shape);
     FakeSchemaRegistry.Entry schema = stage().register(shape.name(), rows.avroSchema());
@@ -45,7 +47,11 @@ final class ShapeWorkers {
               topic,
               shape.partitions(),
               shape.rowsPerTopic(options),
-              input == Input.JSON ? rows::json : row -> schema.frame(rows.avro(row)));
+              switch (input) {
+                case JSON -> rows::json;
+                case CSV -> rows::csv;
+                case AVRO, STRUCTS -> row -> schema.frame(rows.avro(row));
+              });
     }
     Map<String, String> settings = stage().commonSettings(input, String.join(",", topics));
     if (input == Input.STRUCTS) {

@@ -102,6 +102,7 @@ final class Stage {
             switch (input) {
               case AVRO -> Map.of("value.format", "avro", "schema.registry.url", registry.url());
               case JSON -> Map.of("value.format", "json");
+              case CSV -> Map.of("value.format", "csv");
               case STRUCTS -> Map.<String, String>of();
             });
     settings.putAll(options.penstockSettings);
