@@ -29,6 +29,11 @@ abstract class CheckedBlocks extends InputStream {
       private long leftOfBlock;
 
       @Override
+      boolean isInsideBlock() {
+        return leftOfBlock > 0;
+      }
+
+      @Override
       void takeNext() throws IOException {
         if (leftOfBlock <= 0) {
           leftOfBlock = takeLength();
@@ -78,6 +83,11 @@ abstract class CheckedBlocks extends InputStream {
   /** Takes at least one byte. */
   abstract void takeNext() throws IOException;
 
+  /** Whether more must follow, where the library would take the input's end for the file's. */
+  boolean isInsideBlock() {
+    return false;
+  }
+
   @Override
   public int read() throws IOException {
     return isReady() ? Byte.toUnsignedInt(ready.get()) : -1;
@@ -118,7 +128,7 @@ abstract class CheckedBlocks extends InputStream {
 
   private boolean isReady() throws IOException {
     if (!ready.hasRemaining()) {
-      if (Compression.peek(in) < 0) {
+      if (!isInsideBlock() && Compression.peek(in) < 0) {
         return false;
       }
       takeNext();
