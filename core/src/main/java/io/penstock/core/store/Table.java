@@ -21,6 +21,11 @@ public interface Table {
     return false;
   }
 
+  /** Whether it may hold rows that this user cannot read, as under row-level security. */
+  default boolean mayHideRows() {
+    return false;
+  }
+
   /** Plans the encoding of rows that have just these columns, given by ascending index. */
   Layout layout(List<Integer> columnIndexes);
 

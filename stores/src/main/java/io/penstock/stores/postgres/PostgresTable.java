@@ -65,6 +65,11 @@ record PostgresTable(
   }
 
   @Override
+  public boolean mayHideRows() {
+    return needsInsert;
+  }
+
+  @Override
   public boolean mayWiden(int column) {
     return attributes.get(column).plain();
   }

@@ -42,4 +42,20 @@ class TuneIT extends PostgresLoadScenario {
     assertThat(store.rows("other")).hasSize(1);
     assertEachOnce(0, 0);
   }
+
+  @Test
+  void neverTakesATableWhosePolicyHidesItsRows() {
+    createTable();
+    String role = "tenant_" + store.database().name();
+    store.execute(
+        "CREATE TABLE other AS SELECT 1 AS id, '' AS name",
+        "ALTER TABLE other ENABLE ROW LEVEL SECURITY",
+        "CREATE ROLE " + role + " LOGIN PASSWORD 'p'",
+        "GRANT ALL ON t, other TO " + role);
+    settings.putAll(store.database().as(role, "p").settings());
+
+    assertThat(run("tune", "--scratch-table=other", file("a.csv", csv(1, 10))).failed())
+        .contains("policy");
+    assertThat(store.rows("other")).hasSize(1);
+  }
 }

@@ -69,8 +69,9 @@ public final class Scratch implements Search.Trials, AutoCloseable {
           "Each trial reads the sample again, which a pipe does not allow. Save a part of it in a file.");
     }
     try (Store store = provider.open(settings)) {
-      if (store.describe(name) != null) {
-        requireEmpty();
+      Table existing = store.describe(name);
+      if (existing != null) {
+        requireEmpty(existing);
       } else if (model != null && store.describe(model) != null) {
         createLike(store, model);
       }
@@ -179,7 +180,13 @@ public final class Scratch implements Search.Trials, AutoCloseable {
   }
 
   /** It is emptied before each trial, so a mistaken name must not cost anybody's rows. */
-  private void requireEmpty() {
+  private void requireEmpty(Table table) {
+    if (table.mayHideRows()) {
+      throw new FatalException(
+          "Table "
+              + name
+              + " may have rows that a policy, view or rule hides, and the trials would remove them. Name a plain table, or a new one.");
+    }
     try (Unloader unloader =
         UnloaderProvider.of(settings)
             .openUnloader(new Settings(ExportSettings.definition(), exportSettings()))) {
