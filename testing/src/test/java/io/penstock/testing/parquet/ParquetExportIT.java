@@ -212,6 +212,16 @@ class ParquetExportIT extends ParquetScenario {
   }
 
   @Test
+  void matchesNestedNamesInAnyCase() throws IOException {
+    write("1", "SELECT {'City': 'Bern'} addr");
+    write("2", "SELECT {'city': 'Chur'} addr");
+
+    source.start().awaitExactly(2);
+
+    assertThat(json()).allMatch(row -> row.matches("(?i).*'city':'(Bern|Chur)'.*"));
+  }
+
+  @Test
   void dropsNoColumnOrDigitThatTheDefinitionLacks() throws IOException {
     store.createTable("t", ColumnType.TIMESTAMP.named("v"), ColumnType.INT32.named("n"));
     write("1", "SELECT TIMESTAMP_NS '2024-03-01 00:00:00.000000001' v, 1 n, 2 extra");

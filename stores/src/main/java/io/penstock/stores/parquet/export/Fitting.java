@@ -125,10 +125,10 @@ final class Fitting {
   /** Puts the fields in the table's order, with null for those that the file lacks. */
   private static Consumer<Value> ofStruct(List<Field> from, List<Field> to) {
     List<String> names = from.stream().map(Field::name).toList();
-    if (!to.stream().map(Field::name).toList().containsAll(names)) {
+    int[] places = to.stream().mapToInt(field -> placeOf(field.name(), names, to)).toArray();
+    if (IntStream.of(places).filter(place -> place >= 0).distinct().count() < names.size()) {
       throw new IllegalArgumentException("the table lacks one of the fields " + names);
     }
-    int[] places = to.stream().mapToInt(field -> names.indexOf(field.name())).toArray();
     List<Optional<Consumer<Value>>> parts =
         IntStream.range(0, places.length)
             .mapToObj(
@@ -156,5 +156,19 @@ final class Fitting {
   private static String spell(DataType type) {
     return type.kind()
         + (type.size() == DataType.UNBOUNDED ? "" : "(" + type.size() + ", " + type.scale() + ")");
+  }
+
+  /**
+   * The file's field of that name, or else one that differs in case and has no place of its own.
+   */
+  private static int placeOf(String wanted, List<String> names, List<Field> to) {
+    if (names.contains(wanted)) {
+      return names.indexOf(wanted);
+    }
+    return IntStream.range(0, names.size())
+        .filter(i -> names.get(i).equalsIgnoreCase(wanted))
+        .filter(i -> to.stream().noneMatch(field -> field.name().equals(names.get(i))))
+        .findFirst()
+        .orElse(-1);
   }
 }
