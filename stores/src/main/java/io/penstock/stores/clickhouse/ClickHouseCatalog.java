@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables from the server's system tables. */
@@ -117,31 +116,28 @@ FROM system.tables WHERE %1$s
           http.query(VIEW.formatted(ClickHouseSql.isTable(viewName))).stream()
               .findFirst()
               .orElseThrow(() -> hidden(viewName, name));
-      logic.append(view.path("as_select").asText());
+      String select = view.path("as_select").asText();
+      logic.append(select);
       TableName targetName =
           new TableName(view.path("target_database").asText(), view.path("target_table").asText());
       JsonNode target = find(targetName);
       if (target == null) {
         throw hidden(viewName, name);
       }
-      ViewQuery query = new ViewQuery(view.path("as_select").asText());
+      ViewQuery query = new ViewQuery(select);
       Set<String> deciding = collect(targetName, target, receivers, logic, seen);
       String origins = query.originsOf(deciding);
       if (exactlyOnce) {
-        Set<String> selected =
+        List<String> results =
             view.path("columns")
                 .valueStream()
                 .map(JsonNode::asText)
-                .filter(query::fills)
                 .filter(deciding::contains)
-                .collect(Collectors.toSet());
+                .toList();
         requireNoLookups(
-            viewName,
-            targetName,
-            selected,
-            new ViewLookups(view.path("as_select").asText(), defaultsOf(table).keySet()));
+            viewName, targetName, results, new ViewLookups(select, defaultsOf(table).keySet()));
         Set<String> leftToDefaults = new HashSet<>(deciding);
-        leftToDefaults.removeAll(selected);
+        results.stream().filter(query::fills).forEach(leftToDefaults::remove);
         requireSteadyPartitions(viewName, targetName, origins, columns(target, leftToDefaults));
       }
       partitioning.append(", ").append(origins);
@@ -163,7 +159,7 @@ FROM system.tables WHERE %1$s
   }
 
   private static void requireNoLookups(
-      TableName view, TableName target, Set<String> deciding, ViewLookups lookups) {
+      TableName view, TableName target, List<String> deciding, ViewLookups lookups) {
     for (String column : deciding) {
       if (lookups.mayLookUp(column)) {
         throw new FatalException(

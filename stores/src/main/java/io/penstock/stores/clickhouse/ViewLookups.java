@@ -2,6 +2,7 @@ package io.penstock.stores.clickhouse;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -14,12 +15,26 @@ import java.util.regex.Pattern;
 final class ViewLookups {
   private static final Pattern TEXT = Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'");
 
-  /** The server spells each table with its database. */
-  private static final Pattern OTHER_TABLE =
-      Pattern.compile(
-          "(?<!ARRAY) JOIN | FROM [^\\s(]++(?: AS \\S++| FINAL)*+(?<=,)| IN \\(?[A-Za-z_`][\\w`]*+\\.");
+  /** The server spells each table with its database, which tells it from a WITH query. */
+  private static final String TABLE = "(?:\\w++|`[^`]*+`)\\.(?!\\d)[^\\s,)]++";
 
-  private static final Pattern NAMED_TABLE = Pattern.compile(" FROM [^(]");
+  private static final Pattern SOURCE =
+      Pattern.compile(" FROM (" + TABLE + "|\\w++\\((?!SELECT ))");
+  private static final Pattern SECOND_SOURCE =
+      Pattern.compile(
+          "(?<!ARRAY) JOIN | FROM [^\\s(]++(?: AS \\S++| FINAL)*+(?<=,)| IN \\(?" + TABLE);
+  private static final Pattern SOURCE_AFTER_SUBQUERY =
+      Pattern.compile("\\)(?: AS [^\\s,]++)?, " + TABLE);
+
+  /** Unlike one that stands for a table, it reads what is stored, even from the feeding table. */
+  private static final Pattern SUBQUERY_AS_VALUE =
+      Pattern.compile("(?<!FROM | AS |UNION ALL )\\((SELECT|WITH) ");
+
+  private static final Pattern STAR =
+      Pattern.compile("\\*(,| FROM | EXCEPT| REPLACE| APPLY)|COLUMNS\\(");
+  private static final Pattern UNTRACEABLE_LIST =
+      Pattern.compile("SELECT | APPLY| REPLACE|COLUMNS\\(");
+  private static final Pattern OTHER_ROWS = Pattern.compile(" UNION | (RIGHT|FULL) (\\w+ )*JOIN ");
   private static final Pattern HEAD =
       Pattern.compile(
           "SELECT (?:DISTINCT )?(.*?) FROM (?:[^\\s.(]++\\.)?([^\\s,(]++)(?: AS ([^\\s,]++))?");
@@ -42,23 +57,36 @@ final class ViewLookups {
     Matcher head = HEAD.matcher(select);
     if (!head.lookingAt()
         || select.indexOf(" FROM ") != head.end(1)
-        || head.group(1).matches(".*(SELECT | APPLY| REPLACE|\\.\\*).*")
-        || select.contains(" UNION ")) {
+        || UNTRACEABLE_LIST.matcher(head.group(1)).find()
+        || OTHER_ROWS.matcher(select).find()) {
       return;
     }
-    ownNames.add(unquoted(head.group(3) == null ? head.group(2) : head.group(3)));
+    String ownName = unquoted(head.group(3) == null ? head.group(2) : head.group(3));
     for (String item : TypeSpelling.of("(" + head.group(1) + ")").arguments()) {
+      if (item.contains(".*") && !unquoted(item).startsWith(ownName + ".*")) {
+        return;
+      }
       Matcher named = ITEM.matcher(item);
       if (named.matches()) {
         expressions.put(unquoted(named.group(1)), item.replaceFirst(" AS \\S++$", ""));
       }
     }
+    ownNames.add(ownName);
   }
 
   boolean mayLookUp(String result) {
-    boolean readsOthers =
-        OTHER_TABLE.matcher(select).find() || NAMED_TABLE.matcher(select).results().count() > 1;
-    return readsOthers && (ownNames.isEmpty() || !isOwn(result, new HashSet<>()));
+    return (Expressions.names(select, result) || STAR.matcher(select).find())
+        && readsOtherTables()
+        && (ownNames.isEmpty() || !isOwn(result, new HashSet<>()));
+  }
+
+  private boolean readsOtherTables() {
+    List<String> sources = SOURCE.matcher(select).results().map(found -> found.group(1)).toList();
+    return SECOND_SOURCE.matcher(select).find()
+        || Set.copyOf(sources).size() > 1
+        || (sources.size() > 1 && SUBQUERY_AS_VALUE.matcher(select).find())
+        || (select.contains(" FROM (")
+            && SOURCE_AFTER_SUBQUERY.matcher(select).find(select.lastIndexOf(" FROM ")));
   }
 
   /** A name that both tables have is the left one's, which is the feeding table. */

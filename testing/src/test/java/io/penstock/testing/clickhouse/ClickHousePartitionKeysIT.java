@@ -88,6 +88,7 @@ class ClickHousePartitionKeysIT extends ClickHouseScenario {
   @ValueSource(
       strings = {
         "n, day FROM t LEFT JOIN plans USING n",
+        "* EXCEPT note FROM t LEFT JOIN plans USING n",
         "t.n AS n, p.day AS day FROM t, plans AS p WHERE t.n = p.n",
         "n, (SELECT max(day) FROM plans) AS day FROM t",
         "n, toDateTime(n IN ids) AS day FROM t"
@@ -104,7 +105,7 @@ class ClickHousePartitionKeysIT extends ClickHouseScenario {
         "e.n AS n, p.day AS at, toDateTime(e.n) AS day FROM t AS e LEFT JOIN plans AS p ON e.n = p.n");
 
     loseTheAnswerAndCrash(10);
-    store.execute("INSERT INTO plans VALUES (1, '2024-03-01')");
+    store.execute("INSERT INTO plans VALUES (1, '2024-03-01', '')");
     sink.load();
 
     assertThat(count("days")).isEqualTo(10);
@@ -113,7 +114,7 @@ class ClickHousePartitionKeysIT extends ClickHouseScenario {
   private void createLookUpView(String selected) {
     createNumbersTable();
     store.execute(
-        "CREATE TABLE plans (n Int64, day DateTime) ENGINE = Memory",
+        "CREATE TABLE plans (n Int64, day DateTime, note String) ENGINE = Memory",
         "CREATE TABLE ids (n Int64) ENGINE = Memory");
     createDays(selected, "day");
     produceNumbers(T0, 0, 10);
