@@ -16,9 +16,15 @@ import org.apache.kafka.common.config.Config;
 /** Checks a sink's settings, tries the connection, and puts each error on its key. */
 public final class SinkValidation {
   /** Kafka's and Confluent's converters that parse a message, and so hand on none of its bytes. */
-  /** The converters that parse what each format would. Any other may hand over a string of it. */
+  /**
+   * The converters that cannot be meant to feed a format. Any other may hand over a string of it.
+   */
   private static final Map<String, String> PARSING_CONVERTERS =
-      Map.of("json", ".*\\b(Json|JsonSchema)Converter", "avro", ".*\\bAvroConverter");
+      Map.of(
+          "json",
+          ".*\\b(Json|JsonSchema)Converter",
+          "avro",
+          ".*\\b(Json|JsonSchema|Avro)Converter");
 
   private final Validation validation;
 

@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 final class Settler {
   private static final Logger LOG = LoggerFactory.getLogger(Settler.class);
 
+  /** Each costs a try to a message that really breaks a unique key. */
+  private static final int MOST_LOST_RACES = 8;
+
   private enum Verdict {
     PASSED,
     /** A table, its rows or the way to write it changed, so the same messages are tried again. */
@@ -54,8 +57,8 @@ final class Settler {
   /** The span's messages with a dead letter, which they do not get again if the span is split. */
   private final Set<Message> reported = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** For each of the span's messages, the conflicts of keys after which it was tried again. */
-  private final IdentityHashMap<Message, Set<String>> retried = new IdentityHashMap<>();
+  /** How often each of the span's messages has met a conflict of keys. */
+  private final IdentityHashMap<Message, Integer> keyConflicts = new IdentityHashMap<>();
 
   /** What the store said of the range that was judged last. */
   private OptionalInt rowsBeforeFault = OptionalInt.empty();
@@ -271,15 +274,13 @@ final class Settler {
 
   /**
    * A change may have lost a race for its key. The winner has committed by the time of the refusal,
-   * so each of the message's rows needs one more try at most.
+   * so the next try finds its row; but another of the message's rows may lose then.
    */
   private boolean earnsAnotherTry(ParsedBlock single, BadRowException refusal) {
-    if (refusal.conflict() != Conflict.KEY
-        || single.targets.stream().noneMatch(target -> target.path() == Target.Path.CHANGES)) {
-      return false;
-    }
-    Set<String> met = retried.computeIfAbsent(single.messages.get(0), message -> new HashSet<>());
-    return met.size() < single.rows && met.add(refusal.reason());
+    return refusal.conflict() == Conflict.KEY
+        && single.targets.stream().anyMatch(target -> target.path() == Target.Path.CHANGES)
+        && keyConflicts.merge(single.messages.get(0), 1, Integer::sum)
+            <= Math.min(single.rows + 1, MOST_LOST_RACES);
   }
 
   private void announce(List<Rejection> rejections, long warnings, Set<TableName> tables) {
@@ -311,7 +312,7 @@ final class Settler {
   private void startSpan() {
     freshTables.clear();
     reported.clear();
-    retried.clear();
+    keyConflicts.clear();
   }
 
   private void report(Rejection rejection) {

@@ -93,7 +93,7 @@ final class Changes implements Applier {
     Set<ByteBuffer> newKeys = new HashSet<>();
     List<Value[]> inserted = new ArrayList<>();
     List<Value[]> updated = new ArrayList<>();
-    long doubts = statements.doubtfulChanges();
+    long idleBefore = statements.idleChanges();
     for (int i = 0; i < group.size(); i++) {
       Value[] row = group.get(i);
       if (counts[i] > 0 || !newKeys.add(keyOf(row))) {
@@ -107,7 +107,7 @@ final class Changes implements Applier {
       }
     }
     group.clear();
-    requireStillThere(updated, doubts);
+    requireStillThere(updated, idleBefore);
     // The refusal rejects nothing: the span comes again in smaller parts, until the two are apart.
     if (!exactKey
         && inserted.size() > 1
@@ -117,12 +117,12 @@ final class Changes implements Applier {
   }
 
   /** The look-up takes no locks, so a row may be gone by the time of its update. */
-  private void requireStillThere(List<Value[]> updated, long doubtsBefore) throws SQLException {
+  private void requireStillThere(List<Value[]> updated, long idleBefore) throws SQLException {
     if (updated.isEmpty()) {
       return;
     }
     statements.flush();
-    if (statements.doubtfulChanges() > doubtsBefore
+    if (statements.idleChanges() > idleBefore
         && IntStream.of(lookup.count(updated)).anyMatch(count -> count == 0)) {
       throw new BadRowException(
           null, "its row was removed while it was being updated", Conflict.KEY);

@@ -31,7 +31,7 @@ final class Statements implements AutoCloseable {
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private @Nullable PreparedStatement batch;
   private int batchedParameters;
-  private long doubtfulChanges;
+  private long idleChanges;
 
   Statements(JdbcSession session) {
     this.connection = session.connection().jdbc();
@@ -73,7 +73,7 @@ final class Statements implements AutoCloseable {
     if (statement == null) {
       return;
     }
-    doubtfulChanges += IntStream.of(statement.executeBatch()).filter(count -> count < 1).count();
+    idleChanges += IntStream.of(statement.executeBatch()).filter(count -> count == 0).count();
     for (SQLWarning warning = statement.getWarnings();
         warning != null;
         warning = warning.getNextWarning()) {
@@ -84,9 +84,9 @@ final class Statements implements AutoCloseable {
     statement.clearWarnings();
   }
 
-  /** How many statements have run of which the driver does not say that they changed a row. */
-  long doubtfulChanges() {
-    return doubtfulChanges;
+  /** How many statements have changed no row, by the driver's word. */
+  long idleChanges() {
+    return idleChanges;
   }
 
   @Override
