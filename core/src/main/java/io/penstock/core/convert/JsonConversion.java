@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.bytes.ByteSink;
+import io.penstock.core.bytes.Words;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.nio.charset.StandardCharsets;
@@ -65,7 +66,10 @@ final class JsonConversion implements Conversion {
     int at = from;
     while (at <= end - NUL_ESCAPE.length) {
       if (bytes[at] != '\\') {
-        at++;
+        at +=
+            at > end - Long.BYTES
+                ? 1
+                : Words.first(Words.equal(Words.at(bytes, at), Words.of('\\')));
       } else if (Arrays.equals(
           bytes, at, at + NUL_ESCAPE.length, NUL_ESCAPE, 0, NUL_ESCAPE.length)) {
         return at;

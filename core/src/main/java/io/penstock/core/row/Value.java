@@ -322,7 +322,7 @@ public final class Value {
     return children[index];
   }
 
-  long dataBytes() {
+  public long dataBytes() {
     return switch (kind) {
       case NUMBER, TEXT, BYTES, JSON -> length;
       case LIST, MAP -> {

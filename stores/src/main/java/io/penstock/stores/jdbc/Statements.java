@@ -26,11 +26,15 @@ final class Statements implements AutoCloseable {
   /** The driver holds a copy of each until the batch runs. */
   private static final int BATCH_PARAMETERS = 50_000;
 
+  /** A longer batch keeps the database waiting while it is bound. */
+  private static final int BATCH_BYTES = 1 << 19;
+
   private final Connection connection;
   private final Values values;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private @Nullable PreparedStatement batch;
   private int batchedParameters;
+  private long batchedBytes;
   private long idleChanges;
 
   Statements(JdbcSession session) {
@@ -54,13 +58,14 @@ final class Statements implements AutoCloseable {
   void bind(PreparedStatement statement, int index, JdbcType type, Value value)
       throws SQLException {
     values.bind(statement, index, type, value);
+    batchedBytes += value.dataBytes();
   }
 
   void add(PreparedStatement statement, int parameters) throws SQLException {
     statement.addBatch();
     batch = statement;
     batchedParameters += parameters + 1;
-    if (batchedParameters >= BATCH_PARAMETERS) {
+    if (batchedParameters >= BATCH_PARAMETERS || batchedBytes >= BATCH_BYTES) {
       flush();
     }
   }
@@ -70,6 +75,7 @@ final class Statements implements AutoCloseable {
     PreparedStatement statement = batch;
     batch = null;
     batchedParameters = 0;
+    batchedBytes = 0;
     if (statement == null) {
       return;
     }
