@@ -4,6 +4,7 @@ import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.Kafka;
 import io.penstock.cli.stack.StackException;
 import io.penstock.cli.stack.TempFolder;
+import io.penstock.cli.stack.Wait;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,8 @@ final class DuckDbShapes implements ShapeStore {
 
   @Override
   public Destination emptied(String connector) {
+    // The last load's tasks write a checkpoint as they close the file.
+    Wait.until("the worker has let go of the file", this::canOpen);
     String columns = shape.definition(kind -> kind.sql.replace("jsonb", "json"));
     try (Connection connection = DriverManager.getConnection(urlIn(folder));
         Statement statement = connection.createStatement()) {
@@ -52,6 +55,14 @@ final class DuckDbShapes implements ShapeStore {
     }
     return new Consumed(
         kafka, connector, (long) rowsPerTopic * shape.topics(), this::checkCopy, Map.of());
+  }
+
+  private boolean canOpen() {
+    try (Connection connection = DriverManager.getConnection(urlIn(folder))) {
+      return !connection.isClosed();
+    } catch (SQLException locked) {
+      return false;
+    }
   }
 
   private List<String> checkCopy() {
