@@ -15,7 +15,6 @@ import org.apache.kafka.common.config.Config;
 
 /** Checks a sink's settings, tries the connection, and puts each error on its key. */
 public final class SinkValidation {
-  /** Kafka's and Confluent's converters that parse a message, and so hand on none of its bytes. */
   /**
    * The converters that cannot be meant to feed a format. Any other may hand over a string of it.
    */

@@ -38,7 +38,6 @@ final class ChangeStatements {
             ? "s.n"
             : ChangeSql.list(change.key(), target::stagedValue);
     String order = from == null ? "" : " ORDER BY " + by;
-
     return switch (change.action()) {
       case INSERT -> sql.insert(OVERRIDE) + order + ";";
       case UPSERT ->

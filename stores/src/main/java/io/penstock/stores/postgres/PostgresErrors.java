@@ -14,7 +14,6 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Tells the three kinds of failure apart by SQLSTATE. */
 final class PostgresErrors {
-
   static final String LOCK_NOT_AVAILABLE = "55P03";
   static final String INSUFFICIENT_PRIVILEGE = "42501";
 
