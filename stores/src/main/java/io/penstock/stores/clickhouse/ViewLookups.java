@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells which results of a materialized view may come from a table other than the one that feeds
@@ -48,39 +49,47 @@ final class ViewLookups {
   private final Set<String> ownColumns;
   private final Map<String, String> expressions = new HashMap<>();
 
-  /** What the query calls the feeding table; none if its list of columns could not be read. */
-  private final Set<String> ownNames = new HashSet<>();
+  private final boolean readsOtherTables;
+
+  /** What the query calls the feeding table; null if its list of columns cannot be traced. */
+  private final @Nullable String ownName;
 
   ViewLookups(String spelled, Set<String> ownColumns) {
     this.select = TEXT.matcher(spelled).replaceAll("''");
     this.ownColumns = ownColumns;
+    this.readsOtherTables = readsOtherTables(select);
+    this.ownName = readList(select, expressions);
+  }
+
+  boolean mayLookUp(String result) {
+    return readsOtherTables
+        && (Expressions.names(select, result) || STAR.matcher(select).find())
+        && (ownName == null || !isOwn(result, new HashSet<>()));
+  }
+
+  /** Adds each named result's expression, and returns the feeding table's name if all is clear. */
+  private static @Nullable String readList(String select, Map<String, String> expressions) {
     Matcher head = HEAD.matcher(select);
     if (!head.lookingAt()
         || select.indexOf(" FROM ") != head.end(1)
         || UNTRACEABLE_LIST.matcher(head.group(1)).find()
         || OTHER_ROWS.matcher(select).find()) {
-      return;
+      return null;
     }
     String ownName = unquoted(head.group(3) == null ? head.group(2) : head.group(3));
     for (String item : TypeSpelling.of("(" + head.group(1) + ")").arguments()) {
       if (item.contains(".*") && !unquoted(item).startsWith(ownName + ".*")) {
-        return;
+        return null;
       }
       Matcher named = ITEM.matcher(item);
       if (named.matches()) {
         expressions.put(unquoted(named.group(1)), item.replaceFirst(" AS \\S++$", ""));
       }
     }
-    ownNames.add(ownName);
+    return ownName;
   }
 
-  boolean mayLookUp(String result) {
-    return (Expressions.names(select, result) || STAR.matcher(select).find())
-        && readsOtherTables()
-        && (ownNames.isEmpty() || !isOwn(result, new HashSet<>()));
-  }
-
-  private boolean readsOtherTables() {
+  private static boolean readsOtherTables(String select) {
     List<String> sources = SOURCE.matcher(select).results().map(found -> found.group(1)).toList();
     return SECOND_SOURCE.matcher(select).find()
         || Set.copyOf(sources).size() > 1
@@ -99,7 +108,7 @@ final class ViewLookups {
           .allMatch(part -> KEYWORDS.contains(part) || isOwn(part, new HashSet<>(traced)));
     }
     String[] parts = name.split("\\.", 2);
-    if (parts.length == 2 && ownNames.contains(parts[0])) {
+    if (parts.length == 2 && parts[0].equals(ownName)) {
       return ownColumns.contains(parts[1]);
     }
     return ownColumns.contains(name) && (expression != null || !isAlias(name));

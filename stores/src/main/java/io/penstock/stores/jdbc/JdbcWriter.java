@@ -39,7 +39,6 @@ final class JdbcWriter implements SpanWriter {
       current.drain();
     }
     current = applier;
-
     applier.add(rows);
   }
 
