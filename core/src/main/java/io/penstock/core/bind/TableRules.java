@@ -9,9 +9,18 @@ import io.penstock.core.store.TableName;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
-/** All the settings that can differ from table to table. */
+/**
+ * All the settings that can differ from table to table.
+ *
+ * @param isChangeStream whether the table mirrors a source table from Debezium's events, whole or
+ *     unwrapped. It can turn true when the records show it; the table is then described again.
+ */
 public record TableRules(
-    Settings settings, FieldRules fields, WriteRules writes, Conversions conversions) {
+    Settings settings,
+    FieldRules fields,
+    WriteRules writes,
+    Conversions conversions,
+    boolean isChangeStream) {
 
   public static void define(ConfigDef definition) {
     FieldRules.define(definition);
@@ -23,7 +32,13 @@ public record TableRules(
         settings,
         new FieldRules(settings, store),
         WriteRules.from(settings, store, changeEvents),
-        new Conversions(settings));
+        new Conversions(settings),
+        changeEvents);
+  }
+
+  /** These rules for a table whose records have turned out to be change events. */
+  public TableRules asChangeStream() {
+    return new TableRules(settings, fields, writes, conversions, true);
   }
 
   /** Tells the store of these rules, and describes a table that has them. */
