@@ -49,6 +49,10 @@
     <admin>
       <password>${password}</password>
     </admin>
+    <!-- The stored sample of a shared insert is encrypted under this password. -->
+    <upgraded>
+      <password>password-of-the-sample</password>
+    </upgraded>
     <careless>
       <password>${password}</password>
       <profile>careless</profile>
