@@ -5,7 +5,6 @@ import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import java.util.ArrayList;
@@ -30,7 +29,7 @@ public final class ColumnSurvey {
   private final Target target;
   private final FieldRules rules;
 
-  /** By folded name, since fields that differ only in case share a column. */
+  private final NewColumnNames columnNames;
   private final Map<String, Candidate> candidates = new LinkedHashMap<>();
 
   private List<String> key = List.of();
@@ -38,6 +37,7 @@ public final class ColumnSurvey {
   public ColumnSurvey(Target target) {
     this.target = target;
     this.rules = target.rules().fields();
+    this.columnNames = new NewColumnNames(target);
   }
 
   public void observe(Row row) {
@@ -46,14 +46,11 @@ public final class ColumnSurvey {
     }
     Shape shape = row.shape();
     key = key.isEmpty() ? shape.key() : key;
-    for (int field = 0; field < shape.size(); field++) {
-      String name = shape.names().get(field);
+    for (Map.Entry<Integer, String> column : columnNames.of(row).entrySet()) {
+      int field = column.getKey();
       Value value = row.value(field);
       Field declared = shape.declaration(field);
-      if ((value.kind() == ValueKind.ABSENT && declared == null) || !needsColumn(name)) {
-        continue;
-      }
-      Candidate candidate = candidates.computeIfAbsent(Target.fold(name), k -> new Candidate(name));
+      Candidate candidate = candidates.computeIfAbsent(column.getValue(), Candidate::new);
       if (candidate.declared == null) {
         candidate.declared = declared;
       }
@@ -71,19 +68,12 @@ public final class ColumnSurvey {
 
   /** The primary key for a new table. */
   public List<String> key() {
-    return key.stream()
-        .map(name -> candidates.get(Target.fold(name)))
-        .filter(Objects::nonNull)
-        .map(candidate -> candidate.name)
-        .toList();
-  }
-
-  private boolean needsColumn(String field) {
-    return target.columnsFor(field).isEmpty() && rules.columnNameProblem(field) == null;
+    return key.stream().map(columnNames::find).filter(Objects::nonNull).toList();
   }
 
   private List<Field> fields(@Nullable DataType typeOfNulls) {
     List<Field> fields = new ArrayList<>();
+    List<String> keyColumns = key();
     for (Candidate candidate : candidates.values()) {
       Field declared = candidate.declared;
       DataType found = declared != null ? declared.type() : candidate.inference.type();
@@ -91,7 +81,7 @@ public final class ColumnSurvey {
       if (hint != null || found != null || typeOfNulls != null) {
         DataType type = hint != null ? hint : Objects.requireNonNullElse(found, typeOfNulls);
         boolean nullable =
-            (declared == null || declared.nullable()) && !key.contains(candidate.name);
+            (declared == null || declared.nullable()) && !keyColumns.contains(candidate.name);
         fields.add(new Field(candidate.name, type, nullable));
       }
     }

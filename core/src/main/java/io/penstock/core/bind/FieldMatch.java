@@ -19,6 +19,7 @@ final class FieldMatch {
   private final Shape shape;
   private final Target target;
   private final FieldRules rules;
+  private final OutrankedFields outranked;
   private final List<List<Integer>> fieldsByColumn = new ArrayList<>();
   private final List<Stray> strays = new ArrayList<>();
 
@@ -26,6 +27,7 @@ final class FieldMatch {
     this.shape = shape;
     this.target = target;
     this.rules = target.rules().fields();
+    this.outranked = new OutrankedFields(shape, target);
     target.columns().forEach(column -> fieldsByColumn.add(new ArrayList<>()));
     for (int field = 0; field < shape.size(); field++) {
       match(field);
@@ -36,7 +38,7 @@ final class FieldMatch {
     return !strays.isEmpty();
   }
 
-  /** The fields that may fill a column: several if they differ only in case. */
+  /** The fields that may fill a column: several if they are spellings of its name. */
   List<Integer> candidatesFor(int column) {
     return fieldsByColumn.get(column);
   }
@@ -49,6 +51,10 @@ final class FieldMatch {
       return present.isEmpty() ? NO_FIELD : present.get(0);
     }
     String name = target.columns().get(column).name();
+    List<Integer> close = present.stream().filter(f -> nameOf(f).equalsIgnoreCase(name)).toList();
+    if (close.size() == 1) {
+      return close.get(0);
+    }
     for (int field : present) {
       if (rules.ignoresUnknown() && nameOf(field).equals(name)) {
         return field;
@@ -78,6 +84,9 @@ final class FieldMatch {
     boolean needsColumns = false;
     for (Stray stray : strays) {
       ValueKind kind = row.value(stray.field()).kind();
+      if (outranked.mayInclude(stray.field()) && !outranked.include(stray.field(), row)) {
+        continue;
+      }
       if (stray.problem() == null) {
         needsColumns |=
             kind != ValueKind.ABSENT && (kind != ValueKind.NULL || target.table() == null);
@@ -92,22 +101,23 @@ final class FieldMatch {
 
   private void match(int field) {
     List<Integer> columns = target.columnsFor(nameOf(field));
-    if (columns.size() == 1) {
-      fieldsByColumn.get(columns.get(0)).add(field);
-    } else if (columns.size() > 1) {
+    if (columns.size() > 1) {
       strays.add(new Stray(field, "several columns differ from this field only in case"));
-    } else if (target.table() == null || rules.addsColumns()) {
-      String problem = rules.columnNameProblem(nameOf(field));
-      if (problem == null || !rules.ignoresUnknown()) {
-        strays.add(new Stray(field, problem));
-      }
-    } else if (!rules.ignoresUnknown()) {
-      String remedy = "add one, or set %s=true or %s=ignore";
-      strays.add(
-          new Stray(
-              field,
-              "the table has no column for this field; "
-                  + remedy.formatted(FieldRules.AUTO_EVOLVE, FieldRules.UNKNOWN_FIELDS)));
+      return;
+    }
+    if (columns.size() == 1 && !outranked.alwaysInclude(field)) {
+      fieldsByColumn.get(columns.get(0)).add(field);
+    }
+    if (columns.isEmpty() || outranked.mayInclude(field)) {
+      addUnknown(field);
+    }
+  }
+
+  private void addUnknown(int field) {
+    boolean getsColumn = target.table() == null || rules.addsColumns();
+    String problem = getsColumn ? target.newColumnProblem(nameOf(field)) : FieldRules.NO_COLUMN;
+    if (problem == null || !rules.ignoresUnknown()) {
+      strays.add(new Stray(field, problem));
     }
   }
 

@@ -8,6 +8,7 @@ import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.DataTypes;
+import io.penstock.core.type.NameMatcher;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.ConfigDef;
@@ -23,10 +24,19 @@ public final class FieldRules {
 
   public static final String UNKNOWN_FIELDS = "unknown.fields";
 
+  /** Why a record with a value in an unknown field is rejected. */
+  public static final String NO_COLUMN =
+      "the table has no column for this field; add one, or set %s=true or %s=ignore"
+          .formatted(AUTO_EVOLVE, UNKNOWN_FIELDS);
+
+  private static final String COLUMN_NAMES = "column.names";
+  private static final String SNAKE_CASE = "snake_case";
+
   private final StoreProvider store;
   private final boolean createsTables;
   private final boolean addsColumns;
   private final boolean ignoresUnknown;
+  private final boolean renamesColumns;
 
   private final Map<String, DataType> typeHints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -36,6 +46,7 @@ public final class FieldRules {
     addsColumns = settings.getBoolean(AUTO_EVOLVE);
     ignoresUnknown = settings.getString(UNKNOWN_FIELDS).equals("ignore");
 
+    renamesColumns = settings.getString(COLUMN_NAMES).equals(SNAKE_CASE);
     settings
         .perColumn(TYPE_HINT)
         .forEach((column, type) -> typeHints.put(column, parseHint(column, type)));
@@ -53,6 +64,12 @@ public final class FieldRules {
             ConfigDef.Type.BOOLEAN,
             false,
             "Adds a column for each field that the table lacks, and widens a number or text column when a value of a wider declared type does not fit it.")
+        .choice(
+            COLUMN_NAMES,
+            "How new columns are named: as their fields are (`unchanged`), or in `snake_case`, so"
+                + " that `userId` makes `user_id`.",
+            "unchanged",
+            SNAKE_CASE)
         .choice(
             UNKNOWN_FIELDS,
             "What becomes of a record that has a value in a field with no column: `reject` the"
@@ -75,12 +92,29 @@ public final class FieldRules {
     return addsColumns;
   }
 
-  boolean ignoresUnknown() {
+  boolean renamesColumns() {
+    return renamesColumns;
+  }
+
+  /** The name of a column that is made for this field. */
+  public String newColumnName(String field) {
+    return renamesColumns ? NameMatcher.snakeCase(field) : field;
+  }
+
+  public boolean ignoresUnknown() {
     return ignoresUnknown;
   }
 
-  @Nullable DataType typeHint(String field) {
-    return typeHints.get(field);
+  /** The type given for a column, under any spelling of its name. */
+  @Nullable DataType typeHint(String column) {
+    DataType exact = typeHints.get(column);
+    return exact != null
+        ? exact
+        : typeHints.entrySet().stream()
+            .filter(hint -> NameMatcher.areSpellingsOfOneName(newColumnName(hint.getKey()), column))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(null);
   }
 
   /** Why the store cannot have a column of this name, or null if it can. */

@@ -4,12 +4,9 @@ import io.penstock.core.store.Column;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
-import java.util.ArrayList;
+import io.penstock.core.type.NameMatcher;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table as last described, or a name that has no table yet, and how to write it. Immutable. */
@@ -30,7 +27,7 @@ public final class Target {
   private final Path path;
   private final List<Column> columns;
   private final List<String> primaryKey;
-  private final Map<String, List<Integer>> byFoldedName;
+  private final NameMatcher columnNames;
 
   public Target(TableName name, @Nullable Table table, TableRules rules, Path path) {
     this.name = name;
@@ -42,10 +39,7 @@ public final class Target {
         table == null
             ? List.of()
             : table.primaryKey().stream().map(index -> columns.get(index).name()).toList();
-    this.byFoldedName =
-        IntStream.range(0, columns.size())
-            .boxed()
-            .collect(Collectors.groupingBy(index -> fold(columns.get(index).name())));
+    this.columnNames = new NameMatcher(columns.stream().map(Column::name).toList());
   }
 
   public Target by(Path otherPath) {
@@ -88,16 +82,21 @@ public final class Target {
         .toList();
   }
 
-  /** The column of exactly this name, else all that differ from it only in case. */
+  /** The columns that match a field best: several only if they differ from it just in case. */
   public List<Integer> columnsFor(String field) {
-    List<Integer> alike = new ArrayList<>();
-    for (int index : byFoldedName.getOrDefault(fold(field), List.of())) {
-      if (columns.get(index).name().equals(field)) {
-        return List.of(index);
-      }
-      alike.add(index);
-    }
-    return alike;
+    List<Integer> best = columnNames.bestMatches(field);
+    return best.isEmpty() && rules.fields().renamesColumns()
+        ? columnNames.bestMatches(rules.fields().newColumnName(field))
+        : best;
+  }
+
+  /** Why the field cannot get a column of its own, or null if it can. */
+  @Nullable String newColumnProblem(String field) {
+    String column = rules.fields().newColumnName(field);
+    return columnNames.bestMatches(column).stream()
+            .anyMatch(index -> columns.get(index).name().equalsIgnoreCase(column))
+        ? "another field of the record fills the column \"" + column + "\"; rename one of them"
+        : rules.fields().columnNameProblem(column);
   }
 
   public static String fold(String name) {

@@ -3,6 +3,7 @@ package io.penstock.core.convert;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.NameMatcher;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
 final class StructConversion implements Conversion {
   private final Json json = new Json();
   private final Names names;
+  private final NameMatcher spellings;
   private final Member[] members;
   private final Value[] found;
   private final boolean[] seen;
@@ -20,6 +22,7 @@ final class StructConversion implements Conversion {
 
   StructConversion(List<Field> fields, List<Conversion> conversions) {
     names = new Names(fields.stream().map(Field::name).toList());
+    spellings = new NameMatcher(fields.stream().map(Field::name).toList());
     members = new Member[fields.size()];
     found = new Value[fields.size()];
     seen = new boolean[fields.size()];
@@ -45,7 +48,7 @@ final class StructConversion implements Conversion {
     Arrays.fill(seen, false);
     for (int i = 0; i < value.size(); i += 2) {
       Value key = value.child(i);
-      int field = key.kind() == ValueKind.TEXT ? names.indexOf(key) : -1;
+      int field = key.kind() == ValueKind.TEXT ? fieldOf(key) : -1;
       if (field < 0) {
         throw Rejections.of(
             key, "is not one of the struct's fields " + names + "; add it to the type");
@@ -66,6 +69,11 @@ final class StructConversion implements Conversion {
       }
     }
     return convertMembers(value);
+  }
+
+  private int fieldOf(Value name) {
+    int exact = names.indexOf(name);
+    return exact >= 0 ? exact : spellings.indexOf(name.asString());
   }
 
   private boolean convertMembers(Value list) {

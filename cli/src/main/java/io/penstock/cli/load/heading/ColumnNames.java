@@ -1,16 +1,11 @@
 package io.penstock.cli.load.heading;
 
 import io.penstock.core.store.Column;
+import io.penstock.core.type.NameMatcher;
 import io.penstock.core.type.TypeKind;
-import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,26 +14,15 @@ public final class ColumnNames {
   /** For a table that is yet to be made. */
   public static final ColumnNames NONE = new ColumnNames(List.of());
 
-  private static final Pattern GAPS = Pattern.compile("[\\s_-]+");
-
   private static final Set<TypeKind> NUMBERS =
       EnumSet.of(TypeKind.INT, TypeKind.UINT, TypeKind.FLOAT32, TypeKind.FLOAT64, TypeKind.DECIMAL);
 
   private final List<Column> columns;
-  private final Map<String, List<Column>> byLooseName = new HashMap<>();
+  private final NameMatcher names;
 
   public ColumnNames(List<Column> columns) {
     this.columns = columns;
-    for (Column column : columns) {
-      byLooseName.computeIfAbsent(loosen(column.name()), name -> new ArrayList<>()).add(column);
-    }
-  }
-
-  /** The name without case, spaces, underscores and dashes. */
-  static String loosen(String name) {
-    return GAPS.matcher(Normalizer.normalize(name, Normalizer.Form.NFKC))
-        .replaceAll("")
-        .toLowerCase(Locale.ROOT);
+    this.names = new NameMatcher(columns.stream().map(Column::name).toList());
   }
 
   public boolean isEmpty() {
@@ -54,15 +38,8 @@ public final class ColumnNames {
 
   /** The column of exactly this name, or else the only one that is like it. */
   public @Nullable Column find(String name) {
-    List<Column> alike = byLooseName.getOrDefault(loosen(name), List.of());
-    if (alike.size() > 1) {
-      List<Column> exact = alike.stream().filter(column -> column.name().equals(name)).toList();
-      alike =
-          exact.isEmpty()
-              ? alike.stream().filter(column -> column.name().equalsIgnoreCase(name)).toList()
-              : exact;
-    }
-    return alike.size() == 1 ? alike.get(0) : null;
+    int index = names.indexOf(name);
+    return index == NameMatcher.NONE ? null : columns.get(index);
   }
 
   /** The positions of those fields that may be numbers. */

@@ -1,5 +1,6 @@
 package io.penstock.cli.load.heading;
 
+import io.penstock.core.type.NameMatcher;
 import io.penstock.core.type.TypeKind;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -205,7 +206,7 @@ public final class HeaderFinder {
 
   /** The dialect in which the line names most fields, if that is at least half of them. */
   private @Nullable Dialect naming(int line) {
-    Set<String> given = rules.names().stream().map(ColumnNames::loosen).collect(Collectors.toSet());
+    Set<String> given = rules.names().stream().map(NameMatcher::loosen).collect(Collectors.toSet());
     Dialect best = null;
     long most = 0;
     for (Dialect dialect : dialects) {
@@ -213,7 +214,7 @@ public final class HeaderFinder {
       long named =
           fields.stream()
               .filter(
-                  field -> table.find(field) != null || given.contains(ColumnNames.loosen(field)))
+                  field -> table.find(field) != null || given.contains(NameMatcher.loosen(field)))
               .count();
       boolean isWhole = named == filled(fields);
       if (named > most
@@ -289,7 +290,7 @@ public final class HeaderFinder {
     List<String> fields = head.fields(line, dialect);
     return IntStream.range(0, Math.min(fields.size(), positions.size()))
         .anyMatch(
-            i -> ColumnNames.loosen(fields.get(i)).equals(ColumnNames.loosen(positions.get(i))));
+            i -> NameMatcher.loosen(fields.get(i)).equals(NameMatcher.loosen(positions.get(i))));
   }
 
   /** As the headers {@code Land,2023,2024} and {@code 0,1,2} have. */

@@ -1,6 +1,7 @@
 package io.penstock.cli.load.heading;
 
 import io.penstock.core.store.Column;
+import io.penstock.core.type.NameMatcher;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -44,9 +45,9 @@ record HeadingMaker(Head head, HeadingRules rules, ColumnNames table, Consumer<S
   }
 
   private void requireSameOrder(List<String> written) throws IOException {
-    List<String> given = rules.names().stream().map(ColumnNames::loosen).toList();
+    List<String> given = rules.names().stream().map(NameMatcher::loosen).toList();
     for (int i = 0; i < written.size(); i++) {
-      int position = given.indexOf(ColumnNames.loosen(written.get(i)));
+      int position = given.indexOf(NameMatcher.loosen(written.get(i)));
       if (position >= 0 && position != i) {
         throw new IOException(
             "its header has \"%s\" as field %s, and --columns as field %s. Leave --columns out to go by the header, or add --header to overrule it"
