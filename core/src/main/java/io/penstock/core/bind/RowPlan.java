@@ -6,6 +6,8 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
+import io.penstock.core.type.DataType;
+import io.penstock.core.type.TypeKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,9 @@ final class RowPlan {
     try {
       for (; index < values.length; index++) {
         Value value = values[index];
+        if (value.isNullUnlessText() && !holdsText(columns.column(index).type(), value)) {
+          value.setNull();
+        }
         if (value.isMissing()) {
           requireNullable(index, value);
         } else if (conversions[index].apply(value)) {
@@ -73,6 +78,12 @@ final class RowPlan {
     }
     columns.add(values);
     return warnings;
+  }
+
+  private static boolean holdsText(DataType type, Value text) {
+    return type.kind() == TypeKind.TEXT
+        || type.kind() == TypeKind.BYTES
+        || (type.kind() == TypeKind.ENUM && type.symbols().contains(text.asString()));
   }
 
   /** A row keeps its slots for life, so they are looked up once. */

@@ -42,6 +42,7 @@ public final class Value {
   private byte[] bytes = NO_BYTES;
   private int offset;
   private int length;
+  private boolean nullUnlessText;
   private BigDecimal big = BigDecimal.ZERO;
   private Value[] children = NO_CHILDREN;
   private int size;
@@ -156,6 +157,19 @@ public final class Value {
     bytes = source;
     offset = from;
     length = count;
+    nullUnlessText = false;
+  }
+
+  /** Says of the TEXT just set that it is null in any column that does not hold text. */
+  public void markNullUnlessText() {
+    nullUnlessText = true;
+  }
+
+  /**
+   * Whether it is a delimited field such as {@code ""} or {@code "NA"}, which is no number or date.
+   */
+  public boolean isNullUnlessText() {
+    return nullUnlessText && kind == ValueKind.TEXT;
   }
 
   public void setSlice(ValueKind sliceKind, byte[] source) {
@@ -236,8 +250,10 @@ public final class Value {
   /** Copies a value, so that converting one leaves the other as it is. Slices are shared. */
   public void copyFrom(Value other) {
     switch (other.kind) {
-      case NUMBER, TEXT, BYTES, JSON ->
-          setSlice(other.kind, other.bytes, other.offset, other.length);
+      case NUMBER, TEXT, BYTES, JSON -> {
+        setSlice(other.kind, other.bytes, other.offset, other.length);
+        nullUnlessText = other.nullUnlessText;
+      }
       case BIG_DECIMAL -> setDecimal(other.big);
       case LIST, MAP -> {
         setNested(other.kind);
@@ -352,6 +368,7 @@ public final class Value {
   private void takeFrom(Value other) {
     set(other.kind, other.first, other.second);
     setSlice(other.kind, other.bytes, other.offset, other.length);
+    nullUnlessText = other.nullUnlessText;
     big = other.big;
     children = other.children;
     size = other.size;

@@ -13,7 +13,7 @@ import java.util.Arrays;
 public final class Grammar {
   /** Records are lines. */
   public static final Grammar LINES =
-      new Grammar(new CsvSyntax(",", CsvSyntax.NONE, CsvSyntax.NONE, "", false, false));
+      new Grammar(new CsvSyntax(",", CsvSyntax.NONE, CsvSyntax.NONE));
 
   static final int FIELD_START = 0;
   static final int QUOTED = 1;

@@ -278,7 +278,8 @@ class SplittingTest {
   }
 
   private static CsvSyntax syntax(String delimiter, int escape, boolean trims) {
-    return new CsvSyntax(delimiter, '"', escape, "", trims, false);
+    CsvSyntax strict = new CsvSyntax(delimiter, '"', escape);
+    return trims ? strict.trimming() : strict;
   }
 
   private static String pick(List<String> choices, Random random) {

@@ -5,6 +5,7 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.Format;
 import io.penstock.core.format.FormatProvider;
+import io.penstock.core.format.NullMarkers;
 import io.penstock.core.row.Shape;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +18,8 @@ public final class CsvFormatProvider implements FormatProvider {
 
   private static final String QUOTE = "csv.quote";
   private static final String ESCAPE = "csv.escape";
-  private static final String NULL = "csv.null";
+  public static final String NULL = "csv.null";
+  public static final String COMMENT = "csv.comment";
   private static final String COLUMNS = "csv.columns";
   private static final String HEADER = "csv.header";
   private static final String TRIM = "csv.trim";
@@ -37,6 +39,11 @@ public final class CsvFormatProvider implements FormatProvider {
             "",
             "The fields' names, in order; by default the header's, or else the table's columns.")
         .add(HEADER, ConfigDef.Type.BOOLEAN, false, "Whether each message starts with a header.")
+        .add(
+            COMMENT,
+            ConfigDef.Type.STRING,
+            "",
+            "What starts a line that is skipped, such as `#`; empty for none.")
         .add(
             TRIM,
             ConfigDef.Type.BOOLEAN,
@@ -59,7 +66,11 @@ public final class CsvFormatProvider implements FormatProvider {
             "",
             "A character that, inside quotes, makes the next quote or escape literal. A doubled"
                 + " quote is always literal.")
-        .add(NULL, ConfigDef.Type.STRING, "", "The unquoted text that stands for null.");
+        .add(
+            NULL,
+            ConfigDef.Type.STRING,
+            "",
+            "The unquoted text that stands for null. Separate several with commas, as in `NA,NULL`; an export writes the first.");
   }
 
   @Override
@@ -98,33 +109,50 @@ public final class CsvFormatProvider implements FormatProvider {
     if (trims && plain.delimiter().startsWith(" ")) {
       throw FatalException.ofSetting(TRIM, "Spaces cannot be both padding and the delimiter.");
     }
+    String comment = settings.getString(COMMENT);
+    if (!comment.matches("\\p{Graph}{0,8}") || comment.indexOf(plain.quote()) >= 0) {
+      throw FatalException.ofSetting(
+          COMMENT, COMMENT + " takes up to 8 ASCII characters, with no space or quote among them.");
+    }
     return new CsvSyntax(
         plain.delimiter(),
         plain.quote(),
         plain.escape(),
-        plain.nullText(),
+        plain.nulls(),
         trims,
-        settings.getBoolean(LAX));
+        settings.getBoolean(LAX),
+        comment,
+        !settings.isGiven(NULL));
   }
 
   static CsvSyntax syntax(Settings settings) {
-    // Parsed settings are trimmed, which would lose a tab or a space.
-    Object given = settings.originals().get(DELIMITER);
-    String delimiter = given == null ? "," : given.toString();
-    delimiter = (delimiter.isBlank() ? delimiter : delimiter.trim()).replace("\\t", "\t");
+    String delimiter = delimiter(settings, DELIMITER);
     int quote = character(settings, QUOTE);
     if (delimiter.isEmpty() || delimiter.chars().anyMatch(c -> c == quote || isLineEnd(c))) {
       throw FatalException.ofSetting(
           DELIMITER,
           DELIMITER + " must not be empty, or hold the quote or a line end. Write a tab as \\t.");
     }
-    String nullText = settings.getString(NULL);
-    if (nullText.contains(delimiter)
-        || nullText.chars().anyMatch(c -> c == quote || isLineEnd(c))) {
+    NullMarkers nulls = NullMarkers.parse(settings.getString(NULL));
+    if (nulls.texts().stream()
+        .anyMatch(
+            marker ->
+                marker.contains(delimiter)
+                    || marker.chars().anyMatch(c -> c == quote || isLineEnd(c)))) {
       throw FatalException.ofSetting(
           NULL, NULL + " must not hold the delimiter, the quote or a line end.");
     }
-    return new CsvSyntax(delimiter, quote, character(settings, ESCAPE), nullText, false, false);
+    return new CsvSyntax(
+        delimiter, quote, character(settings, ESCAPE), nulls, false, false, "", false);
+  }
+
+  /**
+   * Reads a delimiter as it was given: parsed settings are trimmed, which would lose a tab or a
+   * space.
+   */
+  public static String delimiter(Settings settings, String key) {
+    String given = String.valueOf(settings.originals().getOrDefault(key, settings.getString(key)));
+    return (given.isBlank() ? given : given.trim()).replace("\\t", "\t");
   }
 
   private static int character(Settings settings, String key) {

@@ -46,13 +46,13 @@ final class CsvReader implements RowReader {
     scanner.reset(message.bytes(), message.offset(), messageEnd());
     try {
       if (hasHeader) {
-        scanner.skipBlankLines();
+        skipToLine(false);
         readHeader();
       }
       // With one column, a blank line or an empty message is how an empty field is written.
       boolean blanksAreRows = row.shape().size() == 1;
       boolean isEmptyRow = blanksAreRows && !hasHeader && scanner.atEnd();
-      while (isEmptyRow || hasLine(blanksAreRows)) {
+      while (isEmptyRow || skipToLine(blanksAreRows)) {
         isEmptyRow = false;
         readLine();
         rows.accept(row);
@@ -70,10 +70,13 @@ final class CsvReader implements RowReader {
     row.release();
   }
 
-  private boolean hasLine(boolean blanksAreRows) {
-    if (!blanksAreRows) {
-      scanner.skipBlankLines();
-    }
+  /** Returns false if there is no other line. */
+  private boolean skipToLine(boolean blanksAreRows) {
+    do {
+      if (!blanksAreRows) {
+        scanner.skipBlankLines();
+      }
+    } while (scanner.skipComment());
     return !scanner.atEnd();
   }
 
@@ -90,6 +93,10 @@ final class CsvReader implements RowReader {
     } catch (BadRowException e) {
       String column = count < expected ? row.shape().names().get(count) : null;
       throw new BadRowException(column, e.reason() + delimiterHint());
+    }
+    if (scanner.sawCopyNull() && syntax.refusesCopyNull()) {
+      throw new BadRowException(
+          "a field is \\N, which is null in the text of PostgreSQL's COPY and MySQL's INTO OUTFILE; set value.format=copy to read that text and its escapes, or set csv.null to say what stands for null");
     }
     if (count != expected) {
       fillUp(count, overflows);

@@ -2,6 +2,7 @@ package io.penstock.core.format.csv;
 
 import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.format.NullMarkers;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
@@ -10,9 +11,13 @@ import java.util.Arrays;
 
 /** Cuts text into lines and fields. A line ends at LF, CRLF, CR or the end of the text. */
 final class CsvScanner {
+  private static final int COPY_NULL_BYTES = 2;
+
   private final byte[] delimiter;
   private final long delimiterStarts;
-  private final byte[] nullText;
+  private final NullMarkers nulls;
+  private final int longestMarker;
+  private final byte[] comment;
   private final int quote;
   private final long quotes;
   private final int escape;
@@ -21,10 +26,13 @@ final class CsvScanner {
   private byte[] text = {};
   private int at;
   private int end;
+  private boolean sawCopyNull;
 
   CsvScanner(CsvSyntax syntax) {
     delimiter = syntax.delimiter().getBytes(StandardCharsets.UTF_8);
-    nullText = syntax.nullText().getBytes(StandardCharsets.UTF_8);
+    nulls = syntax.nulls();
+    longestMarker = Math.max(COPY_NULL_BYTES, nulls.longest());
+    comment = syntax.comment().getBytes(StandardCharsets.UTF_8);
     delimiterStarts = Words.of(delimiter[0]);
     quote = syntax.quote();
     quotes = Words.of(quote == CsvSyntax.NONE ? '\n' : quote);
@@ -37,6 +45,29 @@ final class CsvScanner {
     text = utf8;
     at = from;
     end = to;
+    sawCopyNull = false;
+  }
+
+  /** Whether a field since the reset was an unquoted {@code \N} that is no null marker. */
+  boolean sawCopyNull() {
+    return sawCopyNull;
+  }
+
+  /** Skips a line if it is a comment, and returns whether it was. */
+  boolean skipComment() {
+    int to = at + comment.length;
+    if (comment.length == 0
+        || to > end
+        || !Arrays.equals(text, at, to, comment, 0, comment.length)) {
+      return false;
+    }
+    while (at < end && !isLineEnd(text[at])) {
+      at++;
+    }
+    if (at < end) {
+      skipLineEnd();
+    }
+    return true;
   }
 
   int position() {
@@ -111,7 +142,7 @@ final class CsvScanner {
       return false;
     }
     if (isLineEnd(text[at])) {
-      at += text[at] == '\r' && at + 1 < end && text[at + 1] == '\n' ? 2 : 1;
+      skipLineEnd();
       return false;
     }
     if (!isDelimiter(at)) {
@@ -119,6 +150,10 @@ final class CsvScanner {
     }
     at += delimiter.length;
     return true;
+  }
+
+  private void skipLineEnd() {
+    at += text[at] == '\r' && at + 1 < end && text[at + 1] == '\n' ? 2 : 1;
   }
 
   private void skipPadding() {
@@ -157,11 +192,19 @@ final class CsvScanner {
   }
 
   private void setBare(Value into, int from, int to) {
-    if (to - from == nullText.length
-        && (from == to || Arrays.equals(text, from, to, nullText, 0, to - from))) {
-      into.setNull();
-    } else {
-      into.setSlice(ValueKind.TEXT, text, from, to - from);
+    into.setSlice(ValueKind.TEXT, text, from, to - from);
+    if (to - from <= longestMarker) {
+      checkForNull(into, from, to);
+    }
+  }
+
+  private void checkForNull(Value bare, int from, int to) {
+    if (nulls.matches(text, from, to)) {
+      bare.setNull();
+    } else if (from == to) {
+      bare.markNullUnlessText();
+    } else if (to - from == COPY_NULL_BYTES && text[from] == '\\' && text[from + 1] == 'N') {
+      sawCopyNull = true;
     }
   }
 
@@ -199,6 +242,10 @@ final class CsvScanner {
     at = to + 1;
     if (escapes == 0) {
       into.setSlice(ValueKind.TEXT, text, from, to - from);
+      // Some writers quote every field, their nulls included.
+      if (to - from <= longestMarker && (from == to || nulls.matches(text, from, to))) {
+        into.markNullUnlessText();
+      }
       return;
     }
     int length = to - from - escapes;

@@ -1,6 +1,7 @@
 package io.penstock.core.format.csv;
 
 import io.penstock.core.format.Format;
+import io.penstock.core.format.NullMarkers;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.Value;
 import java.util.ArrayList;
@@ -13,20 +14,34 @@ import java.util.List;
  * @param escape likewise
  * @param trims whether spaces around a field, and outside its quotes, are padding
  * @param lax whether a line may lack fields, end in spare empty ones, or have text after a quote
+ * @param comment what starts a line that is skipped; empty for none
+ * @param refusesCopyNull whether an unquoted {@code \N} is taken as a sign of another format
  */
 public record CsvSyntax(
-    String delimiter, int quote, int escape, String nullText, boolean trims, boolean lax) {
+    String delimiter,
+    int quote,
+    int escape,
+    NullMarkers nulls,
+    boolean trims,
+    boolean lax,
+    String comment,
+    boolean refusesCopyNull) {
   /** Equal to no byte. */
   public static final int NONE = Integer.MIN_VALUE;
 
   public static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
 
+  /** Strict text with no comments, in which an empty field is null. */
+  public CsvSyntax(String delimiter, int quote, int escape) {
+    this(delimiter, quote, escape, NullMarkers.EMPTY, false, false, "", false);
+  }
+
   public CsvSyntax withDelimiter(String other) {
-    return new CsvSyntax(other, quote, escape, nullText, trims, lax);
+    return new CsvSyntax(other, quote, escape, nulls, trims, lax, comment, refusesCopyNull);
   }
 
   public CsvSyntax trimming() {
-    return new CsvSyntax(delimiter, quote, escape, nullText, true, lax);
+    return new CsvSyntax(delimiter, quote, escape, nulls, true, lax, comment, refusesCopyNull);
   }
 
   /**

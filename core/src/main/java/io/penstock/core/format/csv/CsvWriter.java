@@ -2,13 +2,13 @@ package io.penstock.core.format.csv;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.format.NullMarkers;
 import io.penstock.core.format.Output;
 import io.penstock.core.format.RowWriter;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /** Writes a line with no line end. A field is quoted only where it could be misread. */
 final class CsvWriter implements RowWriter {
@@ -19,7 +19,7 @@ final class CsvWriter implements RowWriter {
   private final Output output;
   private final int[] slots;
   private final byte[] delimiter;
-  private final byte[] nullText;
+  private final NullMarkers nulls;
   private final int quote;
   private final int escape;
 
@@ -27,7 +27,7 @@ final class CsvWriter implements RowWriter {
     this.output = output;
     slots = output.slotArray();
     delimiter = syntax.delimiter().getBytes(StandardCharsets.UTF_8);
-    nullText = syntax.nullText().getBytes(StandardCharsets.UTF_8);
+    nulls = syntax.nulls();
     quote = syntax.quote();
     escape = syntax.escape();
     for (int special :
@@ -55,7 +55,7 @@ final class CsvWriter implements RowWriter {
 
   private void writeField(Value value) {
     if (value.isMissing()) {
-      out.put(nullText);
+      out.put(nulls.first());
       return;
     }
     int from = out.size();
@@ -88,6 +88,8 @@ final class CsvWriter implements RowWriter {
     }
     // Readers drop a byte order mark from the start of a message.
     boolean mayStartWithMark = from == 0 && to > 0 && text[0] == (byte) 0xEF;
-    return mayStartWithMark || Arrays.equals(text, from, to, nullText, 0, nullText.length);
+    boolean isCopyNull =
+        quote != CsvSyntax.NONE && to - from == 2 && text[from] == '\\' && text[from + 1] == 'N';
+    return mayStartWithMark || isCopyNull || nulls.matches(text, from, to);
   }
 }

@@ -5,6 +5,7 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.Format;
 import io.penstock.core.format.FormatProvider;
+import io.penstock.core.format.NullMarkers;
 import io.penstock.core.row.Shape;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +45,7 @@ public final class FixedFormatProvider implements FormatProvider {
             NULL,
             ConfigDef.Type.STRING,
             "",
-            "The text that stands for null, as a field of spaces always does.")
+            "The text that stands for null, as a field of spaces always does. Separate several with commas.")
         .add(
             LAX,
             ConfigDef.Type.BOOLEAN,
@@ -77,7 +78,7 @@ public final class FixedFormatProvider implements FormatProvider {
     return new FixedLayout(
         widths.stream().map(Integer::valueOf).toList(),
         settings.getString(UNIT).equals("bytes"),
-        settings.getString(NULL),
+        NullMarkers.parse(settings.getString(NULL)),
         settings.getBoolean(LAX));
   }
 }

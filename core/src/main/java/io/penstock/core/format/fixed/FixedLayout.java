@@ -2,6 +2,7 @@ package io.penstock.core.format.fixed;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.Format;
+import io.penstock.core.format.NullMarkers;
 import io.penstock.core.row.Row;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,7 +12,8 @@ import java.util.stream.IntStream;
  *
  * @param widths negative for a gap
  */
-public record FixedLayout(List<Integer> widths, boolean countsBytes, String nullText, boolean lax) {
+public record FixedLayout(
+    List<Integer> widths, boolean countsBytes, NullMarkers nulls, boolean lax) {
   public int fields() {
     return (int) widths.stream().filter(width -> width > 0).count();
   }

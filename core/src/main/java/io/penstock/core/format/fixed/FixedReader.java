@@ -1,7 +1,5 @@
 package io.penstock.core.format.fixed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.format.ByteRange;
@@ -22,7 +20,7 @@ final class FixedReader implements RowReader {
   private final FixedLayout layout;
   private final int[] widths;
   private final long lineWidth;
-  private final byte[] nullText;
+
   private final Row row = new Row();
   private final Value message = new Value();
 
@@ -35,7 +33,7 @@ final class FixedReader implements RowReader {
     this.layout = layout;
     widths = layout.widths().stream().mapToInt(Integer::intValue).toArray();
     lineWidth = Arrays.stream(widths).mapToLong(Math::abs).sum();
-    nullText = layout.nullText().getBytes(UTF_8);
+
     row.shape(Shape.undeclared(names));
   }
 
@@ -123,7 +121,7 @@ final class FixedReader implements RowReader {
     while (to > from && text[to - 1] == ' ') {
       to--;
     }
-    if (from == to || Arrays.equals(text, from, to, nullText, 0, nullText.length)) {
+    if (from == to || layout.nulls().matches(text, from, to)) {
       into.setNull();
     } else {
       into.setSlice(ValueKind.TEXT, text, from, to - from);

@@ -157,7 +157,8 @@ class CsvTest {
         "csv.delimiter=",
         "csv.delimiter=\"",
         "csv.quote=''",
-        "csv.null=,",
+        "csv.null=NA,\"",
+        "csv.comment=a b",
         "csv.columns=a,a"
       })
   void refusesASettingByName(String line) {
@@ -199,5 +200,28 @@ class CsvTest {
     assertThatThrownBy(() -> lax.rows("1,2,3")).hasMessageContaining("found 3");
     assertThatThrownBy(() -> lax.rows("1;2")).hasMessageContaining("csv.delimiter=;");
     assertThatThrownBy(() -> lax.rows("1,\"x\n2,\"y\"")).hasMessageContaining("closing quote");
+  }
+
+  @Test
+  void takesSeveralNullMarkersButNoneThatHoldsTheDelimiter() {
+    assertThat(csv("csv.null=NA, NULL,").rows("NA,NULL\n,\"NA\""))
+        .containsExactly(
+            Map.of("id", "NULL null", "s", "NULL null"),
+            Map.of("id", "NULL null", "s", "TEXT \"NA\""));
+    assertThatThrownBy(() -> csv("csv.null=a;b", "csv.delimiter=;"))
+        .hasMessageContaining("csv.null");
+  }
+
+  @Test
+  void skipsCommentsButNotQuotedTextThatLooksLikeOne() {
+    assertThat(csv("csv.comment=//").rows("// it's,\"open\r\n\"//x\n//y\",/\n\n//"))
+        .containsExactly(Map.of("id", "TEXT \"//x\\n//y\"", "s", "TEXT \"/\""));
+  }
+
+  @Test
+  void rejectsTheNullOfCopyUnlessNullsAreDeclared() {
+    assertThatThrownBy(() -> csv().rows("\\N,x")).hasMessageContaining("value.format=copy");
+    assertThat(csv().row("\"\\N\",x")).containsEntry("id", "TEXT \"\\\\N\"");
+    assertThat(csv("csv.null=").row("\\N,x")).containsEntry("id", "TEXT \"\\\\N\"");
   }
 }
