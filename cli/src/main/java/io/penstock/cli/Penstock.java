@@ -9,6 +9,7 @@ import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.StackException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.failure.Secrets;
 import java.sql.SQLException;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class Penstock {
     Throwable cause = failure.getCause();
     return failure instanceof KafkaException && cause != null
         ? failure.getMessage() + ": " + explain(cause)
-        : String.valueOf(failure.getMessage());
+        : Reason.from(failure).withValues();
   }
 
   /** Answers {@code --version}. */

@@ -1,19 +1,23 @@
 package io.penstock.connector;
 
 import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Secrets;
-import java.util.Objects;
+import io.penstock.core.failure.Redaction;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Words a failure for Connect's logs and status, which must show no secret. */
+/** Words a failure for Connect's logs and status. */
 final class Failures {
   private Failures() {}
 
-  static ConnectException forConnect(RuntimeException failure) {
-    String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+  static ConnectException forConnect(RuntimeException failure, Redaction redaction) {
+    String message = redaction.show(failure);
     if (failure instanceof FatalException fatal && fatal.setting() != null) {
       message = fatal.setting() + ": " + message;
     }
-    return new ConnectException(Secrets.hide(message), Secrets.ifClean(failure));
+    return new ConnectException(message, redaction.trace(failure));
+  }
+
+  /** For a failure that came before any record was read. */
+  static ConnectException forConnect(RuntimeException failure) {
+    return forConnect(failure, Redaction.HIDE_VALUES);
   }
 }

@@ -3,6 +3,7 @@ package io.penstock.connector;
 import io.penstock.connector.sink.PartitionLoader;
 import io.penstock.connector.sink.SinkSettings;
 import io.penstock.connector.sink.UnsafeSettings;
+import io.penstock.core.failure.Redaction;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,8 @@ public final class PenstockSinkTask extends SinkTask {
   /** Null if the task is stopped before it has started. */
   private @Nullable PartitionLoader loader;
 
+  private Redaction redaction = Redaction.HIDE_VALUES;
+
   @Override
   public String version() {
     return Version.CURRENT;
@@ -24,12 +27,13 @@ public final class PenstockSinkTask extends SinkTask {
 
   @Override
   public void start(Map<String, String> properties) {
+    redaction = Redaction.of(properties);
     try {
       SinkSettings settings = SinkSettings.parse(properties);
       UnsafeSettings.refuse(settings);
       loader = new PartitionLoader(settings, context);
     } catch (RuntimeException e) {
-      throw Failures.forConnect(e);
+      throw Failures.forConnect(e, redaction);
     }
   }
 
@@ -73,6 +77,6 @@ public final class PenstockSinkTask extends SinkTask {
 
   private RuntimeException failure(RuntimeException cause) {
     Objects.requireNonNull(loader).failed();
-    return Failures.forConnect(cause);
+    return Failures.forConnect(cause, redaction);
   }
 }

@@ -1,6 +1,7 @@
 package io.penstock.connector;
 
 import io.penstock.connector.source.RecordSource;
+import io.penstock.core.failure.Redaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,8 @@ public final class PenstockSourceTask extends SourceTask {
   /** Null if the task is stopped before it has started. */
   private @Nullable RecordSource source;
 
+  private Redaction redaction = Redaction.HIDE_VALUES;
+
   @Override
   public String version() {
     return Version.CURRENT;
@@ -21,10 +24,11 @@ public final class PenstockSourceTask extends SourceTask {
 
   @Override
   public void start(Map<String, String> properties) {
+    redaction = Redaction.of(properties);
     try {
       source = new RecordSource(properties, context.offsetStorageReader());
     } catch (RuntimeException e) {
-      throw Failures.forConnect(e);
+      throw Failures.forConnect(e, redaction);
     }
   }
 
@@ -34,7 +38,7 @@ public final class PenstockSourceTask extends SourceTask {
       List<SourceRecord> records = Objects.requireNonNull(source).poll();
       return records.isEmpty() ? null : records;
     } catch (RuntimeException e) {
-      throw Failures.forConnect(e);
+      throw Failures.forConnect(e, redaction);
     }
   }
 

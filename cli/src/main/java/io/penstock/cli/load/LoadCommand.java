@@ -8,6 +8,7 @@ import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.run.Outcome;
 import io.penstock.cli.stack.AtExit;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.pipeline.ErrorBudget;
 import io.penstock.core.store.StoreSettings;
 import java.io.IOException;
@@ -149,7 +150,7 @@ public final class LoadCommand implements Callable<Integer> {
       console.println(
           outcome.failure() == null
               ? "The load was stopped."
-              : "load failed: " + Usage.inFlags(outcome.failure().getMessage()));
+              : "load failed: " + Usage.inFlags(Reason.from(outcome.failure()).withValues()));
       if (!isDryRun && !outcome.standing().isEmpty()) {
         showStanding(outcome.standing(), plan, console);
       }

@@ -3,6 +3,7 @@ package io.penstock.cli.load;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.penstock.cli.load.run.Outcome;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.metrics.Bottleneck;
 import io.penstock.core.metrics.Counts;
 import java.io.IOException;
@@ -105,7 +106,9 @@ record Report(Outcome outcome, String table, boolean isDryRun, @Nullable Path re
             .put("limitedBy", outcome.stats().bottleneck().stage())
             .put(
                 "error",
-                outcome.failure() == null ? null : Usage.inFlags(outcome.failure().getMessage()));
+                outcome.failure() == null
+                    ? null
+                    : Usage.inFlags(Reason.from(outcome.failure()).withValues()));
     outcome.standing().forEach(report.putArray("committed")::add);
     return report.toPrettyString();
   }

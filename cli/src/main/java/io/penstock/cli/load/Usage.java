@@ -78,7 +78,8 @@ final class Usage extends RuntimeException {
         StoreSettings.PASSWORD.equals(failure.setting())
             ? ". The password comes from PENSTOCK_PASSWORD or --ask-password, and a source's from PENSTOCK_SOURCE_PASSWORD."
             : "";
-    return new FatalException(inFlags(failure.getMessage()) + hint, failure);
+    return new FatalException(
+        failure.explanation().map(message -> inFlags(message) + hint), failure);
   }
 
   /** Checks settings, and takes a failure for wrong usage. */

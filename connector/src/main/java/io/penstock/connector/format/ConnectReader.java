@@ -2,6 +2,7 @@ package io.penstock.connector.format;
 
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.DeclaredShapes;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RowReader;
@@ -106,6 +107,7 @@ final class ConnectReader implements RowReader {
               + " as json, avro or csv, or name a column for them in string.output.value.column.name.");
     }
     String found = value == null ? "null" : value.getClass().getSimpleName();
-    return new BadRowException("the value is neither a struct nor a map, but " + found);
+    return new BadRowException(
+        Reason.plain("the value is neither a struct nor a map, but " + found));
   }
 }

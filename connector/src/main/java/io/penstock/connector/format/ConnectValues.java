@@ -1,6 +1,7 @@
 package io.penstock.connector.format;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.LogicalType;
 import io.penstock.core.format.SourceType;
 import io.penstock.core.format.SourceType.Form;
@@ -140,7 +141,8 @@ final class ConnectValues {
         read(field, childOf(type, Form.MAP, 1), entry.getValue(), into.addChild(), depth + 1);
       }
     } else {
-      throw new BadRowException("a " + value.getClass().getName() + " is not a Connect value");
+      throw new BadRowException(
+          Reason.plain("a " + value.getClass().getName() + " is not a Connect value"));
     }
   }
 

@@ -1,5 +1,7 @@
 package io.penstock.connector.sink;
 
+import io.penstock.core.failure.Reason;
+import io.penstock.core.failure.Redaction;
 import io.penstock.core.pipeline.Rejection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -17,23 +19,31 @@ final class RejectionReporter {
   /** Connect's dead letters carry the reason only if the user asks for context headers. */
   private final boolean reasonIsKept;
 
+  /** With {@code errors.log.enable}, Connect logs the exception that it puts in the dead letter. */
+  private final boolean connectLogs;
+
+  private final Redaction redaction;
+
   RejectionReporter(SinkSettings settings, @Nullable ErrantRecordReporter connect) {
     this.connect = connect;
+    this.redaction = settings.redaction();
+    this.connectLogs = Boolean.parseBoolean(settings.raw("errors.log.enable"));
     this.reasonIsKept =
         connect != null
-            && (Boolean.parseBoolean(settings.raw("errors.log.enable"))
+            && (connectLogs
                 || Boolean.parseBoolean(
                     settings.raw("errors.deadletterqueue.context.headers.enable")));
   }
 
   Future<?> report(Rejection rejection) {
-    String reason = rejection.describe();
+    Reason reason = rejection.describe();
     if (!reasonIsKept) {
-      LOG.warn("{}", reason);
+      LOG.warn("{}", redaction.show(reason));
     }
+    String reported = connectLogs ? redaction.show(reason) : reason.withValues();
     return connect == null
         ? CompletableFuture.completedFuture(null)
         : connect.report(
-            ((SinkMessage) rejection.message()).record(), new RejectedRecordException(reason));
+            ((SinkMessage) rejection.message()).record(), new RejectedRecordException(reported));
   }
 }

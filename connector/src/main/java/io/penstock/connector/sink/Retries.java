@@ -2,7 +2,7 @@ package io.penstock.connector.sink;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Secrets;
+import io.penstock.core.failure.Redaction;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -15,10 +15,12 @@ final class Retries {
 
   private final int limit;
   private final int longestWaitMillis;
+  private final Redaction redaction;
   private int count;
   private long dueAt = System.nanoTime();
 
   Retries(SinkSettings settings) {
+    redaction = settings.redaction();
     limit = settings.all().getInt(SinkSettings.MAX_RETRIES);
     longestWaitMillis = settings.all().getInt(SinkSettings.RETRY_BACKOFF);
   }
@@ -27,8 +29,12 @@ final class Retries {
   void after(OutageException outage) {
     if (count == limit) {
       throw new FatalException(
-          "Gave up after %s retries (%s). %s"
-              .formatted(count, SinkSettings.MAX_RETRIES, outage.getMessage()),
+          outage
+              .explanation()
+              .map(
+                  why ->
+                      "Gave up after %s retries (%s). %s"
+                          .formatted(count, SinkSettings.MAX_RETRIES, why)),
           outage);
     }
     long ceiling = Math.min(longestWaitMillis, FIRST_WAIT_MILLIS << Math.min(count++, 24));
@@ -37,7 +43,7 @@ final class Retries {
     dueAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(wait);
     LOG.warn(
         "{}. Uncommitted records will be read again; retry {} in {} ms",
-        Secrets.hide(outage.getMessage()),
+        redaction.show(outage),
         count,
         wait);
   }

@@ -3,6 +3,7 @@ package io.penstock.connector.sink;
 import io.penstock.connector.monitor.Monitoring;
 import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
+import io.penstock.core.failure.Redaction;
 import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.store.StoreSettings;
 import java.util.HashMap;
@@ -82,6 +83,10 @@ public record SinkSettings(Settings all) {
   /** The trimmed value of one of Connect's own settings, or the empty string. */
   String raw(String key) {
     return all.originalsStrings().getOrDefault(key, "").trim();
+  }
+
+  Redaction redaction() {
+    return Redaction.of(all.originalsStrings());
   }
 
   boolean toleratesErrors() {

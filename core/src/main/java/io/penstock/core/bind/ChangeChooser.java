@@ -1,5 +1,6 @@
 package io.penstock.core.bind;
 
+import com.google.errorprone.annotations.CompileTimeConstant;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.row.Operation;
@@ -148,7 +149,7 @@ final class ChangeChooser {
     return IntStream.range(0, target.columns().size()).filter(test).boxed().toList();
   }
 
-  private void requireFilled(int column, Set<Integer> filled, String reason) {
+  private void requireFilled(int column, Set<Integer> filled, @CompileTimeConstant String reason) {
     if (!filled.contains(column)) {
       throw new BadRowException(target.columns().get(column).name(), reason);
     }

@@ -1,6 +1,7 @@
 package io.penstock.core.bind;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.ValueKind;
@@ -62,16 +63,17 @@ final class FieldMatch {
     }
     throw new BadRowException(
         name,
-        "it is ambiguous which of the fields "
-            + present.stream().map(this::nameOf).toList()
-            + " belongs here");
+        Reason.plain(
+            "it is ambiguous which of the fields "
+                + present.stream().map(this::nameOf).toList()
+                + " belongs here"));
   }
 
   /** Checks the fields with no column for a whole schema. */
   void checkDeclaredStrays() {
     for (Stray stray : strays) {
       if (stray.problem() != null && !shape.field(stray.field()).nullable()) {
-        throw new BadRowException(nameOf(stray.field()), stray.problem());
+        throw new BadRowException(nameOf(stray.field()), Reason.plain(stray.problem()));
       }
     }
     if (strays.stream().anyMatch(stray -> stray.problem() == null)) {
@@ -91,7 +93,7 @@ final class FieldMatch {
         needsColumns |=
             kind != ValueKind.ABSENT && (kind != ValueKind.NULL || target.table() == null);
       } else if (kind != ValueKind.ABSENT && kind != ValueKind.NULL) {
-        throw new BadRowException(nameOf(stray.field()), stray.problem());
+        throw new BadRowException(nameOf(stray.field()), Reason.plain(stray.problem()));
       }
     }
     if (needsColumns) {

@@ -123,7 +123,7 @@ public final class FieldRules {
       store.checkColumnName(field);
       return null;
     } catch (BadRowException e) {
-      return e.reason();
+      return e.reason().redacted();
     }
   }
 

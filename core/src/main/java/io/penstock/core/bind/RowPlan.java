@@ -3,6 +3,7 @@ package io.penstock.core.bind;
 import io.penstock.core.convert.BitStrings;
 import io.penstock.core.convert.Conversion;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
@@ -107,8 +108,13 @@ final class RowPlan {
     if (!takesNull[index]) {
       boolean identifies = slots[index].identifies();
       throw new BadRowException(
-          (value.kind() == ValueKind.NULL ? "the value is null" : "the record has no such field")
-              + (identifies ? ", and the row is found by it" : ", and the column is NOT NULL"));
+          Reason.plain(
+              (value.kind() == ValueKind.NULL
+                      ? "the value is null"
+                      : "the record has no such field")
+                  + (identifies
+                      ? ", and the row is found by it"
+                      : ", and the column is NOT NULL")));
     }
   }
 }

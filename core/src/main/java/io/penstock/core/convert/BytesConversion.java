@@ -1,5 +1,6 @@
 package io.penstock.core.convert;
 
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -33,7 +34,8 @@ final class BytesConversion implements Conversion {
       throw Rejections.wrongKind(value, "binary data");
     }
     if (value.length() > maxBytes) {
-      throw Rejections.of(value, "is longer than the column's " + maxBytes + "; widen the column");
+      throw Rejections.of(
+          value, Reason.plain("is longer than the column's " + maxBytes + "; widen the column"));
     }
     return false;
   }

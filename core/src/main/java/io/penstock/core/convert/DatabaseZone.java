@@ -2,6 +2,7 @@ package io.penstock.core.convert;
 
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -51,13 +52,13 @@ final class DatabaseZone {
     List<ZoneOffset> offsets = rules.getValidOffsets(local);
     if (offsets.size() != 1) {
       throw new BadRowException(
-          local
-              + (offsets.isEmpty() ? " is skipped" : " happens twice")
-              + " when the clocks change in "
-              + id
-              + " ("
-              + Conversions.TIMEZONE
-              + "); send it with an offset");
+          Reason.of(
+              "%s %s when the clocks change in %s ("
+                  + Conversions.TIMEZONE
+                  + "); send it with an offset",
+              new Reason("the time", local.toString()),
+              Reason.plain(offsets.isEmpty() ? "is skipped" : "happens twice"),
+              Reason.plain(id.toString())));
     }
     return wallClock - offsets.get(0).getTotalSeconds();
   }

@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -82,6 +83,7 @@ final class DecimalConversion implements Conversion {
   private BadRowException doesNotFit(Value value) {
     return Rejections.of(
         value,
-        "does not fit decimal(" + precision + "," + scale + "); raise the column's precision");
+        Reason.plain(
+            "does not fit decimal(" + precision + "," + scale + "); raise the column's precision"));
   }
 }

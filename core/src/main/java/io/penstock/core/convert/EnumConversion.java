@@ -1,5 +1,6 @@
 package io.penstock.core.convert;
 
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.type.DataType;
 import java.util.List;
@@ -18,7 +19,8 @@ final class EnumConversion implements Conversion {
     text.apply(value);
     if (labels.indexOf(value) < 0) {
       throw Rejections.of(
-          value, "is not one of the enum's labels " + labels + "; add it to the type");
+          value,
+          Reason.plain("is not one of the enum's labels " + labels + "; add it to the type"));
     }
     return false;
   }

@@ -2,6 +2,7 @@ package io.penstock.core.convert;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -83,7 +84,9 @@ final class FloatConversion implements Conversion {
       text.setExact(value);
       if (value.asBigDecimal().compareTo(new BigDecimal(nearest)) != 0) {
         throw Rejections.of(
-            value, "would change in a " + width() + " float; use an integer or decimal column");
+            value,
+            Reason.plain(
+                "would change in a " + width() + " float; use an integer or decimal column"));
       }
     }
     set(value, nearest);
@@ -99,7 +102,7 @@ final class FloatConversion implements Conversion {
   private void checkRange(Value value, double nearest, boolean zero) {
     if (Double.isInfinite(nearest) || (nearest == 0 && !zero)) {
       throw Rejections.of(
-          value, "is outside the range of a " + width() + " float; use a wider type");
+          value, Reason.plain("is outside the range of a " + width() + " float; use a wider type"));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -86,6 +87,8 @@ final class IntegerConversion implements Conversion {
 
   private BadRowException outOfRange(Value value) {
     return Rejections.of(
-        value, "is outside the column's range of " + least + " to " + most + "; use a wider type");
+        value,
+        Reason.plain(
+            "is outside the column's range of " + least + " to " + most + "; use a wider type"));
   }
 }

@@ -2,6 +2,7 @@ package io.penstock.core.convert;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.json.JsonValueReader;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
@@ -36,7 +37,7 @@ final class Json {
     try {
       reader.check(slice.bytes(), slice.offset(), slice.length());
     } catch (BadRowException e) {
-      throw Rejections.of(slice, "is not a JSON document: " + e.reason());
+      throw Rejections.of(slice, Reason.of("is not a JSON document: %s", e.reason()));
     }
   }
 

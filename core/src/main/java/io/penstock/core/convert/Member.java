@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.type.Field;
 
@@ -12,11 +13,12 @@ record Member(Field field, Conversion conversion) {
     try {
       warning = !value.isMissing() && conversion.apply(value);
     } catch (BadRowException e) {
-      throw new BadRowException(field.name() + ": " + e.reason());
+      throw new BadRowException(e.reason().map(why -> field.name() + ": " + why));
     }
     if (value.isMissing()) {
       if (!field.nullable()) {
-        throw new BadRowException(field.name() + ": is null, which the column's type forbids");
+        throw new BadRowException(
+            Reason.plain(field.name() + ": is null, which the column's type forbids"));
       }
       value.setNull();
     }

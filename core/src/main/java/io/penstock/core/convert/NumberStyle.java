@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.util.Objects;
@@ -81,7 +82,12 @@ final class NumberStyle {
     } else if (text.chars().anyMatch(Character::isDigit)) {
       throw Rejections.of(
           value,
-          "is not a number written like " + example + ", as " + Conversions.NUMBER_STYLE + " says");
+          Reason.plain(
+              "is not a number written like "
+                  + example
+                  + ", as "
+                  + Conversions.NUMBER_STYLE
+                  + " says"));
     }
   }
 }

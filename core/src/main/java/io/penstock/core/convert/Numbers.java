@@ -3,6 +3,7 @@ package io.penstock.core.convert;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -92,7 +93,7 @@ final class Numbers {
   private void readSlice(Value value) {
     if (!isSpelled(value)) {
       if (binaryScale == null) {
-        throw Rejections.of(value, "is not a number; " + scaleAdvice("binary"));
+        throw Rejections.of(value, Reason.plain("is not a number; " + scaleAdvice("binary")));
       }
       readBinary(value, binaryScale, value);
     } else if (text.scan(value)) {
@@ -145,7 +146,7 @@ final class Numbers {
               + Conversions.NUMBER_STYLE);
     }
     return Rejections.of(
-        value, "is not a number; write it like -1234.5, or " + scaleAdvice("base64"));
+        value, Reason.plain("is not a number; write it like -1234.5, or " + scaleAdvice("base64")));
   }
 
   private String scaleAdvice(String form) {

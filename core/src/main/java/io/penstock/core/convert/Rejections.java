@@ -1,6 +1,8 @@
 package io.penstock.core.convert;
 
+import com.google.errorprone.annotations.CompileTimeConstant;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import java.nio.charset.StandardCharsets;
 import java.util.stream.Collectors;
@@ -12,13 +14,17 @@ final class Rejections {
   private Rejections() {}
 
   /** A rejection that reads as the shortened value followed by {@code complaint}. */
-  static BadRowException of(Value value, String complaint) {
-    return new BadRowException(show(value) + " " + complaint);
+  static BadRowException of(Value value, Reason complaint) {
+    return new BadRowException(Reason.of("%s %s", new Reason("the value", show(value)), complaint));
+  }
+
+  static BadRowException of(Value value, @CompileTimeConstant String complaint) {
+    return of(value, Reason.plain(complaint));
   }
 
   /** The rejection of a value of a kind that the column never takes. */
   static BadRowException wrongKind(Value value, String wanted) {
-    return of(value, "is not " + wanted + "; send that, or change the column's type");
+    return of(value, Reason.plain("is not " + wanted + "; send that, or change the column's type"));
   }
 
   private static String show(Value value) {

@@ -1,5 +1,6 @@
 package io.penstock.core.convert;
 
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.Field;
@@ -51,7 +52,8 @@ final class StructConversion implements Conversion {
       int field = key.kind() == ValueKind.TEXT ? fieldOf(key) : -1;
       if (field < 0) {
         throw Rejections.of(
-            key, "is not one of the struct's fields " + names + "; add it to the type");
+            key,
+            Reason.plain("is not one of the struct's fields " + names + "; add it to the type"));
       }
       if (seen[field]) {
         throw Rejections.of(key, "is repeated as a field of the struct; send each field once");

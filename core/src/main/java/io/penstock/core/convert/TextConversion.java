@@ -1,5 +1,6 @@
 package io.penstock.core.convert;
 
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -32,11 +33,12 @@ final class TextConversion implements Conversion {
     if (value.length() > maxCharacters && Utf8.countCharacters(value) > maxCharacters) {
       throw Rejections.of(
           value,
-          "has "
-              + Utf8.countCharacters(value)
-              + " characters and the column holds "
-              + maxCharacters
-              + "; widen the column");
+          Reason.plain(
+              "has "
+                  + Utf8.countCharacters(value)
+                  + " characters and the column holds "
+                  + maxCharacters
+                  + "; widen the column"));
     }
     return changed;
   }

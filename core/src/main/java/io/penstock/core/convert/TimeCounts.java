@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.config.Settings;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import java.math.BigDecimal;
 
@@ -39,12 +40,13 @@ final class TimeCounts {
     if (unit == CountUnit.NONE) {
       throw Rejections.of(
           value,
-          "is a bare number, whose unit cannot be guessed; set "
-              + Conversions.TIME_UNIT
-              + " or "
-              + Settings.columnKey(column, Conversions.TIME_UNIT)
-              + " to days, seconds, millis, micros or nanos; for 20240301 or a spreadsheet's serial number, set "
-              + Conversions.DATE_STYLE);
+          Reason.plain(
+              "is a bare number, whose unit cannot be guessed; set "
+                  + Conversions.TIME_UNIT
+                  + " or "
+                  + Settings.columnKey(column, Conversions.TIME_UNIT)
+                  + " to days, seconds, millis, micros or nanos; for 20240301 or a spreadsheet's serial number, set "
+                  + Conversions.DATE_STYLE));
     }
     numbers.makeExact(value);
     return true;

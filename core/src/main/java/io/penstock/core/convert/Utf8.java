@@ -1,6 +1,7 @@
 package io.penstock.core.convert;
 
 import io.penstock.core.bytes.Words;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 
 /** Checks text in UTF-8, eight bytes at a time where it is ASCII. */
@@ -24,9 +25,10 @@ public final class Utf8 {
         if (count == 0) {
           throw Rejections.of(
               slice,
-              "is not valid UTF-8 at byte "
-                  + (at - slice.offset())
-                  + "; send UTF-8, or use a binary column");
+              Reason.plain(
+                  "is not valid UTF-8 at byte "
+                      + (at - slice.offset())
+                      + "; send UTF-8, or use a binary column"));
         }
         at += count;
       }

@@ -1,13 +1,17 @@
 package io.penstock.core.failure;
 
+import com.google.errorprone.annotations.CompileTimeConstant;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The data is at fault: the record is rejected and its neighbours load. It has no stack trace,
  * since it reports on input and can be thrown often.
+ *
+ * <p>A reason that is not a constant must be a {@link Reason}, which says what in it is a record's
+ * value. The compiler checks that.
  */
-public final class BadRowException extends RuntimeException {
+public final class BadRowException extends PenstockException {
   private static final int NO_GUESS = -1;
 
   /** What the row conflicts with, which says whether it may yet load. */
@@ -22,25 +26,36 @@ public final class BadRowException extends RuntimeException {
   }
 
   private final @Nullable String column;
-  private final String reason;
+  private final Reason reason;
   private final Conflict conflict;
   private final int rowsBefore;
 
-  public BadRowException(String reason) {
+  public BadRowException(@CompileTimeConstant String reason) {
+    this(Reason.plain(reason));
+  }
+
+  public BadRowException(@Nullable String column, @CompileTimeConstant String reason) {
+    this(column, Reason.plain(reason));
+  }
+
+  public BadRowException(Reason reason) {
     this(null, reason);
   }
 
-  public BadRowException(@Nullable String column, String reason) {
+  public BadRowException(@Nullable String column, Reason reason) {
     this(column, reason, Conflict.NONE);
   }
 
-  public BadRowException(@Nullable String column, String reason, Conflict conflict) {
+  public BadRowException(@Nullable String column, Reason reason, Conflict conflict) {
     this(column, reason, conflict, NO_GUESS);
   }
 
   private BadRowException(
-      @Nullable String column, String reason, Conflict conflict, int rowsBefore) {
-    super(column == null ? reason : "column \"" + column + "\": " + reason, null, false, false);
+      @Nullable String column, Reason reason, Conflict conflict, int rowsBefore) {
+    super(
+        column == null ? reason : reason.map(why -> "column \"" + column + "\": " + why),
+        null,
+        false);
     this.column = column;
     this.reason = reason;
     this.conflict = conflict;
@@ -68,7 +83,8 @@ public final class BadRowException extends RuntimeException {
     return column;
   }
 
-  public String reason() {
+  /** The message without its column. */
+  public Reason reason() {
     return reason;
   }
 

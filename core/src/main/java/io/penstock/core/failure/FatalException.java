@@ -2,26 +2,37 @@ package io.penstock.core.failure;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that only the user can mend. The message gives the cause and the remedy. */
-public final class FatalException extends RuntimeException {
+/**
+ * Something that only the user can fix. The message gives the cause and the remedy. One that quotes
+ * a record's value or a server's error must be a {@link Reason}.
+ */
+public final class FatalException extends PenstockException {
   private final @Nullable String setting;
 
   public FatalException(String message) {
-    this(null, message, null);
+    this(message, null);
   }
 
   public FatalException(String message, @Nullable Throwable cause) {
+    this(Reason.plain(message), cause);
+  }
+
+  public FatalException(Reason message) {
+    this(message, null);
+  }
+
+  public FatalException(Reason message, @Nullable Throwable cause) {
     this(null, message, cause);
   }
 
-  private FatalException(@Nullable String setting, String message, @Nullable Throwable cause) {
-    super(message, cause);
+  private FatalException(@Nullable String setting, Reason message, @Nullable Throwable cause) {
+    super(message, cause, true);
     this.setting = setting;
   }
 
   /** A failure that validation shows on the given key. */
   public static FatalException ofSetting(String setting, String message) {
-    return new FatalException(setting, message, null);
+    return new FatalException(setting, Reason.plain(message), null);
   }
 
   public @Nullable String setting() {

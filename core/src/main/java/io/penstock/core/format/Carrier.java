@@ -1,6 +1,7 @@
 package io.penstock.core.format;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -65,7 +66,10 @@ public enum Carrier {
 
   public static BigDecimal decimal(Value value, DataType type) {
     if (value.kind() == ValueKind.DOUBLE) {
-      throw new BadRowException("this format's decimals cannot be " + value.asDouble());
+      throw new BadRowException(
+          Reason.of(
+              "this format's decimals cannot be %s",
+              new Reason("infinite or NaN", Double.toString(value.asDouble()))));
     }
     return value.asBigDecimal().setScale(type.scale());
   }

@@ -1,6 +1,7 @@
 package io.penstock.core.json;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.nio.charset.StandardCharsets;
@@ -187,7 +188,10 @@ public final class JsonCursor {
       found = String.format("the byte 0x%02X", next);
     }
     return new BadRowException(
-        "not valid JSON at byte " + (at - start + 1) + ": expected " + what + ", found " + found);
+        Reason.of(
+            "not valid JSON at byte %s%s",
+            Reason.plain((at - start + 1) + ": expected " + what),
+            new Reason(at < end ? "" : ", found " + found, ", found " + found)));
   }
 
   private void readNested(Value into, int depth) {

@@ -2,6 +2,7 @@ package io.penstock.core.pipeline;
 
 import io.penstock.core.change.ChangePlan;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.metrics.Activity;
 import io.penstock.core.metrics.Commit;
 import io.penstock.core.metrics.LoadMetrics;
@@ -201,7 +202,7 @@ final class Batch {
       transaction().run(sizes.commitSql());
     } catch (FatalException e) {
       throw new FatalException(
-          PipelineSettings.COMMIT_SQL + " failed. " + e.getMessage(), e.getCause());
+          Reason.of(PipelineSettings.COMMIT_SQL + " failed. %s", e.explanation()), e.getCause());
     }
   }
 }

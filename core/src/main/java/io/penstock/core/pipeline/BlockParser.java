@@ -131,7 +131,8 @@ final class BlockParser implements RouteReader.Tables {
         Target target = reader.targetOf(message);
         block.rejections.add(new Rejection(message, target == null ? null : target.name(), e));
       } catch (FatalException e) {
-        throw new FatalException(message.place() + ": " + e.getMessage(), e.getCause());
+        throw new FatalException(
+            e.explanation().map(why -> message.place() + ": " + why), e.getCause());
       }
     }
     ParsedBlock.Reach reach =

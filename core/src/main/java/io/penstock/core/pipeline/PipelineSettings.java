@@ -3,6 +3,7 @@ package io.penstock.core.pipeline;
 import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.StoreProvider;
 import java.time.Duration;
 import org.apache.kafka.common.config.ConfigDef;
@@ -133,8 +134,9 @@ public record PipelineSettings(
   void requireWithinLimit(long valueBytes) {
     if (valueBytes > recordMaxBytes) {
       throw new BadRowException(
-          "its %s bytes are more than %s allows (%s)"
-              .formatted(valueBytes, RECORD_MAX_BYTES, recordMaxBytes));
+          Reason.plain(
+              "its %s bytes are more than %s allows (%s)"
+                  .formatted(valueBytes, RECORD_MAX_BYTES, recordMaxBytes)));
     }
   }
 }

@@ -7,6 +7,7 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.metrics.Activity;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.TableName;
@@ -260,7 +261,7 @@ final class Settler {
     if (refusal.conflict() == Conflict.REFERENCE && job.referenceWaits().postpones(message)) {
       batch.commit();
       throw new OutageException(
-          rejection.describe() + "; it waits for other partitions to catch up");
+          Reason.of("%s; it waits for other partitions to catch up", rejection.describe()), null);
     }
     String objection = budget.objection(batch.tally(), 1, 0);
     if (objection != null) {
@@ -298,15 +299,16 @@ final class Settler {
   private void stopAt(ParsedBlock single, @Nullable Rejection rejection, String objection)
       throws InterruptedException {
     batch.commit();
-    String fault =
+    Reason fault =
         rejection != null
             ? rejection.describe()
-            : single.messages.get(0).place()
-                + " has a value that must be rounded, or is an event that is passed over, for table "
-                + single.targets.stream()
-                    .map(target -> target.name().toString())
-                    .collect(Collectors.joining(", "));
-    throw new FatalException(fault + ". " + objection);
+            : Reason.plain(
+                single.messages.get(0).place()
+                    + " has a value that must be rounded, or is an event that is passed over, for table "
+                    + single.targets.stream()
+                        .map(target -> target.name().toString())
+                        .collect(Collectors.joining(", ")));
+    throw new FatalException(fault.map(why -> why + ". " + objection));
   }
 
   private void startSpan() {

@@ -4,6 +4,7 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
@@ -78,7 +79,9 @@ final class DebeziumEvents {
         noFields.operation(Operation.TRUNCATE);
         rows.accept(noFields);
       }
-      default -> throw new BadRowException("op", "unknown operation " + op.in(event).asString());
+      default ->
+          throw new BadRowException(
+              "op", Reason.of("unknown operation %s", op.in(event).asString()));
     }
     return true;
   }

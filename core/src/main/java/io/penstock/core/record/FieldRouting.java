@@ -1,6 +1,7 @@
 package io.penstock.core.record;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
@@ -80,7 +81,7 @@ final class FieldRouting {
       try {
         store.checkColumnName(part);
       } catch (BadRowException e) {
-        throw new BadRowException("its fields name no possible table: " + e.reason());
+        throw new BadRowException(Reason.of("its fields name no possible table: %s", e.reason()));
       }
     }
     return table;

@@ -1,6 +1,7 @@
 package io.penstock.core.record;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.row.Row;
@@ -56,7 +57,7 @@ final class OpenRecord {
           keyReader.read(payload, row -> key = row);
         }
       } catch (BadRowException e) {
-        throw new BadRowException("the record's key is not valid: " + e.getMessage());
+        throw new BadRowException(Reason.of("the record's key is not valid: %s", e.explanation()));
       }
       key = key == null ? noFields : key;
     }

@@ -4,6 +4,7 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.row.Operation;
@@ -141,11 +142,12 @@ public final class RouteReader {
     }
     if (events == null && !rules.skipsTombstones()) {
       throw new BadRowException(
-          "it is a tombstone, with no value to %s; set %s%s=ignore"
-              .formatted(
-                  fixedTable == null ? "choose a table by" : "insert",
-                  fixedTable == null ? "" : WriteRules.DELETE_ENABLED + "=true or ",
-                  ReadRules.TOMBSTONES));
+          Reason.plain(
+              "it is a tombstone, with no value to %s; set %s%s=ignore"
+                  .formatted(
+                      fixedTable == null ? "choose a table by" : "insert",
+                      fixedTable == null ? "" : WriteRules.DELETE_ENABLED + "=true or ",
+                      ReadRules.TOMBSTONES)));
     }
   }
 

@@ -47,7 +47,7 @@ final class Converting {
     try {
       return (to(type).apply(value) ? "~" : "") + new Json().readable(value);
     } catch (BadRowException e) {
-      return "!" + e.getMessage();
+      return "!" + e.explanation().withValues();
     }
   }
 

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.io.IOException;
@@ -121,7 +122,9 @@ class JsonTextTest {
   @Test
   void namesThePlaceOfAFault() {
     assertThatThrownBy(() -> read("[1,]"))
-        .hasMessage("not valid JSON at byte 4: expected a value, found ']'");
+        .hasMessage("not valid JSON at byte 4: expected a value")
+        .extracting(failure -> Reason.from(failure).withValues())
+        .isEqualTo("not valid JSON at byte 4: expected a value, found ']'");
   }
 
   @Test

@@ -4,6 +4,7 @@ import io.penstock.core.compression.Transfer;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.SourceId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -78,15 +79,13 @@ final class Inserter {
       if (mark != null && !mark.logic().equals(tables.latest(insert.table()).logic())) {
         throw unresolved(
             insert,
-            "the table has since been altered, and now refuses them ("
-                + refusal.getMessage()
-                + ")");
+            "the table has since been altered, and now refuses them (" + refusal.reason() + ")");
       }
       if (refusal.code() == ServerError.VIOLATED_CONSTRAINT
           && insert.encodedFor().rules().checksVary()) {
         throw unresolved(
             insert,
-            "a constraint that differs each time now refuses them (" + refusal.getMessage() + ")");
+            "a constraint that differs each time now refuses them (" + refusal.reason() + ")");
       }
     }
     if (failure != null) {
@@ -109,7 +108,8 @@ final class Inserter {
       return null;
     } catch (ServerError e) {
       if (e.code() == ServerError.UNKNOWN_TABLE) {
-        throw new OutageException("A table was dropped during an insert: " + e.getMessage(), e);
+        throw new OutageException(
+            Reason.of("A table was dropped during an insert: %s", e.reason()), e);
       }
       if (!e.blamesData()) {
         throw e.toFailure();
@@ -118,9 +118,10 @@ final class Inserter {
         return e;
       }
       throw new FatalException(
-          ("An insert into %s failed when some of its rows may have been stored, in the table or a view's target, so the bad row cannot be singled out."
-                  + " Mend the expression that failed and restart the task. ClickHouse answered: %s")
-              .formatted(insert.table(), e.getMessage()),
+          Reason.of(
+              "An insert into %s failed when some of its rows may have been stored, in the table or a view's target, so the bad row cannot be singled out."
+                  + " Mend the expression that failed and restart the task. ClickHouse answered: %s",
+              Reason.plain(insert.table().toString()), e.reason()),
           e);
     }
   }
@@ -132,7 +133,8 @@ final class Inserter {
     }
     Matcher column = CHECKED_COLUMN.matcher(refusal.text());
     return new BadRowException(
-        column.find() ? column.group(1) : null, "ClickHouse refused it: " + refusal.getMessage());
+        column.find() ? column.group(1) : null,
+        Reason.of("ClickHouse refused it: %s", refusal.reason()));
   }
 
   private void close(List<Insert> intended, List<Insert> made) {

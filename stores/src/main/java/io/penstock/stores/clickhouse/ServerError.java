@@ -2,9 +2,12 @@ package io.penstock.stores.clickhouse;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.StoreSettings;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -63,6 +66,36 @@ final class ServerError extends RuntimeException {
           .flatMap(List::stream)
           .collect(Collectors.toUnmodifiableSet());
 
+  /** Errors of logins, grants, names, types and syntax. */
+  private static final Set<Integer> SETUP =
+      Set.of(
+          8,
+          10,
+          15,
+          16,
+          44,
+          46,
+          47,
+          48,
+          50,
+          56,
+          57,
+          UNKNOWN_TABLE,
+          62,
+          UNKNOWN_DATABASE,
+          115,
+          164,
+          195,
+          291,
+          452,
+          497);
+
+  /** Where the server starts to say what it was working on, which may quote a row. */
+  private static final Pattern CONTEXT =
+      Pattern.compile("(?s)(Column values:|:? \\(?[Ww]hile |:? \\(at row |\\(in query).*");
+
+  private static final Pattern NAME = Pattern.compile("\\(([A-Z_]+)\\)(?: \\(version .*)?\\s*\\z");
+
   private final int code;
   private final String text;
 
@@ -88,17 +121,32 @@ final class ServerError extends RuntimeException {
     return DATA.contains(code);
   }
 
+  Reason reason() {
+    String message = String.valueOf(getMessage());
+    Matcher name = NAME.matcher(text);
+    String suffix = name.find() ? " (" + name.group(1) + ")" : "";
+    boolean startsWithoutValues =
+        code == VIOLATED_CONSTRAINT
+            || Stream.of(SETUP, AUTHENTICATION, PASSING).anyMatch(codes -> codes.contains(code));
+    if (!startsWithoutValues) {
+      return new Reason("Code: " + code + suffix, message);
+    }
+    Matcher context = CONTEXT.matcher(message);
+    return new Reason(
+        context.find() ? message.substring(0, context.start()).strip() + suffix : message, message);
+  }
+
   /** The failure that this is unless a row is to blame. */
   RuntimeException toFailure() {
-    String message = "ClickHouse answered: " + getMessage();
+    Reason message = Reason.of("ClickHouse answered: %s", reason());
     if (PASSING.contains(code)) {
       return new OutageException(message, this);
     }
     if (AUTHENTICATION.contains(code)) {
-      return FatalException.ofSetting(StoreSettings.PASSWORD, message);
+      return FatalException.ofSetting(StoreSettings.PASSWORD, message.redacted());
     }
     return code == UNKNOWN_DATABASE
-        ? FatalException.ofSetting(StoreSettings.URL, message)
+        ? FatalException.ofSetting(StoreSettings.URL, message.redacted())
         : new FatalException(message, this);
   }
 }

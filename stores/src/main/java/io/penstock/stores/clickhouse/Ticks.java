@@ -1,6 +1,7 @@
 package io.penstock.stores.clickhouse;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.time.Instant;
@@ -56,8 +57,9 @@ final class Ticks {
       LongFunction<Object> spelt =
           value.kind() == ValueKind.DATE ? LocalDate::ofEpochDay : Instant::ofEpochSecond;
       throw new BadRowException(
-          "the value is outside the column's range of %s to %s; use a wider type"
-              .formatted(spelt.apply(first), spelt.apply(last)));
+          Reason.plain(
+              "the value is outside the column's range of %s to %s; use a wider type"
+                  .formatted(spelt.apply(first), spelt.apply(last))));
     }
     return value.asLong();
   }

@@ -2,6 +2,7 @@ package io.penstock.stores.clickhouse;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.util.HashMap;
@@ -90,8 +91,9 @@ final class ValueWriter {
   private void writeFixedString(Value value, ByteSink out) {
     if (value.length() > type.width()) {
       throw new BadRowException(
-          "the value has %d bytes and the column holds %d; widen the column"
-              .formatted(value.length(), type.width()));
+          Reason.plain(
+              "the value has %d bytes and the column holds %d; widen the column"
+                  .formatted(value.length(), type.width())));
     }
     out.put(value.bytes(), value.offset(), value.length());
     for (int i = value.length(); i < type.width(); i++) {

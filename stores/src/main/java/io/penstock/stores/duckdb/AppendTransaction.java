@@ -2,6 +2,7 @@ package io.penstock.stores.duckdb;
 
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.BadRowException.Conflict;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Transaction;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A transaction of appenders. DuckDB has no savepoints, so a refused span undoes all of it. */
 final class AppendTransaction implements Transaction {
-  private record Refusal(DuckDbTable table, String reason) {}
+  private record Refusal(DuckDbTable table, Reason reason) {}
 
   private final SqlConnection connection;
   private final DuckDbCatalog catalog;
@@ -71,9 +72,11 @@ final class AppendTransaction implements Transaction {
     if (refused != null) {
       discard();
       throw new BadRowException(
-          catalog.columnsAtFault(refused.table(), refused.reason()),
+          catalog.columnsAtFault(refused.table(), refused.reason().withValues()),
           refused.reason(),
-          refused.reason().contains("foreign key") ? Conflict.REFERENCE : Conflict.KEY);
+          refused.reason().withValues().contains("foreign key")
+              ? Conflict.REFERENCE
+              : Conflict.KEY);
     }
   }
 
@@ -116,7 +119,9 @@ final class AppendTransaction implements Transaction {
       // The appender goes by position and width alone. A later change fails the commit.
       if (verified.add(table) && !table.equals(catalog.describe(table.name()))) {
         refusal =
-            new Refusal(table, "table " + table.name() + " changed while it was being loaded");
+            new Refusal(
+                table,
+                Reason.plain("table " + table.name() + " changed while it was being loaded"));
         return;
       }
       AppendStream stream = streams.get(rows.target());

@@ -4,8 +4,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Tells failures apart by DuckDB's exception type, which sessions ask for in JSON. The driver's SQL
@@ -23,6 +27,22 @@ final class DuckDbErrors {
   private static final Set<String> OUTAGE =
       Set.of("TransactionContext", "IO", "Out of Memory", "INTERRUPT", "FATAL");
 
+  private static final Set<String> WITHOUT_VALUES =
+      Set.of(
+          "Catalog",
+          "Binder",
+          "Parser",
+          "Permission",
+          "Dependency",
+          "IO",
+          "Out of Memory",
+          "INTERRUPT");
+
+  private static final Pattern CONSTRAINT_WITHOUT_VALUES =
+      Pattern.compile("(CHECK|NOT NULL) constraint failed");
+  private static final Pattern KEY_CONSTRAINT =
+      Pattern.compile("(?i)(primary key or unique|primary key|foreign key|unique) constraint");
+
   private DuckDbErrors() {}
 
   /** Whether the failure of a statement that moved rows is the fault of one of them. */
@@ -31,14 +51,32 @@ final class DuckDbErrors {
   }
 
   static RuntimeException classify(SQLException e) {
-    String message = "DuckDB: " + explain(e);
+    Reason message = Reason.of("DuckDB: %s", explain(e));
     return OUTAGE.contains(detail(e, "exception_type"))
         ? new OutageException(message, e)
         : new FatalException(message, e);
   }
 
-  static String explain(SQLException e) {
-    return detail(e, "exception_message");
+  static Reason explain(SQLException e) {
+    String type = detail(e, "exception_type");
+    String message = detail(e, "exception_message");
+    return new Reason(withoutValues(type, message), message);
+  }
+
+  private static String withoutValues(String type, String message) {
+    if (WITHOUT_VALUES.contains(type)) {
+      return message;
+    }
+    if (type.equals(message)) {
+      return "the driver raised an error";
+    }
+    if (type.equals("Constraint") && CONSTRAINT_WITHOUT_VALUES.matcher(message).lookingAt()) {
+      return message;
+    }
+    Matcher key = KEY_CONSTRAINT.matcher(message);
+    return type
+        + " Error"
+        + (key.find() ? ": a " + key.group().toLowerCase(Locale.ROOT) + " is violated" : "");
   }
 
   /** A member of the error's JSON, or the whole message of one that the driver raised itself. */

@@ -1,6 +1,7 @@
 package io.penstock.stores.duckdb;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 
 /** Dates and timestamps as DuckDB counts them. The appender checks no range itself. */
@@ -34,9 +35,10 @@ final class EpochCounts {
     if (seconds < (nanos ? LEAST_NANOS : LEAST_MICROS) / finest
         || seconds > (Long.MAX_VALUE - 1 - fraction) / finest) {
       throw new BadRowException(
-          nanos
-              ? "the timestamp is outside the column's range of 1677-09-22 to 2262-04-11; use a column of microseconds"
-              : "the timestamp is outside DuckDB's range of 290309 BC to 294247");
+          Reason.plain(
+              nanos
+                  ? "the timestamp is outside the column's range of 1677-09-22 to 2262-04-11; use a column of microseconds"
+                  : "the timestamp is outside DuckDB's range of 290309 BC to 294247"));
     }
     return seconds * perSecond + timestamp.nanos() / (NANOS_PER_SECOND / perSecond);
   }

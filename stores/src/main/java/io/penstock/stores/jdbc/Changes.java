@@ -3,6 +3,7 @@ package io.penstock.stores.jdbc;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.BadRowException.Conflict;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueCodec;
 import io.penstock.core.store.Change;
@@ -125,7 +126,7 @@ final class Changes implements Applier {
     if (statements.idleChanges() > idleBefore
         && IntStream.of(lookup.count(updated)).anyMatch(count -> count == 0)) {
       throw new BadRowException(
-          null, "its row was removed while it was being updated", Conflict.KEY);
+          null, Reason.plain("its row was removed while it was being updated"), Conflict.KEY);
     }
   }
 

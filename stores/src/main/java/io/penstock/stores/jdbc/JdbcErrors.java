@@ -3,10 +3,13 @@ package io.penstock.stores.jdbc;
 import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.failure.Secrets;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
 import io.penstock.stores.sql.PostgresDriver;
+import io.penstock.stores.sql.PostgresMessages;
+import io.penstock.stores.sql.SqlStates;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLIntegrityConstraintViolationException;
@@ -15,6 +18,8 @@ import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -51,6 +56,20 @@ final class JdbcErrors implements Faults {
 
   /** A value that was cut or is too large for an index, and a RAISE or ASSERT. */
   private static final Set<String> BAD_ROW_STATES = Set.of("01004", "54000", "P0001", "P0004");
+
+  /** Connections, transactions, logins, names and resources. */
+  private static final Set<String> CLASSES_WITHOUT_VALUES =
+      Set.of("08", "25", "28", "3D", "3F", "42", "53", "57", "58");
+
+  /** H2 names a constraint first, and the values after it. */
+  private static final Pattern H2_CONSTRAINT =
+      Pattern.compile(
+          "(?:Check constraint|Referential integrity constraint|Unique index or primary key) violation: \"[\\w.]+|NULL not allowed for column \"\\w+\"");
+
+  private static final int SQLITE_ERROR = 1;
+  private static final Pattern SQLITE_SCHEMA_ERROR =
+      Pattern.compile(
+          "\\((?:no such (?:table|column|function)|table \\S+ has no column|duplicate column|too many columns|near \"\\w+\": syntax error)");
 
   private final Product product;
   private final List<String> secrets;
@@ -99,11 +118,33 @@ final class JdbcErrors implements Faults {
   }
 
   @Override
-  public String explain(SQLException failure) {
+  public Reason explain(SQLException failure) {
     SQLException e = first(failure);
     String code =
         e.getSQLState() == null ? "code " + e.getErrorCode() : "SQLSTATE " + e.getSQLState();
-    return "The database says: " + message(e) + " (" + code + ")";
+    return new Reason(withoutValues(e), message(e))
+        .map(text -> "The database says: " + text + " (" + code + ")");
+  }
+
+  private String withoutValues(SQLException e) {
+    String message = message(e);
+    if (product == Product.POSTGRESQL) {
+      return PostgresMessages.of(e).redacted();
+    }
+    if (product == Product.SQLITE) {
+      // Only a trigger's RAISE and the errors of functions can quote a value.
+      boolean mayQuote =
+          message.startsWith("[SQLITE_CONSTRAINT_TRIGGER]")
+              || (e.getErrorCode() <= SQLITE_ERROR && !SQLITE_SCHEMA_ERROR.matcher(message).find());
+      return mayQuote ? "a trigger or an expression raised an error" : message;
+    }
+    if (CLASSES_WITHOUT_VALUES.contains(Faults.stateClass(e))) {
+      return message;
+    }
+    Matcher start = H2_CONSTRAINT.matcher(message);
+    return product == Product.H2 && start.lookingAt()
+        ? start.group()
+        : SqlStates.meaning(e.getSQLState());
   }
 
   /** Any driver may quote its URL, which may hold a password in any syntax. */
@@ -112,7 +153,7 @@ final class JdbcErrors implements Faults {
     for (String secret : secrets) {
       said = said.replace(secret, "[hidden]");
     }
-    String text = explain(new SQLException(said, e.getSQLState(), e.getErrorCode()));
+    String text = explain(new SQLException(said, e.getSQLState(), e.getErrorCode())).withValues();
     if (product == Product.POSTGRESQL
         && PostgresDriver.serverMessage(e) == null
         && Faults.isTlsRefusal(e)) {

@@ -1,7 +1,9 @@
 package io.penstock.stores.jdbc;
 
+import com.google.errorprone.annotations.CompileTimeConstant;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
 import io.penstock.core.type.DataType;
@@ -99,7 +101,10 @@ final class SqliteValues implements Values {
         | DateTimeException e) {
       String shown = stored instanceof byte[] ? "a blob" : "\"" + stored + "\"";
       throw new BadRowException(
-          shown + " is not a value of type " + type.name() + " in its usual form");
+          new Reason("what is stored", shown)
+              .map(
+                  value ->
+                      value + " is not a value of type " + type.name() + " in its usual form"));
     }
   }
 
@@ -162,7 +167,7 @@ final class SqliteValues implements Values {
     return value;
   }
 
-  private static void require(boolean exact, String otherwise) {
+  private static void require(boolean exact, @CompileTimeConstant String otherwise) {
     if (!exact) {
       throw new BadRowException(otherwise);
     }

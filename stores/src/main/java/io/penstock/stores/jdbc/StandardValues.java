@@ -3,6 +3,7 @@ package io.penstock.stores.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -58,11 +59,12 @@ final class StandardValues implements Values {
       case BYTES -> {
         if (type.code() == Types.BINARY && value.length() < size) {
           throw new BadRowException(
-              "the database would pad these "
-                  + value.length()
-                  + " bytes to "
-                  + size
-                  + "; use VARBINARY");
+              Reason.plain(
+                  "the database would pad these "
+                      + value.length()
+                      + " bytes to "
+                      + size
+                      + "; use VARBINARY"));
         }
       }
       default -> {}

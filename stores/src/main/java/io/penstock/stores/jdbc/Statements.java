@@ -1,5 +1,6 @@
 package io.penstock.stores.jdbc;
 
+import io.penstock.core.failure.Redaction;
 import io.penstock.core.row.Value;
 import io.penstock.stores.sql.Faults;
 import java.sql.Connection;
@@ -101,7 +102,7 @@ final class Statements implements AutoCloseable {
       try {
         statement.close();
       } catch (SQLException e) {
-        LOG.debug("A statement did not close cleanly", e);
+        LOG.debug("A statement did not close cleanly", Redaction.HIDE_VALUES.trace(e));
       }
     }
     prepared.clear();

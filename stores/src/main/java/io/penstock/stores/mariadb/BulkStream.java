@@ -1,6 +1,7 @@
 package io.penstock.stores.mariadb;
 
 import io.penstock.core.bytes.ByteSink;
+import io.penstock.core.failure.Redaction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
@@ -74,7 +75,7 @@ final class BulkStream implements InsertStream {
         commands.close(prepared);
       }
     } catch (SQLException e) {
-      LOG.debug("A prepared statement ends with its connection", e);
+      LOG.debug("A prepared statement ends with its connection", Redaction.HIDE_VALUES.trace(e));
     }
   }
 

@@ -2,6 +2,7 @@ package io.penstock.stores.mariadb;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.store.Layout;
 import io.penstock.stores.sql.ChangeSql;
@@ -88,7 +89,8 @@ final class BulkTarget implements InsertStream.Target {
     if (length > maxRowBytes) {
       if (!table.link().loadsData()) {
         throw new BadRowException(
-            "the row takes " + length + " bytes; raise the server's max_allowed_packet");
+            Reason.plain(
+                "the row takes " + length + " bytes; raise the server's max_allowed_packet"));
       }
       out.truncate(start);
       longRows.writeLine(row, out);

@@ -2,6 +2,7 @@ package io.penstock.stores.mariadb;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.stores.sql.SpanWriter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -67,7 +68,8 @@ interface InsertStream extends AutoCloseable {
   static void requireAllStored(long stored, long sent) {
     if (stored != sent) {
       throw new BadRowException(
-          "the server stored " + stored + " of " + sent + " rows, and gave no reason");
+          Reason.plain(
+              "the server stored " + stored + " of " + sent + " rows, and gave no reason"));
     }
   }
 }

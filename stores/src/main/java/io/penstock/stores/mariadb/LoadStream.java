@@ -2,12 +2,14 @@ package io.penstock.stores.mariadb;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutionException;
@@ -55,7 +57,10 @@ final class LoadStream implements InsertStream {
       if (e.getCause() instanceof SQLException failure) {
         throw failure;
       }
-      throw new OutageException("LOAD DATA failed: " + e.getCause(), e.getCause());
+      throw new OutageException(
+          Reason.of(
+              "LOAD DATA failed: %s", Reason.from(Objects.requireNonNullElse(e.getCause(), e))),
+          e.getCause());
     }
     InsertStream.requireAllStored(stored, rows);
   }

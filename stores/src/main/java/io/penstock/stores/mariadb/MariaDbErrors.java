@@ -2,13 +2,19 @@ package io.penstock.stores.mariadb;
 
 import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.failure.Secrets;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
+import io.penstock.stores.sql.SqlStates;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLWarning;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +48,24 @@ final class MariaDbErrors implements Faults {
   /** An AUTO_INCREMENT column or a sequence has run out, which would refuse every row. */
   private static final Set<Integer> NO_MORE_IDS = Set.of(167, 1467, 4084);
 
+  private static final Set<Integer> SIGNALS = Set.of(1642, 1643, 1644);
+
+  /** Other errors whose messages name only columns, constraints, tables and settings. */
+  private static final Set<Integer> WITHOUT_VALUES =
+      Set.of(
+          1045, 1046, 1048, 1049, 1050, 1052, 1054, 1059, 1060, 1071, 1074, 1109, 1117, 1118, 1146,
+          1166, 1170, 1193, 1227, 1235, 1242, 1263, 1264, 1265, 1267, 1270, 1271, 1286, 1288, 1301,
+          1305, 1364, 1365, 1369, 1370, 1406, 1419, 1442, 1449, 1471, 1665, 3819, 4025);
+
+  private static final Map<Integer, String> MEANINGS =
+      Map.of(
+          1064, "You have an error in your SQL syntax",
+          1292, "Incorrect value for its type",
+          1366, "Incorrect value for its type or character set",
+          1526, "Table has no partition for the value");
+
+  private static final Pattern DUPLICATED_KEY = Pattern.compile(" for key '[^']*'\\z");
+
   private static final int WRONG_PASSWORD = 1045;
   private static final int STATEMENT_LOGGING = 1665;
 
@@ -69,22 +93,62 @@ final class MariaDbErrors implements Faults {
   }
 
   @Override
-  public String explain(SQLException e) {
+  public Reason explain(SQLException e) {
     String message = Secrets.hide(e.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
-    return "The server says: "
-        + message
-        + (e.getErrorCode() > 0 ? " (error " + e.getErrorCode() + ")" : "")
-        + (e.getErrorCode() == STATEMENT_LOGGING ? ". Set binlog_format to ROW or MIXED" : "");
+    return new Reason(withoutValues(e, message), message)
+        .map(
+            text ->
+                "The server says: "
+                    + text
+                    + (e.getErrorCode() > 0 ? " (error " + e.getErrorCode() + ")" : "")
+                    + (e.getErrorCode() == STATEMENT_LOGGING
+                        ? ". Set binlog_format to ROW or MIXED"
+                        : ""));
+  }
+
+  private static String withoutValues(SQLException e, String message) {
+    int code = e.getErrorCode();
+    if (isSignalled(e)) {
+      return "a trigger or function raised an error";
+    }
+    if (DUPLICATE_KEY.contains(code)) {
+      Matcher key = DUPLICATED_KEY.matcher(message);
+      return "Duplicate entry" + (key.find() ? key.group() : "");
+    }
+    boolean namesOnlyObjects =
+        code <= 0
+            ? !(e instanceof SQLDataException) && !Faults.stateClass(e).equals("22")
+            : OUTAGE_CLASSES.contains(Faults.stateClass(e))
+                || Stream.of(
+                        WITHOUT_VALUES,
+                        FOREIGN_KEY,
+                        DENIED,
+                        NO_MORE_IDS,
+                        OUT_OF_ROOM,
+                        BUSY,
+                        READ_ONLY,
+                        LOCAL_INFILE_TURNED_OFF)
+                    .anyMatch(codes -> codes.contains(code));
+    if (namesOnlyObjects) {
+      return message;
+    }
+    return MEANINGS.getOrDefault(code, SqlStates.meaning(e.getSQLState()));
+  }
+
+  /** A SIGNAL has these numbers, or the user's class, unless its author sets both. */
+  private static boolean isSignalled(SQLException e) {
+    return SIGNALS.contains(e.getErrorCode()) || Faults.stateClass(e).equals("45");
   }
 
   RuntimeException classifyLogin(SQLException e) {
+    String text = explain(e).withValues();
     if (e.getErrorCode() == WRONG_PASSWORD) {
-      return FatalException.ofSetting(StoreSettings.PASSWORD, explain(e));
+      return FatalException.ofSetting(StoreSettings.PASSWORD, text);
     }
     if (e.getErrorCode() <= 0 && Faults.isTlsRefusal(e)) {
       return FatalException.ofSetting(
           StoreSettings.URL,
-          explain(e)
+          text
               + ". The driver wants verified TLS. Name the server's certificate in the URL with serverSslCert=FILE or, on a network that you trust, add sslMode=disable.");
     }
     return isOutage(e)
@@ -92,7 +156,7 @@ final class MariaDbErrors implements Faults {
             && !Faults.stateClass(e).equals("42")
             && !Faults.stateClass(e).equals("28")
         ? classify(e)
-        : FatalException.ofSetting(StoreSettings.URL, explain(e));
+        : FatalException.ofSetting(StoreSettings.URL, text);
   }
 
   static Conflict conflictOf(SQLException e) {

@@ -5,6 +5,7 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import java.util.List;
@@ -34,7 +35,7 @@ public final class MariaDbProvider implements StoreProvider, UnloaderProvider {
   public void checkColumnName(String name) {
     String problem = MariaDbSql.nameProblem(name);
     if (problem != null) {
-      throw new BadRowException(name, problem);
+      throw new BadRowException(name, Reason.plain(problem));
     }
   }
 

@@ -3,6 +3,7 @@ package io.penstock.stores.mariadb;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -102,7 +103,8 @@ final class ResultValues {
     try {
       return LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10)).toEpochDay();
     } catch (DateTimeException e) {
-      throw new BadRowException(new String(text, US_ASCII) + " is no date");
+      throw new BadRowException(
+          Reason.of("%s is no date", new Reason("the value", new String(text, US_ASCII))));
     }
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
@@ -83,7 +84,8 @@ final class ScriptTarget {
     int length = out.size() - start - Integer.BYTES;
     if (length > maxRowBytes) {
       throw new BadRowException(
-          "the row takes " + length + " bytes of SQL; raise the server's max_allowed_packet");
+          Reason.plain(
+              "the row takes " + length + " bytes of SQL; raise the server's max_allowed_packet"));
     }
     out.patchInt(start, length);
   }

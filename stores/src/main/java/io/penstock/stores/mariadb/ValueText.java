@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
 import java.math.BigDecimal;
@@ -92,7 +93,8 @@ final class ValueText {
   static long checkedInteger(MariaDbType type, Value value) {
     long number = value.asLong();
     if (type.form() == MariaDbType.Form.YEAR && (number < FIRST_YEAR || number > LAST_YEAR)) {
-      throw new BadRowException(number + " is not a year from 1901 to 2155; use an integer column");
+      throw new BadRowException(
+          Reason.of("%s is not a year from 1901 to 2155; use an integer column", number));
     }
     return number;
   }
@@ -100,8 +102,9 @@ final class ValueText {
   static double checkedDouble(Value value) {
     if (!Double.isFinite(value.asDouble())) {
       throw new BadRowException(
-          value.asDouble()
-              + " is no number that the server can hold; send null, or use a text column");
+          Reason.of(
+              "%s is no number that the server can hold; send null, or use a text column",
+              new Reason("NaN or infinity", Double.toString(value.asDouble()))));
     }
     return value.asDouble();
   }
@@ -124,7 +127,8 @@ final class ValueText {
           || new BigDecimal(held).setScale(exact.scale(), RoundingMode.HALF_EVEN).compareTo(exact)
               != 0) {
         throw new BadRowException(
-            type.declared() + " cannot hold " + exact + " exactly; use DECIMAL");
+            Reason.of(
+                "%s cannot hold %s exactly; use DECIMAL", Reason.plain(type.declared()), exact));
       }
     }
   }
@@ -145,15 +149,21 @@ final class ValueText {
     }
     if (type.form() == MariaDbType.Form.PADDED && value.length() != size) {
       throw new BadRowException(
-          "the server would pad these " + value.length() + " bytes to " + size + "; use VARBINARY");
+          Reason.plain(
+              "the server would pad these "
+                  + value.length()
+                  + " bytes to "
+                  + size
+                  + "; use VARBINARY"));
     }
     if (type.form() == MariaDbType.Form.UTF8_TEXT && value.length() > size) {
       throw new BadRowException(
-          "the text has "
-              + value.length()
-              + " bytes and the column holds "
-              + size
-              + "; widen the column");
+          Reason.plain(
+              "the text has "
+                  + value.length()
+                  + " bytes and the column holds "
+                  + size
+                  + "; widen the column"));
     }
     return value;
   }

@@ -93,7 +93,9 @@ final class StagedFiles {
     try {
       step.run();
     } catch (IOException | RuntimeException e) {
-      LOG.info("Some staged files stay until a task next starts: {}", Secrets.hide(e.toString()));
+      LOG.info(
+          "Some staged files stay until a task next starts: {}",
+          StorageFailure.withPath(Secrets.hide(e.toString())));
     }
   }
 }

@@ -2,6 +2,7 @@ package io.penstock.stores.postgres;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 
@@ -71,7 +72,8 @@ final class BinaryValues {
   private static void writeShortText(Value text, int mostBytes, ByteSink out) {
     if (text.length() > mostBytes) {
       throw new BadRowException(
-          "the text has " + text.length() + " bytes and the column holds " + mostBytes);
+          Reason.plain(
+              "the text has " + text.length() + " bytes and the column holds " + mostBytes));
     }
     writeSlice(text, out);
   }

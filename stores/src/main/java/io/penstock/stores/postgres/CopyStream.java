@@ -1,6 +1,7 @@
 package io.penstock.stores.postgres;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.stores.sql.SqlConnection;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -66,7 +67,13 @@ final class CopyStream {
         }
       } catch (SQLException e) {
         if (PostgresErrors.isBadTextForm(e)) {
-          throw new BadRowException(target.nameOf(column), PostgresErrors.explain(e));
+          throw new BadRowException(
+              target.nameOf(column),
+              new Reason(
+                  "the text is not valid input for the column's type (SQLSTATE "
+                      + e.getSQLState()
+                      + ")",
+                  PostgresErrors.explain(e).withValues()));
         }
         throw e;
       }

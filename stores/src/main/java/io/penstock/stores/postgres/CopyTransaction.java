@@ -2,6 +2,7 @@ package io.penstock.stores.postgres;
 
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Transaction;
@@ -152,11 +153,13 @@ final class CopyTransaction implements Transaction {
     List<PostgresTable> tables = spanTargets.stream().map(CopyTarget::table).distinct().toList();
     for (PostgresTable table : tables) {
       if (!table.equals(catalog.describe(table.name()))) {
-        return new BadRowException("table " + table.name() + " changed while it was being loaded");
+        return new BadRowException(
+            Reason.plain("table " + table.name() + " changed while it was being loaded"));
       }
     }
     String names =
         tables.stream().map(t -> t.name().toString()).collect(Collectors.joining(" or "));
-    return new FatalException("Cannot load table " + names + ". " + PostgresErrors.explain(e), e);
+    return new FatalException(
+        PostgresErrors.explain(e).map(why -> "Cannot load table " + names + ". " + why), e);
   }
 }

@@ -5,9 +5,11 @@ import static io.penstock.stores.sql.PostgresDriver.serverMessage;
 import io.penstock.core.failure.BadRowException.Conflict;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
 import io.penstock.stores.sql.PostgresDriver;
+import io.penstock.stores.sql.PostgresMessages;
 import java.sql.SQLException;
 import java.util.Set;
 import org.postgresql.util.ServerErrorMessage;
@@ -35,8 +37,9 @@ final class PostgresErrors {
   /** A malformed COPY stream is never the data's fault. */
   private static final Set<String> BAD_STREAM_CODES = Set.of("22P03", "22P04");
 
-  /** What the input functions of types such as ltree, tsquery and hstore raise for bad text. */
-  private static final Set<String> BAD_TEXT_FORM_CODES = Set.of("42601", "42622", "XX000");
+  /** What the input functions of types such as ltree, hstore and regclass raise for bad text. */
+  private static final Set<String> BAD_TEXT_FORM_CODES =
+      Set.of("3F000", "42601", "42602", "42622", "42704", "42883", "42P01", "XX000");
 
   private PostgresErrors() {}
 
@@ -51,19 +54,19 @@ final class PostgresErrors {
   }
 
   static RuntimeException classifyLogin(SQLException e) {
+    String text = explain(e).withValues();
     if (serverMessage(e) == null && Faults.isTlsRefusal(e)) {
       return FatalException.ofSetting(
-          StoreSettings.URL, explain(e) + ". Check sslmode and sslrootcert in the URL.");
+          StoreSettings.URL, text + ". Check sslmode and sslrootcert in the URL.");
     }
     return switch (code(e)) {
       // 08004 is also the driver's word for a password that is needed and was not given.
-      case "28P01", "08004" -> FatalException.ofSetting(StoreSettings.PASSWORD, explain(e));
-      case "28000", INSUFFICIENT_PRIVILEGE ->
-          FatalException.ofSetting(StoreSettings.USER, explain(e));
+      case "28P01", "08004" -> FatalException.ofSetting(StoreSettings.PASSWORD, text);
+      case "28000", INSUFFICIENT_PRIVILEGE -> FatalException.ofSetting(StoreSettings.USER, text);
       default ->
           isOutage(e)
-              ? new OutageException(explain(e), e)
-              : FatalException.ofSetting(StoreSettings.URL, explain(e));
+              ? new OutageException(text, e)
+              : FatalException.ofSetting(StoreSettings.URL, text);
     };
   }
 
@@ -110,12 +113,9 @@ final class PostgresErrors {
     return classified.getCause() instanceof SQLException e && code(e).equals(code);
   }
 
-  static String explain(SQLException e) {
-    ServerErrorMessage message = serverMessage(e);
-    String text = message == null ? e.getMessage() : message.getMessage();
-    String detail =
-        message == null || message.getDetail() == null ? "" : ": " + message.getDetail();
-    return "PostgreSQL: " + text + detail + " (SQLSTATE " + code(e) + ")";
+  static Reason explain(SQLException e) {
+    return PostgresMessages.of(e)
+        .map(text -> "PostgreSQL: " + text + " (SQLSTATE " + code(e) + ")");
   }
 
   private static String code(SQLException e) {

@@ -5,6 +5,7 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class PostgresProvider implements StoreProvider, UnloaderProvider {
             ? "PostgreSQL keeps this name for a system column"
             : PostgresCatalog.nameProblem(name);
     if (problem != null) {
-      throw new BadRowException(name, problem);
+      throw new BadRowException(name, Reason.plain(problem));
     }
   }
 

@@ -3,6 +3,7 @@ package io.penstock.stores.sql;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Handshakes;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.InterruptedIOException;
@@ -20,7 +21,7 @@ public interface Faults {
   boolean isBadRow(SQLException e);
 
   /** The store's name, its message and its code. */
-  String explain(SQLException e);
+  Reason explain(SQLException e);
 
   /** For a statement that carries no rows. */
   default RuntimeException classify(SQLException e) {

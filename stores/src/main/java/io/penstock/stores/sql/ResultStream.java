@@ -4,6 +4,7 @@ import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import java.math.BigDecimal;
@@ -89,8 +90,11 @@ public final class ResultStream implements RowStream {
       throw faults.classify(e);
     } catch (BadRowException e) {
       throw new FatalException(
-          "Cannot export column \"%s\" of %s: %s. Mend the rows, or export a query that casts the column to text."
-              .formatted(columns.get(column), relation.selection(), e.reason()));
+          Reason.of(
+              "Cannot export column \"%s\" of %s: %s. Fix the rows, or export a query that casts the column to text.",
+              Reason.plain(columns.get(column)),
+              Reason.plain(relation.selection().toString()),
+              e.reason()));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Table;
@@ -166,7 +167,8 @@ public final class SpanTransaction implements Transaction {
         settle();
       } catch (BadRowException e) {
         throw new OutageException(
-            "The table changed while dead letters were written: " + e.getMessage());
+            Reason.of("The table changed while dead letters were written: %s", e.explanation()),
+            null);
       }
     }
   }
@@ -219,11 +221,13 @@ public final class SpanTransaction implements Transaction {
     }
     for (Table table : spanTables.values()) {
       if (!table.equals(host.describe(table.name()))) {
-        return new BadRowException("table " + table.name() + " changed while it was being loaded");
+        return new BadRowException(
+            Reason.plain("table " + table.name() + " changed while it was being loaded"));
       }
     }
     String names = spanTables.keySet().stream().map(TableName::toString).collect(joining(" or "));
-    return new FatalException("Cannot load table " + names + ". " + faults.explain(e), e);
+    return new FatalException(
+        faults.explain(e).map(why -> "Cannot load table " + names + ". " + why), e);
   }
 
   private interface Step {

@@ -1,6 +1,7 @@
 package io.penstock.cli.load.heading;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.Format;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.row.Value;
@@ -28,8 +29,9 @@ record DoubtedNumbers(Format plain, List<Integer> fields) implements Format {
                 if (isAmbiguous(row.value(field))) {
                   throw new BadRowException(
                       row.shape().names().get(field),
-                      "\"%s\" is ambiguous in a file with semicolons, where the point often marks thousands; give --number-style 1.234,5 if it does, or else --number-style 1234.5"
-                          .formatted(row.value(field).asString()));
+                      Reason.of(
+                          "\"%s\" is ambiguous in a file with semicolons, where the point often marks thousands; give --number-style 1.234,5 if it does, or else --number-style 1234.5",
+                          row.value(field).asString()));
                 }
               }
               rows.accept(row);

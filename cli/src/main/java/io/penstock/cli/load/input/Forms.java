@@ -1,6 +1,7 @@
 package io.penstock.cli.load.input;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.Format;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RecentlyUsed;
@@ -44,7 +45,7 @@ public record Forms(Format usual) implements Format {
       }
       String fault = record.fault();
       if (fault != null) {
-        throw new BadRowException(fault);
+        throw new BadRowException(Reason.of("%s", fault));
       }
       if (reader == null || record.form() != form) {
         reader =

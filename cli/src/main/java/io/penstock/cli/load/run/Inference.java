@@ -67,8 +67,9 @@ final class Inference {
       }
     } catch (BadRowException rejectedLater) {
       // It says nothing of the types, unless it shows that other rows may be misread.
-      if (rejectedLater.reason().contains("--number-style")) {
-        throw new FatalException(record.place() + ": " + rejectedLater.getMessage() + ".");
+      if (rejectedLater.reason().withValues().contains("--number-style")) {
+        throw new FatalException(
+            record.place() + ": " + rejectedLater.explanation().withValues() + ".");
       }
     }
   }

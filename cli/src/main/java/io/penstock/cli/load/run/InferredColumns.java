@@ -2,6 +2,7 @@ package io.penstock.cli.load.run;
 
 import io.penstock.cli.load.heading.ColumnNames;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.Format;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
@@ -68,9 +69,10 @@ record InferredColumns(Format plain, ColumnNames table, Set<String> declared) im
         String name = row.shape().names().get(i);
         throw new BadRowException(
             name,
-            "the type that --create has inferred would alter this value; make the table anew with --set column."
-                + name
-                + ".type=text, or leave --create out to convert it");
+            Reason.plain(
+                "the type that --create has inferred would alter this value; make the table anew with --set column."
+                    + name
+                    + ".type=text, or leave --create out to convert it"));
       }
     }
   }

@@ -6,7 +6,7 @@ import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Secrets;
+import io.penstock.core.failure.Redaction;
 import io.penstock.core.pipeline.ErrorBudget;
 import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.pipeline.Pipeline;
@@ -151,7 +151,7 @@ final class Transfer implements AutoCloseable {
         return load(wave);
       } catch (OutageException e) {
         outages = job.metrics().read().commits() > commits ? 0 : outages;
-        String cause = Secrets.hide(e.getMessage());
+        String cause = Redaction.SHOW_VALUES.show(e);
         if (hadSeveralWriters && !stopping.getAsBoolean()) {
           // They may have been in each other's way.
           limits = WriterLimits.ONE;
@@ -279,9 +279,9 @@ final class Transfer implements AutoCloseable {
     if (rejects != null) {
       return rejects.add(
           (LoadRecord) rejection.message(),
-          watcher.explain(String.valueOf(rejection.fault().getMessage())));
+          watcher.explain(rejection.fault().explanation().withValues()));
     }
-    watcher.rejected(watcher.explain(rejection.describe()));
+    watcher.rejected(watcher.explain(rejection.describe().withValues()));
     return CompletableFuture.completedFuture(true);
   }
 

@@ -2,6 +2,7 @@ package io.penstock.cli.load.run;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.pipeline.Message;
 import io.penstock.core.pipeline.Pipeline;
 import io.penstock.core.store.Claim;
@@ -130,7 +131,7 @@ final class Writers implements AutoCloseable {
     try {
       return connect.get();
     } catch (FatalException e) {
-      throw new OutageException(String.valueOf(e.getMessage()), e);
+      throw new OutageException(Reason.from(e), e);
     }
   }
 

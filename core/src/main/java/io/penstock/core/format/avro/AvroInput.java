@@ -1,7 +1,9 @@
 package io.penstock.core.format.avro;
 
+import com.google.errorprone.annotations.CompileTimeConstant;
 import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.lang.invoke.MethodHandles;
@@ -93,7 +95,7 @@ final class AvroInput {
   int readChoice(int count) {
     long index = readLong();
     if (index < 0 || index >= count) {
-      throw malformed("a union or enum has no choice " + index);
+      throw malformed(Reason.plain("a union or enum has no choice " + index));
     }
     return (int) index;
   }
@@ -124,7 +126,7 @@ final class AvroInput {
 
   void expectEnd() {
     if (at != end) {
-      throw malformed(remaining() + " bytes are left over after the last field");
+      throw malformed(Reason.plain(remaining() + " bytes are left over after the last field"));
     }
   }
 
@@ -141,7 +143,11 @@ final class AvroInput {
     return malformed("the message ends too soon");
   }
 
-  private static BadRowException malformed(String why) {
-    return new BadRowException("not valid Avro for its schema: " + why);
+  private static BadRowException malformed(@CompileTimeConstant String why) {
+    return malformed(Reason.plain(why));
+  }
+
+  private static BadRowException malformed(Reason why) {
+    return new BadRowException(Reason.of("not valid Avro for its schema: %s", why));
   }
 }

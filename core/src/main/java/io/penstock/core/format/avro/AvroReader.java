@@ -1,6 +1,7 @@
 package io.penstock.core.format.avro;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.DeclaredShapes;
 import io.penstock.core.format.MessageBytes;
 import io.penstock.core.format.Payload;
@@ -73,7 +74,8 @@ final class AvroReader implements RowReader {
 
   private Row readScalar(SourceType type, SchemaId id) {
     if (scalar == null) {
-      throw new BadRowException("the value, of schema " + id + ", is not an Avro record");
+      throw new BadRowException(
+          Reason.plain("the value, of schema " + id + ", is not an Avro record"));
     }
     Row single = scalar.of(type);
     values.readScalar(type, single.value(0));

@@ -1,6 +1,7 @@
 package io.penstock.core.format.csv;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.ByteRange;
 import io.penstock.core.format.FieldNames;
 import io.penstock.core.format.MessageBytes;
@@ -61,7 +62,8 @@ final class CsvReader implements RowReader {
       // A file's record is placed by its line in the file.
       throw payload.value() instanceof ByteRange
           ? e
-          : new BadRowException(e.column(), "line " + lineNumber() + ": " + e.reason());
+          : new BadRowException(
+              e.column(), e.reason().map(why -> "line " + lineNumber() + ": " + why));
     }
   }
 
@@ -92,7 +94,7 @@ final class CsvReader implements RowReader {
       }
     } catch (BadRowException e) {
       String column = count < expected ? row.shape().names().get(count) : null;
-      throw new BadRowException(column, e.reason() + delimiterHint());
+      throw new BadRowException(column, e.reason().map(why -> why + delimiterHint()));
     }
     if (scanner.sawCopyNull() && syntax.refusesCopyNull()) {
       throw new BadRowException(
@@ -108,7 +110,7 @@ final class CsvReader implements RowReader {
     boolean fits = syntax.lax() || count == expected + spareFields;
     if (!fits || overflows || (count == 1 && !delimiterHint().isEmpty())) {
       throw new BadRowException(
-          "expected " + expected + " fields, found " + count + delimiterHint());
+          Reason.plain("expected " + expected + " fields, found " + count + delimiterHint()));
     }
     for (int field = count; field < expected; field++) {
       row.value(field).setNull();
@@ -157,7 +159,8 @@ final class CsvReader implements RowReader {
   private static void requireNoDelimiterIn(String onlyName) {
     for (String other : CsvSyntax.USUAL_DELIMITERS) {
       if (onlyName.contains(other)) {
-        throw new BadRowException("the header has one field; quote it, or set " + asSetting(other));
+        throw new BadRowException(
+            Reason.plain("the header has one field; quote it, or set " + asSetting(other)));
       }
     }
   }

@@ -2,6 +2,7 @@ package io.penstock.core.format.fixed;
 
 import io.penstock.core.bytes.Words;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.ByteRange;
 import io.penstock.core.format.MessageBytes;
 import io.penstock.core.format.Payload;
@@ -62,7 +63,9 @@ final class FixedReader implements RowReader {
       // A file's record is placed by its line in the file.
       throw payload.value() instanceof ByteRange
           ? e
-          : new BadRowException(e.column(), "line " + line + ": " + e.reason());
+          : new BadRowException(
+              e.column(),
+              Reason.of("line %s: %s", Reason.plain(Integer.toString(line)), e.reason()));
     }
   }
 
@@ -138,17 +141,18 @@ final class FixedReader implements RowReader {
     }
     long found = lineWidth - lacking + Integer.MAX_VALUE - advance(text, to, Integer.MAX_VALUE);
     throw new BadRowException(
-        "the line has %s %s and the widths add up to %s; check %s and %s%s"
-            .formatted(
-                found,
-                layout.countsBytes() ? "bytes" : "characters",
-                lineWidth,
-                FixedFormatProvider.WIDTHS,
-                FixedFormatProvider.UNIT,
-                onlyPadding
-                    ? ", or set "
-                        + FixedFormatProvider.LAX
-                        + "=true if only the spaces at its end differ"
-                    : ""));
+        Reason.plain(
+            "the line has %s %s and the widths add up to %s; check %s and %s%s"
+                .formatted(
+                    found,
+                    layout.countsBytes() ? "bytes" : "characters",
+                    lineWidth,
+                    FixedFormatProvider.WIDTHS,
+                    FixedFormatProvider.UNIT,
+                    onlyPadding
+                        ? ", or set "
+                            + FixedFormatProvider.LAX
+                            + "=true if only the spaces at its end differ"
+                        : "")));
   }
 }

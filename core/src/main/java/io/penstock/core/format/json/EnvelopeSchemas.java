@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.DeclaredShapes;
 import io.penstock.core.format.NamedTypes;
 import io.penstock.core.format.SourceType;
@@ -150,7 +151,7 @@ final class EnvelopeSchemas {
       case "struct" -> Form.STRUCT;
       default ->
           throw new BadRowException(
-              String.format("the schema has no such type as \"%.40s\"", type));
+              Reason.plain(String.format("the schema has no such type as \"%.40s\"", type)));
     };
   }
 }

@@ -1,6 +1,7 @@
 package io.penstock.core.format.json;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.FieldNames;
 import io.penstock.core.format.LogicalType;
 import io.penstock.core.format.SourceType;
@@ -175,16 +176,17 @@ final class TypedJson {
   private static BadRowException mismatch(SourceType type, String found) {
     String form = type.form().name().toLowerCase(Locale.ROOT);
     return new BadRowException(
-        found
-            + " does not fit the schema's "
-            + (type.isOptional() ? "" : "required ")
-            + (type.form() == Form.BYTES ? "base64 bytes" : form));
+        Reason.plain(
+            found
+                + " does not fit the schema's "
+                + (type.isOptional() ? "" : "required ")
+                + (type.form() == Form.BYTES ? "base64 bytes" : form)));
   }
 
   /** The outermost field is the column; the names of those inside it go into the reason. */
   private static BadRowException inField(String field, int depth, BadRowException fault) {
     return depth == 0
         ? new BadRowException(field, fault.reason())
-        : new BadRowException("in \"" + field + "\": " + fault.reason());
+        : new BadRowException(fault.reason().map(why -> "in \"" + field + "\": " + why));
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.format.RecentlyUsed;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -113,6 +114,6 @@ public final class SchemaRegistry {
   }
 
   private static BadRowException unknown(SchemaId id) {
-    return new BadRowException("the schema registry has no schema " + id);
+    return new BadRowException(Reason.plain("the schema registry has no schema " + id));
   }
 }

@@ -86,7 +86,7 @@ class AvroTest {
       try {
         assertThat(avro.row(message)).hasSize(7);
       } catch (BadRowException e) {
-        assertThat(e.reason()).containsAnyOf("not valid Avro", "nested values");
+        assertThat(e.reason().withValues()).containsAnyOf("not valid Avro", "nested values");
       }
     }
   }

@@ -1,6 +1,7 @@
 package io.penstock.stores.parquet.file;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.Field;
@@ -170,8 +171,9 @@ final class FieldEncoder {
           Math.multiplyExact(time.asLong(), ticksPerSecond), time.nanos() / nanosPerTick);
     } catch (ArithmeticException e) {
       throw new BadRowException(
-          "the time is outside the range of Parquet's timestamps"
-              + (nanosPerTick == 1 ? ", which with nanoseconds is 1677 to 2262" : ""));
+          Reason.plain(
+              "the time is outside the range of Parquet's timestamps"
+                  + (nanosPerTick == 1 ? ", which with nanoseconds is 1677 to 2262" : "")));
     }
   }
 }

@@ -93,7 +93,9 @@ final class Bucket implements AutoCloseable {
               : Objects.requireNonNullElse(e.awsErrorDetails().errorCode(), "");
       if (WRONG_SETTINGS.contains(code) || e.statusCode() == 301) {
         throw FatalException.ofSetting(
-            StoreSettings.URL, "S3 refuses " + place + " with " + code + ": " + e.getMessage());
+            StoreSettings.URL,
+            StorageFailure.withPath("S3 refuses " + place + " with " + code + ": " + e.getMessage())
+                .redacted());
       }
       throw switch (e.statusCode()) {
         case 404 -> new NoSuchFileException(place);

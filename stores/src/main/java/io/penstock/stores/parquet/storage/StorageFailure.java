@@ -2,15 +2,20 @@ package io.penstock.stores.parquet.storage;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.failure.Secrets;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
+import java.util.regex.Pattern;
 
 /** Tells what only the user can mend from what may pass. */
 public final class StorageFailure {
+  /** A value ends at the next slash or, in a folder that ends the path, at the next colon. */
+  private static final Pattern PARTITION_VALUE = Pattern.compile("([/\\\\][^/=\\n]+=)[^/:\\n]+");
+
   /** Work on a storage. */
   public interface Call<T> {
     T call() throws IOException;
@@ -26,13 +31,19 @@ public final class StorageFailure {
   public static RuntimeException of(IOException e) {
     if (e instanceof AccessDeniedException) {
       return new FatalException(
-          "Access is denied: " + e.getMessage() + ". Grant it, or check the credentials.", e);
+          withPath("Access is denied: " + e.getMessage() + ". Grant it, or check the credentials."),
+          e);
     }
     if (e instanceof NotDirectoryException || e instanceof FileAlreadyExistsException) {
-      return new FatalException("A file is where a folder must be: " + e.getMessage(), e);
+      return new FatalException(withPath("A file is where a folder must be: " + e.getMessage()), e);
     }
     return new OutageException(
-        "The storage failed: " + Secrets.hide(e.toString()), Secrets.ifClean(e));
+        withPath("The storage failed: " + Secrets.hide(e.toString())), Secrets.ifClean(e));
+  }
+
+  /** A message that may hold a path, whose partition folders are named after values. */
+  public static Reason withPath(String message) {
+    return new Reason(PARTITION_VALUE.matcher(message).replaceAll("$1" + Reason.HIDDEN), message);
   }
 
   public static <T> T calling(Call<T> call) {

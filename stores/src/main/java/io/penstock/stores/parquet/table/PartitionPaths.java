@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueCodec;
@@ -76,7 +77,7 @@ public final class PartitionPaths {
   static String folderOf(String name, @Nullable String value) {
     if (value != null && (value.isEmpty() || value.equals(FolderNames.NULL_VALUE))) {
       throw new BadRowException(
-          "\"" + value + "\" cannot name a partition, since readers would take it for null");
+          Reason.of("\"%s\" cannot name a partition, since readers would take it for null", value));
     }
     String folder =
         FolderNames.ofName(name)
