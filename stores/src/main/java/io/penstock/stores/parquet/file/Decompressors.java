@@ -18,7 +18,8 @@ final class Decompressors implements CompressionCodecFactory {
 
   @Override
   public BytesInputDecompressor getDecompressor(CompressionCodecName name) {
-    PageCodec codec = PageCodec.of(name);
+    boolean isOldLz4 = name == CompressionCodecName.LZ4;
+    PageCodec codec = isOldLz4 ? PageCodec.LZ4 : PageCodec.of(name);
     return new BytesInputDecompressor() {
       @Override
       public BytesInput decompress(BytesInput packed, int length) throws IOException {
@@ -27,7 +28,8 @@ final class Decompressors implements CompressionCodecFactory {
               "a page of " + length + " bytes is over half the heap");
         }
         byte[] bytes = packed.toInputStream().readNBytes((int) packed.size());
-        return BytesInput.from(codec.decompress(bytes, length));
+        byte[] page = isOldLz4 ? HadoopLz4.decompress(bytes, length) : null;
+        return BytesInput.from(page != null ? page : codec.decompress(bytes, length));
       }
 
       @Override

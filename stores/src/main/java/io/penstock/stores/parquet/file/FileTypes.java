@@ -49,7 +49,8 @@ final class FileTypes {
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
     if (logical instanceof MapLogicalTypeAnnotation
         || logical instanceof MapKeyValueTypeAnnotation) {
-      return TypeKind.MAP;
+      // A map with no values is a set, which loads as the list of its keys.
+      return group.getType(0).asGroupType().getFieldCount() == 1 ? TypeKind.LIST : TypeKind.MAP;
     }
     if (logical != null && !(logical instanceof ListLogicalTypeAnnotation)) {
       throw new IllegalArgumentException("column " + group.getName() + " has the type " + logical);
@@ -82,7 +83,7 @@ final class FileTypes {
     } else if (logical instanceof IntervalLogicalTypeAnnotation) {
       return DataType.interval(3);
     } else if (logical instanceof Float16LogicalTypeAnnotation) {
-      throw new IllegalArgumentException("column " + type.getName() + " has the type " + logical);
+      return DataType.FLOAT32;
     }
     return switch (type.getPrimitiveTypeName()) {
       case BOOLEAN -> DataType.BOOLEAN;

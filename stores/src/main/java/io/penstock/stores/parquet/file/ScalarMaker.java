@@ -76,6 +76,7 @@ final class ScalarMaker extends PrimitiveConverter {
     int from = bytes.arrayOffset() + bytes.position();
     switch (type.kind()) {
       case DECIMAL -> into.setDecimal(bytes.array(), from, bytes.remaining(), type.scale());
+      case FLOAT32 -> into.setFloat(fromHalf(bytes.order(ByteOrder.LITTLE_ENDIAN).getShort()));
       case UUID -> into.setUuid(bytes.order(ByteOrder.BIG_ENDIAN).getLong(), bytes.getLong());
       case INSTANT -> {
         long nanos = bytes.order(ByteOrder.LITTLE_ENDIAN).getLong();
@@ -91,6 +92,22 @@ final class ScalarMaker extends PrimitiveConverter {
       case JSON -> into.setSlice(ValueKind.JSON, bytes.array(), from, bytes.remaining());
       default -> into.setSlice(ValueKind.BYTES, bytes.array(), from, bytes.remaining());
     }
+  }
+
+  /**
+   * IEEE 754's 16 bits: a sign, five of exponent and ten of fraction. A float holds each such
+   * value.
+   */
+  private static float fromHalf(short bits) {
+    int exponent = bits >> 10 & 0x1F;
+    int fraction = bits & 0x3FF;
+    float size =
+        switch (exponent) {
+          case 0 -> Math.scalb((float) fraction, -24);
+          case 0x1F -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+          default -> Math.scalb((float) (0x400 | fraction), exponent - 25);
+        };
+    return bits < 0 ? -size : size;
   }
 
   private int nanosOf(long ticks) {
