@@ -21,6 +21,7 @@ final class DuckDbConnections {
 
   /** For loading. It creates a file that is missing. */
   static SqlConnection open(String url, ZoneId zone) {
+    DuckDbFiles.createIfMissing(path(url), url);
     return open(
         url,
         connection -> {

@@ -30,6 +30,8 @@ final class DuckDbFile implements AutoCloseable {
 
   DuckDbFile(Path folder) {
     String url = "jdbc:duckdb:" + folder.resolve("test.duckdb");
+    // VARIANT needs a newer format than Penstock gives the files that it creates.
+    DuckDbConnections.open(url + ";storage_compatibility_version=latest", ZoneOffset.UTC).close();
     settings = settings(url, "UTC");
     store = open();
     sql = DuckDbConnections.open(url, ZoneOffset.UTC);
