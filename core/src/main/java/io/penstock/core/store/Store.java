@@ -55,6 +55,16 @@ public interface Store extends AutoCloseable {
     throw new FatalException("This store only adds rows, so it cannot empty table " + name + ".");
   }
 
+  /**
+   * Moves the sequences that fill these columns past the values in the table, and never back. No
+   * transaction is open.
+   *
+   * @return a sentence for each sequence that was moved, or that somebody else must move
+   */
+  default List<String> advanceSequences(TableName name, List<String> columns) {
+    return List.of();
+  }
+
   /** The stored positions. It is never called for at-least-once delivery. */
   OffsetStore offsets();
 

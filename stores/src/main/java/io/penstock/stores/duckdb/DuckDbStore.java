@@ -78,6 +78,11 @@ final class DuckDbStore implements Store {
   }
 
   @Override
+  public List<String> advanceSequences(TableName name, List<String> columns) {
+    return DuckDbSequences.advance(connection, fullName(name), columns);
+  }
+
+  @Override
   public void truncate(TableName name) {
     connection.execute("TRUNCATE " + Sql.quote(name));
   }

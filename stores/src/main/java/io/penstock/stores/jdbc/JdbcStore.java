@@ -141,6 +141,11 @@ final class JdbcStore implements Store {
   }
 
   @Override
+  public List<String> advanceSequences(TableName name, List<String> columns) {
+    return JdbcSequences.advance(session, fullName(name), columns);
+  }
+
+  @Override
   public void truncate(TableName name) {
     // Not every database has TRUNCATE.
     connection.execute("DELETE FROM " + session.quote(name));

@@ -112,6 +112,11 @@ final class MariaDbStore implements Store {
   }
 
   @Override
+  public List<String> advanceSequences(TableName name, List<String> columns) {
+    return MariaDbSequences.advance(session.connection(), name, columns);
+  }
+
+  @Override
   public void truncate(TableName name) {
     session.connection().execute("TRUNCATE " + MariaDbSql.quote(name));
   }

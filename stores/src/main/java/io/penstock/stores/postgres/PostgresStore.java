@@ -12,6 +12,7 @@ import io.penstock.core.store.Transaction;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import io.penstock.stores.sql.OffsetTable;
+import io.penstock.stores.sql.PostgresSequences;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.time.ZoneId;
@@ -88,6 +89,11 @@ final class PostgresStore implements Store {
         : connection
             .query(schemaOf, row -> new TableName(row.getString(1), name.name()), Sql.quote(name))
             .get(0);
+  }
+
+  @Override
+  public List<String> advanceSequences(TableName name, List<String> columns) {
+    return PostgresSequences.advance(connection, name, columns);
   }
 
   @Override

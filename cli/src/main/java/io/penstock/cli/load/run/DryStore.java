@@ -67,6 +67,11 @@ final class DryStore extends ForwardingStore {
   }
 
   @Override
+  public List<String> advanceSequences(TableName name, List<String> columns) {
+    return List.of();
+  }
+
+  @Override
   public void truncate(TableName name) {}
 
   @Override

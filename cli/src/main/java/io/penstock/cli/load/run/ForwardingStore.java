@@ -56,6 +56,11 @@ abstract class ForwardingStore implements Store {
   }
 
   @Override
+  public List<String> advanceSequences(TableName name, List<String> columns) {
+    return real.advanceSequences(name, columns);
+  }
+
+  @Override
   public void truncate(TableName name) {
     real.truncate(name);
   }
