@@ -21,7 +21,7 @@ record SinkReading(LoadStats load, int partitions, String bottleneck, Duration s
                       r -> r.load.counts().rejected()),
                   Metric.count(
                       "warnings-total",
-                      "Values rounded, and truncate events passed over.",
+                      "[Warnings](sink.md#warnings) of committed records, such as values that were rounded.",
                       r -> r.load.counts().warnings()),
                   Metric.count(
                       "input-bytes-total",

@@ -7,9 +7,11 @@ import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
+import io.penstock.core.store.Column;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.TypeKind;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The row loop: takes each column's value from its field, converts it, and encodes the row. */
@@ -51,12 +53,12 @@ final class RowPlan {
     return columns;
   }
 
-  /** Writes the row and returns the number of its values that earned a warning. */
-  int write(Row row) {
+  /** Writes the row, and passes on each column whose value was rounded or cleaned. */
+  void write(Row row, Consumer<Column> changed) {
     if (row != boundRow) {
       bind(row);
     }
-    int warnings = 0;
+
     int index = 0;
     try {
       for (; index < values.length; index++) {
@@ -68,7 +70,7 @@ final class RowPlan {
           requireNullable(index, value);
         } else if (conversions[index].apply(value)) {
           widenIfAllowed(index);
-          warnings++;
+          changed.accept(columns.column(index));
         }
       }
     } catch (BadRowException e) {
@@ -78,7 +80,6 @@ final class RowPlan {
       throw e.inColumn(columns.column(index).name());
     }
     columns.add(values);
-    return warnings;
   }
 
   private static boolean holdsText(DataType type, Value text) {

@@ -4,6 +4,7 @@ import io.penstock.core.change.ChangeLayout;
 import io.penstock.core.change.RowCounter;
 import io.penstock.core.convert.Conversion;
 import io.penstock.core.format.RecentlyUsed;
+import io.penstock.core.metrics.Warning;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows for one description of one table. It belongs to one thread. */
@@ -29,13 +31,21 @@ public final class TableWriter {
   private final Target target;
   private final OpenPackets packets;
   private final RowCounter counter;
+  private final Consumer<Column> changed;
   private final List<Conversion> conversions = new ArrayList<>();
   private final Map<BindingKey, Binding> bindings = new RecentlyUsed<>(MAX_BINDINGS);
   private final Map<ChangeChooser.Choice, ColumnSet> columnSets = new HashMap<>();
   private @Nullable Binding lastBinding;
 
-  public TableWriter(Target target, OpenPackets packets, RowCounter counter) {
+  public TableWriter(
+      Target target, OpenPackets packets, RowCounter counter, Consumer<Warning> warn) {
     this.target = target;
+    Map<String, Warning> warnings = new HashMap<>();
+    this.changed =
+        column ->
+            warn.accept(
+                warnings.computeIfAbsent(
+                    column.name(), name -> ValueWarnings.of(target.name(), column)));
     this.packets = packets;
     this.counter = counter;
     Table table = target.table();
@@ -56,14 +66,12 @@ public final class TableWriter {
     return columnSets.size() > MAX_COLUMN_SETS;
   }
 
-  /** Writes a row, and returns the number of warnings that it earned. */
-  public int write(Row row) {
+  public void write(Row row) {
     RowPlan plan = bindingOf(row).planFor(row);
-    if (plan == null) {
-      return 0;
+    if (plan != null) {
+      packets.nextRowGoesTo(plan.columns());
+      plan.write(row, changed);
     }
-    packets.nextRowGoesTo(plan.columns());
-    return plan.write(row);
   }
 
   private Binding bindingOf(Row row) {

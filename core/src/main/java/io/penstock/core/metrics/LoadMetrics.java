@@ -21,6 +21,7 @@ public final class LoadMetrics {
   private final long startedAt;
   private final Timesheet<Activity> timesheet;
   private final CpuWait cpuWait = new CpuWait();
+  private final WarningLog warnings = new WarningLog();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
   private Counts counts = Counts.NONE;
@@ -43,6 +44,10 @@ public final class LoadMetrics {
 
   public CpuWait cpuWait() {
     return cpuWait;
+  }
+
+  public WarningLog warnings() {
+    return warnings;
   }
 
   public void listen(Listener listener) {

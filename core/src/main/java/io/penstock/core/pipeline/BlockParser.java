@@ -7,6 +7,7 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.change.RowCounter;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.RouteReader;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.SourceId;
@@ -39,7 +40,9 @@ final class BlockParser implements RouteReader.Tables {
   /** The tables that the current run has fed. */
   private final List<TableName> fedInRun = new ArrayList<>();
 
-  private int warnings;
+  /** Those of the current message, which count only if it is kept. */
+  private final List<Warning> warnings = new ArrayList<>();
+
   private long bytesSinceRelease;
   private boolean keepsSourcesApart;
 
@@ -101,12 +104,12 @@ final class BlockParser implements RouteReader.Tables {
       current = switchTo(target);
     }
 
-    warnings += current.write(row);
+    current.write(row);
   }
 
   @Override
-  public void passOver(Target target) {
-    warnings++;
+  public void warn(Warning warning) {
+    warnings.add(warning);
   }
 
   /** Parses the messages that share the first one's source and route, and returns their end. */
@@ -154,7 +157,7 @@ final class BlockParser implements RouteReader.Tables {
       bytesSinceRelease = size;
     }
     int fedBeforeMessage = fedInRun.size();
-    warnings = 0;
+    warnings.clear();
 
     packets.startMessage(message.offset(), messagesLeft);
     try {
@@ -166,14 +169,16 @@ final class BlockParser implements RouteReader.Tables {
       throw e;
     }
     block.rows += packets.keepMessage();
-    block.warnings += warnings;
+    if (!warnings.isEmpty()) {
+      block.warned(message, warnings);
+    }
     block.valueBytes += size;
   }
 
   private TableWriter switchTo(Target target) {
     TableWriter next = writers.get(target.name());
     if (next == null || next.target() != target) {
-      next = new TableWriter(target, packets, counter);
+      next = new TableWriter(target, packets, counter, this::warn);
       writers.put(target.name(), next);
     }
     Table table = target.table();

@@ -28,7 +28,7 @@ public final class ErrorBudget {
         settings,
         tolerant
             ? null
-            : "Mend the cause, or set errors.tolerance=all and a dead-letter topic to load the records around it.",
+            : "Fix the cause, or set errors.tolerance=all and a dead-letter topic to load the records around it.",
         " in an hour",
         nanoClock);
   }
@@ -69,7 +69,7 @@ public final class ErrorBudget {
             ConfigDef.Type.LONG,
             null,
             count,
-            "The most values that a task rounds, and truncate events that it passes over, in an hour. It stops at the next one.");
+            "The most [warnings](sink.md#warnings) that a task counts in an hour. It stops at the next one.");
   }
 
   /** Why so many more than the open transaction has cannot be tolerated, or null if they can. */

@@ -1,12 +1,14 @@
 package io.penstock.core.pipeline;
 
 import io.penstock.core.bind.Target;
+import io.penstock.core.metrics.Warning;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,6 +43,9 @@ final class ParsedBlock {
   /** The descriptions that its messages were judged by. */
   final Set<Target> targets = new HashSet<>();
 
+  /** Each distinct warning, with the place of the first message that earned it. */
+  final Map<Warning, String> firstWarnings = new LinkedHashMap<>();
+
   boolean isParsed;
 
   /** What it counts for against the bound on memory. */
@@ -56,6 +61,11 @@ final class ParsedBlock {
   ParsedBlock(List<Message> messages) {
     this.messages = messages;
     this.size = messages.size();
+  }
+
+  void warned(Message message, List<Warning> earned) {
+    warnings += earned.size();
+    earned.forEach(warning -> firstWarnings.computeIfAbsent(warning, first -> message.place()));
   }
 
   /** Drops the messages, and returns the bytes of the rejected ones, which are still held. */

@@ -9,19 +9,19 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.metrics.Activity;
+import io.penstock.core.metrics.Warning;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.TableName;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Brings a span that has been sent to the point where each of its messages is either loaded or
@@ -29,7 +29,6 @@ import org.slf4j.LoggerFactory;
  * ranges, in order, so the result is that of loading them one by one.
  */
 final class Settler {
-  private static final Logger LOG = LoggerFactory.getLogger(Settler.class);
 
   /** Each costs a try to a message that really breaks a unique key. */
   private static final int MOST_LOST_RACES = 8;
@@ -63,8 +62,6 @@ final class Settler {
 
   /** What the store said of the range that was judged last. */
   private OptionalInt rowsBeforeFault = OptionalInt.empty();
-
-  private boolean warned;
 
   Settler(
       LoadJob job,
@@ -243,7 +240,8 @@ final class Settler {
       batch.write(span);
     }
     batch.verifiedTables().addAll(written);
-    announce(rejections, warnings, written);
+    rejections.forEach(this::report);
+    span.forEach(block -> block.firstWarnings.forEach(job.metrics().warnings()::tell));
     span.forEach(ledger::pass);
     span.forEach(batch.tally()::passed);
     return Verdict.PASSED;
@@ -267,7 +265,7 @@ final class Settler {
     if (objection != null) {
       stopAt(block, rejection, objection);
     }
-    announce(List.of(rejection), 0, Set.of());
+    report(rejection);
     ledger.pass(message, Set.of());
     batch.tally().refused();
     return Verdict.PASSED;
@@ -284,31 +282,17 @@ final class Settler {
             <= Math.min(single.rows + 1, MOST_LOST_RACES);
   }
 
-  private void announce(List<Rejection> rejections, long warnings, Set<TableName> tables) {
-    rejections.forEach(this::report);
-    if (warnings > 0 && !warned) {
-      warned = true;
-      LOG.warn(
-          "{} values were rounded to fit {}, or truncate events passed over; later ones are counted only",
-          warnings,
-          tables);
-    }
-  }
-
   /** Commits all that came before the block's one message, and fails. */
   private void stopAt(ParsedBlock single, @Nullable Rejection rejection, String objection)
       throws InterruptedException {
     batch.commit();
-    Reason fault =
-        rejection != null
-            ? rejection.describe()
-            : Reason.plain(
-                single.messages.get(0).place()
-                    + " has a value that must be rounded, or is an event that is passed over, for table "
-                    + single.targets.stream()
-                        .map(target -> target.name().toString())
-                        .collect(Collectors.joining(", ")));
+    Reason fault = rejection != null ? rejection.describe() : Reason.plain(firstWarningOf(single));
     throw new FatalException(fault.map(why -> why + ". " + objection));
+  }
+
+  private static String firstWarningOf(ParsedBlock block) {
+    Map.Entry<Warning, String> first = block.firstWarnings.entrySet().iterator().next();
+    return first.getKey().describe(first.getValue());
   }
 
   private void startSpan() {

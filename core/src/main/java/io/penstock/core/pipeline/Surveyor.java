@@ -4,6 +4,7 @@ import io.penstock.core.bind.ColumnSurvey;
 import io.penstock.core.bind.ColumnsNeededException;
 import io.penstock.core.bind.Target;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.RouteReader;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.TableName;
@@ -60,5 +61,5 @@ final class Surveyor implements RouteReader.Tables {
   }
 
   @Override
-  public void passOver(Target target) {}
+  public void warn(Warning warning) {}
 }

@@ -7,6 +7,7 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
+import io.penstock.core.metrics.Warning;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.Change;
@@ -31,8 +32,8 @@ public final class RouteReader {
 
     void write(Target target, Row row);
 
-    /** Notes an event that the settings say to pass over, though it changed the source. */
-    void passOver(Target target);
+    /** Counts a warning against the current message. */
+    void warn(Warning warning);
   }
 
   private final ReadRules rules;
@@ -176,7 +177,13 @@ public final class RouteReader {
     }
     envelope = value;
     if (!events.unwrap(value, assembler.target(), rowTaker)) {
-      tables.passOver(assembler.target());
+      tables.warn(
+          new Warning(
+              assembler.target().name(),
+              null,
+              "a truncate event was skipped; set "
+                  + WriteRules.TRUNCATE_ENABLED
+                  + "=true to apply such events"));
     }
   }
 

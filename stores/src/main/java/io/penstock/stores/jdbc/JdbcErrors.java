@@ -64,7 +64,7 @@ final class JdbcErrors implements Faults {
   /** H2 names a constraint first, and the values after it. */
   private static final Pattern H2_CONSTRAINT =
       Pattern.compile(
-          "(?:Check constraint|Referential integrity constraint|Unique index or primary key) violation: \"[\\w.]+|NULL not allowed for column \"\\w+\"");
+          "(?:Check constraint|Referential integrity constraint|Unique index or primary key) violation: \"[\\w.: ]+(?:(?<=\\w)\\([\\w ,]*\\))?|NULL not allowed for column \"\\w+");
 
   private static final int SQLITE_ERROR = 1;
   private static final Pattern SQLITE_SCHEMA_ERROR =
@@ -143,7 +143,7 @@ final class JdbcErrors implements Faults {
     }
     Matcher start = H2_CONSTRAINT.matcher(message);
     return product == Product.H2 && start.lookingAt()
-        ? start.group()
+        ? start.group() + '"'
         : SqlStates.meaning(e.getSQLState());
   }
 

@@ -27,7 +27,7 @@ public final class PostgresMessages {
   private static final Set<String> RAISING_ROUTINES = Set.of("exec_stmt_raise", "exec_stmt_assert");
 
   /** The innermost function of a context, as in "PL/pgSQL function audit() line 3 at RAISE". */
-  private static final Pattern FUNCTION = Pattern.compile("\\APL/pgSQL \\S+ ([\\w.]+)\\(");
+  private static final Pattern FUNCTION = Pattern.compile("(?m)^PL/pgSQL \\S+ ([\\w.]+)\\(");
 
   private PostgresMessages() {}
 

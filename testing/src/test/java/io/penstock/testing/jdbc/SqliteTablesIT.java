@@ -52,7 +52,7 @@ class SqliteTablesIT extends JdbcTablesContract<SqliteFixture> {
   void stopsAnExportAtAValueOfAnotherType() {
     store.execute("CREATE TABLE t (n INTEGER)", "INSERT INTO t VALUES (1.5)");
     try (DrivenSource source = new DrivenSource(store.settings())) {
-      assertThat(source.runUntilFailure())
+      assertThat(source.set("errors.log.include.messages", true).runUntilFailure())
           .contains("column \"n\"", "1.5", "casts the column to text");
     }
   }

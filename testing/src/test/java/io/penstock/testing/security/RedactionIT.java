@@ -49,7 +49,11 @@ class RedactionIT {
           .hasSize(hasKeys ? 7 : 6)
           .allSatisfy(
               reason -> assertThat(reason).contains("offset", "table t").doesNotContain(SECRET));
-      assertThat(sink.deadLetters().reasons().get(0)).containsPattern("(?i)constraint|range");
+      assertThat(sink.deadLetters().reasons())
+          .filteredOn(reason -> reason.contains("offset 1)"))
+          .singleElement()
+          .asString()
+          .containsPattern("(?i)constraint|range");
       if (hasKeys) {
         assertThat(sink.deadLetters().reasons().get(6))
             .contains("card")

@@ -68,6 +68,7 @@ final class Transfer implements AutoCloseable {
     this.context = context;
     this.watcher = watcher;
     this.stopping = stopping;
+    job.metrics().warnings().redirect(line -> watcher.note("Warning: " + watcher.explain(line)));
     rejects =
         plan.rejects() == null
             ? null
