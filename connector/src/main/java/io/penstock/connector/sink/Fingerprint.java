@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transforms a digest of the transforms' settings; since a transform may change timestamps,
  *     those taken under other settings say nothing
- * @param topicId known only with Admin client settings
+ * @param topicId null where the brokers have no topic ids
  */
 record Fingerprint(String timestamp, String transforms, @Nullable String topicId) {
-  static Fingerprint of(SinkRecord record, SinkMessage.Origin origin) {
-    return new Fingerprint(
-        String.valueOf(record.timestamp()), origin.transforms(), origin.topicId());
+  static Fingerprint of(@Nullable Long timestamp, SinkMessage.Origin origin) {
+    return new Fingerprint(String.valueOf(timestamp), origin.transforms(), origin.topicId());
   }
 
   static Fingerprint parse(String text) {
@@ -39,13 +37,20 @@ record Fingerprint(String timestamp, String transforms, @Nullable String topicId
     return Integer.toHexString(chain.toString().hashCode());
   }
 
-  boolean isOfAnotherTopicThan(@Nullable String otherId) {
-    return topicId != null && otherId != null && !topicId.equals(otherId);
+  /** Kafka's and Debezium's transforms leave timestamps alone; another may read the clock. */
+  static boolean hasStableTimestamps(SinkSettings settings) {
+    return settings.all().originalsStrings().entrySet().stream()
+        .filter(setting -> setting.getKey().matches("transforms\\.[^.]+\\.type"))
+        .allMatch(
+            type -> type.getValue().trim().matches("(org\\.apache\\.kafka|io\\.debezium)\\..*"));
   }
 
-  boolean contradicts(Fingerprint other) {
+  /** Under the same topic id, another timestamp means that the log was truncated and grew again. */
+  boolean contradicts(Fingerprint other, boolean timestampsAreStable) {
     boolean sameTopic = topicId != null && Objects.equals(topicId, other.topicId);
-    return !sameTopic && transforms.equals(other.transforms) && !timestamp.equals(other.timestamp);
+    return (timestampsAreStable || !sameTopic)
+        && transforms.equals(other.transforms)
+        && !timestamp.equals(other.timestamp);
   }
 
   @Override

@@ -1,11 +1,15 @@
 package io.penstock.connector.sink;
 
+import io.penstock.connector.sink.OffsetMetadata.Stored;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.StoreSettings;
+import java.time.Duration;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -19,6 +23,9 @@ final class PartitionCursor {
   /** Retention or compaction may move the end of a gap once while it is being probed. */
   private static final int MAX_GAP_PROBES = 2;
 
+  /** Deleting a topic, creating it and filling it takes longer than this. */
+  private static final Duration MAX_UNCHECKED_SILENCE = Duration.ofSeconds(2);
+
   private enum Phase {
     /** No pipeline has a claim. Records are dropped, and read again later. */
     WAITING,
@@ -30,9 +37,14 @@ final class PartitionCursor {
   }
 
   private final LongConsumer seek;
+  private final LongSupplier logStart;
   private final boolean exactlyOnce;
   private final boolean resetsToEarliest;
+  private final boolean timestampsAreStable;
+
+  /** Its topic id is that of the topic to which this cursor's offsets refer. */
   private SinkMessage.Origin origin;
+
   private Phase phase = Phase.WAITING;
 
   /** The first offset delivered since the assignment: where to go back to if nothing is stored. */
@@ -44,15 +56,33 @@ final class PartitionCursor {
   /** The lowest offset that the pipeline has not been given. */
   private long next = NONE;
 
+  private long groupOffset = NONE;
+  private Stored stored = Stored.NO;
+
+  /** The topic's id as the consumer has it at this moment. */
+  private @Nullable Uuid watchedId;
+
+  /** The last id that the consumer or the Admin client had for the topic. */
+  private @Nullable String currentTopicId;
+
+  private long deliveredAt = System.nanoTime();
+  private boolean hasAdmitted;
+  private @Nullable Long lastTimestamp;
+
   private long sought = NONE;
+  private boolean checksFirstRecord;
   private @Nullable Fingerprint lastLoaded;
   private long gapEnd = NONE;
   private int gapProbes;
 
-  PartitionCursor(TopicPartition partition, SinkSettings settings, LongConsumer seek) {
+  PartitionCursor(
+      TopicPartition partition, SinkSettings settings, TaskConsumer consumer, LongConsumer seek) {
     this.seek = seek;
+    this.logStart = () -> consumer.logStart(partition);
+    this.timestampsAreStable = Fingerprint.hasStableTimestamps(settings);
     this.exactlyOnce = StoreSettings.from(settings.all()).exactlyOnce();
-    this.resetsToEarliest = !settings.raw(SinkSettings.OFFSET_RESET).isEmpty();
+    this.resetsToEarliest =
+        consumer.neverSkipsAhead() || !settings.raw(SinkSettings.OFFSET_RESET).isEmpty();
     this.origin =
         new SinkMessage.Origin(
             Partitions.sourceOf(partition), Fingerprint.digestOfTransforms(settings), null, false);
@@ -67,35 +97,73 @@ final class PartitionCursor {
     phase = Phase.WAITING;
   }
 
-  /** Goes on from what a new pipeline found stored. */
-  void resume(@Nullable Position stored, TopicInspector.@Nullable Log log, boolean isWholeTopic) {
-    origin =
-        new SinkMessage.Origin(
-            source(), origin.transforms(), log == null ? null : log.topicId(), isWholeTopic);
-    String fingerprint = stored == null ? null : stored.fingerprint();
-    lastLoaded = fingerprint == null ? null : Fingerprint.parse(fingerprint);
-    gapEnd = NONE;
-    gapProbes = 0;
-    if (stored != null) {
-      resumeFromStore(stored.next(), log == null ? 0 : log.start());
-    } else if (exactlyOnce && durable != NONE) {
-      throw new FatalException(
-          ("The stored offset of %s, which was %s, is gone from the state table. Restore it, or set"
-                  + " the right offset with PATCH /connectors/<name>/offsets.")
-              .formatted(source(), durable));
-    } else {
-      next = resumePoint();
-      phase = Phase.FLOWING;
-      if (next != NONE) {
-        seekTo(next);
+  /** Takes the offset that the consumer group had when the partition was assigned. */
+  void adopt(long offset, OffsetMetadata metadata) {
+    groupOffset = offset;
+    stored = metadata.stored();
+    if (metadata.topicId() != null) {
+      belongTo(metadata.topicId());
+    }
+  }
+
+  /** Takes the id that the consumer has for the topic now. */
+  void noteTopicId(@Nullable Uuid id) {
+    if (id != null && !id.equals(watchedId)) {
+      currentTopicId = id.toString();
+      if (origin.topicId() == null) {
+        belongTo(currentTopicId);
       }
+    }
+    watchedId = id;
+  }
+
+  /** If so, the cursor must be suspended, and {@link #resume} decides what follows. */
+  boolean isReadingReplacedTopic() {
+    return phase != Phase.WAITING && isTopicReplaced();
+  }
+
+  /** Goes on from what a new pipeline found stored. */
+  void resume(@Nullable Position position, TopicInspector.@Nullable Log log, boolean isWholeTopic) {
+    if (watchedId == null && log != null) {
+      currentTopicId = log.topicId();
+    }
+    String fingerprint = position == null ? null : position.fingerprint();
+    lastLoaded = fingerprint == null ? null : Fingerprint.parse(fingerprint);
+    origin = new SinkMessage.Origin(source(), origin.transforms(), origin.topicId(), isWholeTopic);
+    if (lastLoaded != null && lastLoaded.topicId() != null) {
+      belongTo(lastLoaded.topicId());
+    } else if (origin.topicId() == null) {
+      belongTo(currentTopicId);
+    }
+    hasAdmitted = false;
+    if (position != null) {
+      resumeFromStore(position.next(), log == null ? 0 : log.start());
+    } else {
+      resumeFromGroup();
     }
   }
 
   /** Notes that the runtime has applied any seek that was asked for. */
   void seekApplied() {
     if (phase == Phase.SEEKING) {
-      phase = exactlyOnce && durable != NONE ? Phase.RESUMING : Phase.FLOWING;
+      phase = checksFirstRecord ? Phase.RESUMING : Phase.FLOWING;
+    }
+  }
+
+  /**
+   * Notes that a poll has records for the partition. Where there is no topic id to watch, the topic
+   * may have been re-created during any silence, so the last record is read again and compared.
+   */
+  void delivering(long nanoTime) {
+    boolean followsSilence = nanoTime - deliveredAt > MAX_UNCHECKED_SILENCE.toNanos();
+    deliveredAt = nanoTime;
+    if (followsSilence && watchedId == null && exactlyOnce && phase == Phase.FLOWING) {
+      if (hasAdmitted) {
+        lastLoaded = Fingerprint.of(lastTimestamp, origin);
+      }
+      if (lastLoaded != null) {
+        seekAndCheck(next - 1);
+      }
     }
   }
 
@@ -112,13 +180,21 @@ final class PartitionCursor {
       throw recreated("offset " + offset + " came where " + next + " was due");
     }
     next = offset + 1;
+    hasAdmitted = true;
+    lastTimestamp = record.timestamp();
     return new SinkMessage(record, origin);
   }
 
   void committed(@Nullable Position position) {
     if (position != null) {
       durable = position.next();
+      stored = exactlyOnce ? Stored.YES : Stored.NO;
     }
+  }
+
+  /** What the consumer group keeps with its offset, so that a stop outlives the task. */
+  OffsetMetadata metadata() {
+    return new OffsetMetadata(stored, origin.topicId());
   }
 
   /** Whether the runtime's offset for the partition counts from where the pipeline resumed. */
@@ -137,22 +213,48 @@ final class PartitionCursor {
     return durable != NONE ? durable : firstSeen;
   }
 
-  private void resumeFromStore(long storedNext, long logStart) {
-    if (lastLoaded != null && lastLoaded.isOfAnotherTopicThan(origin.topicId())) {
+  private void resumeFromGroup() {
+    if (exactlyOnce && hasLostStoredOffset()) {
+      throw lostStoredOffset();
+    }
+    stored = Stored.NO;
+    if (isTopicReplaced()) {
+      LOG.warn("Topic {} was re-created, so {} is read from its start", source().name(), source());
+      firstSeen = logStart.getAsLong();
+      durable = NONE;
+      belongTo(currentTopicId);
+    }
+    next = resumePoint();
+    phase = Phase.FLOWING;
+    if (next != NONE) {
+      seekTo(next, false);
+    }
+  }
+
+  /**
+   * The first release did not say whether it had stored one, so any record behind it is at risk.
+   */
+  private boolean hasLostStoredOffset() {
+    return stored == Stored.YES || (stored == Stored.UNKNOWN && groupOffset > logStart.getAsLong());
+  }
+
+  private void resumeFromStore(long storedNext, long firstOffset) {
+    stored = Stored.YES;
+    if (isTopicReplaced()) {
       throw recreated("its id has changed");
     }
     LOG.info(
         "{} resumes at stored offset {}, whatever its consumer group says", source(), storedNext);
-    if (logStart > storedNext) {
+    if (firstOffset > storedNext) {
       LOG.error(
           "Offsets {} to {} of {} expired before they were loaded",
           storedNext,
-          logStart - 1,
+          firstOffset - 1,
           source());
     }
-    next = Math.max(storedNext, logStart);
+    next = Math.max(storedNext, firstOffset);
     durable = next;
-    seekTo(Math.max(lastLoaded == null ? storedNext : storedNext - 1, logStart));
+    seekAndCheck(Math.max(lastLoaded == null ? storedNext : storedNext - 1, firstOffset));
   }
 
   /** Checks the first record after a seek to a stored offset, and returns whether to load it. */
@@ -165,7 +267,8 @@ final class PartitionCursor {
     }
     if (offset < next
         && lastLoaded != null
-        && lastLoaded.contradicts(Fingerprint.of(record, origin))) {
+        && lastLoaded.contradicts(
+            Fingerprint.of(record.timestamp(), origin), timestampsAreStable)) {
       throw recreated("the record at offset " + offset + " is not the one that was loaded");
     }
     phase = Phase.FLOWING;
@@ -193,14 +296,40 @@ final class PartitionCursor {
               .formatted(next, source(), SinkSettings.OFFSET_RESET));
     }
     gapEnd = offset;
-    seekTo(sought);
+    seekTo(sought, true);
     return false;
   }
 
-  private void seekTo(long offset) {
+  private boolean isTopicReplaced() {
+    return currentTopicId != null && !currentTopicId.equals(origin.topicId());
+  }
+
+  private void belongTo(@Nullable String topicId) {
+    origin = new SinkMessage.Origin(source(), origin.transforms(), topicId, origin.isWholeTopic());
+  }
+
+  private void seekAndCheck(long offset) {
+    gapEnd = NONE;
+    gapProbes = 0;
+    seekTo(offset, true);
+  }
+
+  private void seekTo(long offset, boolean thenCheck) {
+    checksFirstRecord = thenCheck;
     sought = offset;
     phase = Phase.SEEKING;
     seek.accept(offset);
+  }
+
+  private FatalException lostStoredOffset() {
+    return new FatalException(
+        ("The stored offset of %s is gone from the state table, though the consumer group has"
+                + " reached offset %s. If the database was restored or replaced, the rows up to"
+                + " there are gone too. Stop the connector and set the partition's offset with PATCH"
+                + " /connectors/<name>/offsets: to 0 to load it again, or to %2$s to go on. To load"
+                + " all partitions again, empty the tables and use DELETE"
+                + " /connectors/<name>/offsets.")
+            .formatted(source(), durable == NONE ? groupOffset : durable));
   }
 
   private FatalException recreated(String evidence) {

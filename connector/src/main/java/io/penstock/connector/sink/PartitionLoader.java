@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,7 @@ public final class PartitionLoader {
 
   private final SinkSettings settings;
   private final SinkTaskContext context;
+  private final TaskConsumer consumer;
   private final LoadJob job;
   private final ErrorBudget budget;
   private final RejectionReporter reporter;
@@ -53,6 +56,11 @@ public final class PartitionLoader {
   private final Valve valve;
   private final SinkMonitor monitor;
   private final Map<SourceId, PartitionCursor> cursors = new HashMap<>();
+  private final String stateDigest;
+  private final StateChecks stateChecks;
+
+  /** The partitions whose group offsets have yet to be read. */
+  private final Set<TopicPartition> newlyAssigned = new HashSet<>();
 
   private @Nullable Pipeline pipeline;
 
@@ -65,11 +73,15 @@ public final class PartitionLoader {
   public PartitionLoader(SinkSettings settings, SinkTaskContext context) {
     this.settings = settings;
     this.context = context;
+    consumer = new TaskConsumer(context);
+    UnsafeSettings.refuseWorkersConsumer(settings, consumer);
     job = new LoadJob(settings.all());
+    stateDigest = OffsetMetadata.digestOfState(job.storeSettings());
     budget = new ErrorBudget(settings.all(), settings.toleratesErrors(), System::nanoTime);
     reporter = new RejectionReporter(settings, context.errantRecordReporter());
     scheduler = new SourceScheduler(settings.all(), System::nanoTime);
     retries = new Retries(settings);
+    stateChecks = new StateChecks(settings, retries);
     valve = new Valve(context);
     context.timeout(IDLE_POLL_MILLIS);
     monitor = new SinkMonitor(settings.all(), job.metrics());
@@ -79,10 +91,14 @@ public final class PartitionLoader {
     dropPipeline();
     for (TopicPartition partition : partitions) {
       PartitionCursor cursor =
-          new PartitionCursor(partition, settings, offset -> context.offset(partition, offset));
+          new PartitionCursor(
+              partition, settings, consumer, offset -> context.offset(partition, offset));
       cursors.put(cursor.source(), cursor);
     }
+    newlyAssigned.addAll(partitions);
     valve.assigned(partitions);
+    // Connect's reset names only the partitions that have a group offset, so each gets one now.
+    requestCommit();
     guarded(this::ensurePipeline);
     // The runtime seeks as soon as this returns.
     cursors.values().forEach(PartitionCursor::seekApplied);
@@ -109,19 +125,26 @@ public final class PartitionLoader {
     }
     commitRequested = false;
     noteCommits();
+    setTimer();
+    // A commit covers all partitions, and would overwrite metadata that has not been read.
+    if (!newlyAssigned.isEmpty()) {
+      return Map.of();
+    }
     // The runtime skips a commit that changes nothing. Under the new group protocol, if it skips
     // the one before a revocation, it goes on to edit an unmodifiable map and the task dies.
-    String novelty = Long.toString(++commitsOffered);
+    long commit = ++commitsOffered;
     Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
     delivered.forEach(
         (partition, position) -> {
           PartitionCursor cursor = cursors.get(Partitions.sourceOf(partition));
           if (cursor != null) {
             offsets.put(
-                partition, new OffsetAndMetadata(cursor.committable(position.offset()), novelty));
+                partition,
+                new OffsetAndMetadata(
+                    cursor.committable(position.offset()),
+                    cursor.metadata().format(stateDigest, commit)));
           }
         });
-    setTimer();
     return offsets;
   }
 
@@ -129,6 +152,7 @@ public final class PartitionLoader {
     if (partitions.stream().map(Partitions::sourceOf).anyMatch(cursors::containsKey)) {
       dropPipeline();
       partitions.forEach(partition -> cursors.remove(Partitions.sourceOf(partition)));
+      partitions.forEach(newlyAssigned::remove);
     }
   }
 
@@ -177,6 +201,13 @@ public final class PartitionLoader {
 
   /** Returns whether there is room for more records. */
   private boolean load(Collection<SinkRecord> records) throws InterruptedException {
+    reporter.awaitConnectsOwnLetters();
+    noteTopicIds();
+    if (cursors.values().stream().anyMatch(PartitionCursor::isReadingReplacedTopic)) {
+      // What was read from the old topic exists nowhere else.
+      flushBriefly();
+      dropPipeline();
+    }
     List<Message> messages = admit(records);
     if (!ensurePipeline()) {
       return false;
@@ -186,10 +217,35 @@ public final class PartitionLoader {
     boolean hasRoom = running.awaitRoom(LONGEST_WAIT);
     // The group's offset may be stale after a reread too, and the runtime commits only each minute.
     if (noteCommits() || messages.size() < records.size()) {
-      commitRequested = true;
-      context.requestCommit();
+      requestCommit();
     }
+    stateChecks.requestIfDue(running);
     return hasRoom;
+  }
+
+  private void requestCommit() {
+    commitRequested = true;
+    context.requestCommit();
+  }
+
+  private void noteTopicIds() {
+    Map<String, Uuid> ids = consumer.topicIds();
+    cursors.values().forEach(cursor -> cursor.noteTopicId(ids.get(cursor.source().name())));
+  }
+
+  private void readGroupOffsets() {
+    consumer
+        .groupOffsets(Set.copyOf(newlyAssigned))
+        .forEach(
+            (partition, committed) -> {
+              if (committed != null) {
+                cursorOf(Partitions.sourceOf(partition))
+                    .adopt(
+                        committed.offset(),
+                        OffsetMetadata.parse(committed.metadata(), stateDigest));
+              }
+            });
+    newlyAssigned.clear();
   }
 
   private List<Message> admit(Collection<SinkRecord> records) {
@@ -205,6 +261,7 @@ public final class PartitionLoader {
           continue;
         }
         scheduler.delivered(source);
+        cursor.delivering(System.nanoTime());
       }
       Message message = cursor.admit(record);
       if (message != null) {
@@ -217,18 +274,23 @@ public final class PartitionLoader {
   /** Starts a pipeline if one is due, and returns whether it holds its claims. */
   private boolean ensurePipeline() throws InterruptedException {
     if (pipeline == null && !cursors.isEmpty() && retries.isDue()) {
+      if (!newlyAssigned.isEmpty()) {
+        readGroupOffsets();
+      }
       pipeline = new Pipeline(job, cursors.keySet(), budget, reporter::report);
     }
     Pipeline running = pipeline;
     if (running != null && seenCommitted == null && running.awaitClaims(LONGEST_WAIT)) {
       Map<SourceId, Claim> claims = Objects.requireNonNull(running.committed());
       Map<SourceId, TopicInspector.Log> logs = TopicInspector.inspect(settings, cursors.keySet());
+      noteTopicIds();
       claims.forEach(
           (source, claim) ->
               cursorOf(source)
                   .resume(
                       claim.position(), logs.get(source), isWholeTopic(source, logs.get(source))));
       seenCommitted = claims;
+      stateChecks.postpone();
     }
     return seenCommitted != null;
   }
@@ -254,6 +316,7 @@ public final class PartitionLoader {
     seenCommitted = committed;
     scheduler.committed();
     retries.succeeded();
+    stateChecks.postpone();
     return true;
   }
 

@@ -59,7 +59,7 @@ final class SinkMessage implements Message, ConnectPayload {
 
   @Override
   public String fingerprint() {
-    return Fingerprint.of(record, origin).toString();
+    return Fingerprint.of(record.timestamp(), origin).toString();
   }
 
   @Override

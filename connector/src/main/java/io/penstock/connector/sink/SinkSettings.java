@@ -18,11 +18,13 @@ public record SinkSettings(Settings all) {
   static final String DROP_ALLOWED = "errors.drop.allowed";
   static final String MAX_RETRIES = "max.retries";
   static final String RETRY_BACKOFF = "retry.backoff.ms";
+  static final String CHECK_INTERVAL = "offsets.check.interval.ms";
   static final String ADMIN_PREFIX = "kafka.admin.";
   static final String ADMIN_SERVERS = ADMIN_PREFIX + "bootstrap.servers";
 
   static final String TOLERANCE = "errors.tolerance";
   static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
+  static final String DEAD_LETTER_ACKS = "producer.override.acks";
   static final String ISOLATION = "consumer.override.isolation.level";
   static final String OFFSET_RESET = "consumer.override.auto.offset.reset";
 
@@ -53,11 +55,19 @@ public record SinkSettings(Settings all) {
                 + ISOLATION
                 + "=read_committed`.")
         .add(
+            CHECK_INTERVAL,
+            ConfigDef.Type.INT,
+            3000,
+            ConfigDef.Range.atLeast(0),
+            "How often an idle task reads its stored offsets, so that it reloads what a restore or"
+                + " a failover has lost. With 0 it waits for the next record, which lets a"
+                + " serverless database sleep.")
+        .add(
             ADMIN_SERVERS,
             ConfigDef.Type.STRING,
             null,
-            "Lets a task ask the brokers, when it resumes, whether a topic was re-created or"
-                + " records expired. Any other Admin client setting goes under `"
+            "Lets a task ask the brokers, when it resumes, which records have expired and how many"
+                + " partitions a topic has. Any other Admin client setting goes under `"
                 + ADMIN_PREFIX
                 + "` too.");
     new SettingGroup(definition, "Bad records")

@@ -20,6 +20,16 @@ public final class UnsafeSettings {
     }
   }
 
+  /** The worker's own {@code consumer.*} settings show only once a task has its consumer. */
+  static void refuseWorkersConsumer(SinkSettings settings, TaskConsumer consumer) {
+    if (StoreSettings.from(settings.all()).exactlyOnce() && consumer.skipsAhead()) {
+      throw new FatalException(
+          ("The worker's consumer.auto.offset.reset would skip records that are still in the log"
+                  + " whenever older ones expire. Add %s=earliest to the connector.")
+              .formatted(SinkSettings.OFFSET_RESET));
+    }
+  }
+
   static Map<String, String> find(SinkSettings settings) {
     Map<String, String> errors =
         UnknownSettings.find(settings.all().originalsStrings(), settings.all().values().keySet());
@@ -30,6 +40,12 @@ public final class UnsafeSettings {
           SinkSettings.TOLERANCE,
           "With no dead-letter topic, rejected records would be lost. Set %s, or %s=true."
               .formatted(SinkSettings.DEAD_LETTER_TOPIC, SinkSettings.DROP_ALLOWED));
+    }
+    if (!settings.raw(SinkSettings.DEAD_LETTER_TOPIC).isEmpty()
+        && settings.raw(SinkSettings.DEAD_LETTER_ACKS).equals("0")) {
+      errors.put(
+          SinkSettings.DEAD_LETTER_ACKS,
+          "With no acknowledgement, a dead letter could be lost unnoticed. Use all.");
     }
     settings
         .all()

@@ -182,6 +182,11 @@ final class Batch {
     exchange.publish(ledger.committed());
   }
 
+  /** No transaction is open. */
+  void requireCommitsStillStored() {
+    ledger.requireStillStored(store.offsets().positions());
+  }
+
   private Commit commitTransaction() {
     long start = System.nanoTime();
     if (!verifiedTables.isEmpty() && !sizes.commitSql().isEmpty()) {

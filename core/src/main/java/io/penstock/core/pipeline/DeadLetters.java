@@ -5,6 +5,7 @@ import io.penstock.core.metrics.Activity;
 import io.penstock.core.metrics.Timesheet;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -52,9 +53,12 @@ final class DeadLetters {
     try {
       await(await(letter.reported()).acknowledgement());
     } catch (ExecutionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
       throw new FatalException(
-          message.place() + " was rejected, but its dead letter could not be written.",
-          e.getCause());
+          message.place()
+              + " was rejected, but its dead letter could not be written. "
+              + cause.getMessage(),
+          cause);
     }
     heldBytes -= message.heldBytes();
   }

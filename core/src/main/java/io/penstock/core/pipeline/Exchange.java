@@ -32,6 +32,7 @@ final class Exchange {
   private long blocksCommitted;
   private long flushUpTo;
   private boolean backlogAllowed;
+  private boolean stateCheckRequested;
   private @Nullable Map<SourceId, Claim> committed;
   private @Nullable Throwable failure;
 
@@ -95,6 +96,16 @@ final class Exchange {
 
   synchronized boolean isFlushDue() {
     return blocksCommitted < flushUpTo && blocksTaken >= flushUpTo;
+  }
+
+  synchronized void requestStateCheck() {
+    stateCheckRequested = true;
+  }
+
+  synchronized boolean takeStateCheckRequest() {
+    boolean requested = stateCheckRequested;
+    stateCheckRequested = false;
+    return requested;
   }
 
   synchronized boolean isDrained() {

@@ -1,5 +1,6 @@
 package io.penstock.core.pipeline;
 
+import io.penstock.core.failure.OutageException;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Position;
@@ -50,6 +51,22 @@ final class Ledger {
     return pending.values().stream()
         .map(claim -> new Advance(committedClaim(claim.source()), claim))
         .toList();
+  }
+
+  /**
+   * Fails if the store has lost a commit. A position that is ahead is a successor's, and claiming
+   * it back would only fence that one.
+   */
+  void requireStillStored(Map<SourceId, Position> stored) {
+    for (Claim claim : committed.values()) {
+      Position expected = claim.position();
+      Position found = stored.get(claim.source());
+      if (expected != null && (found == null || found.next() < expected.next())) {
+        throw new OutageException(
+            "The store no longer has offset %s of %s, as after a restore or a failover"
+                .formatted(expected.next(), claim.source()));
+      }
+    }
   }
 
   void markCommitted() {

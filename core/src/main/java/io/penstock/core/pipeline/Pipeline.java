@@ -136,6 +136,11 @@ public final class Pipeline implements AutoCloseable {
     return await(exchange::isDrained, limit);
   }
 
+  /** Has the sender, once it is idle, fail with an outage if the store has lost a commit. */
+  public void requestStateCheck() {
+    exchange.requestStateCheck();
+  }
+
   public boolean isDrained() {
     return exchange.isDrained();
   }

@@ -104,6 +104,9 @@ final class Sender {
       countStoresMemory();
       if (!batch.isOpen()) {
         exchange.markTakenCommitted();
+        if (exchange.takeStateCheckRequest()) {
+          batch.requireCommitsStillStored();
+        }
       }
     }
   }

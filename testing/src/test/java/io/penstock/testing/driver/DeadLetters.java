@@ -16,6 +16,12 @@ public final class DeadLetters {
 
   private final List<Letter> letters = new ArrayList<>();
   private CompletableFuture<Void> acknowledgement = CompletableFuture.completedFuture(null);
+  private int maxValueBytes = Integer.MAX_VALUE;
+
+  /** The producer refuses longer values at once, as it does those above its request size. */
+  public synchronized void limitValuesTo(int bytes) {
+    maxValueBytes = bytes;
+  }
 
   /**
    * Letters written from now on are acknowledged, or lost, when the test completes the returned
@@ -38,8 +44,14 @@ public final class DeadLetters {
     return all().stream().map(Letter::reason).toList();
   }
 
+  synchronized boolean isTooLarge(SinkRecord record) {
+    return record.value() instanceof byte[] value && value.length > maxValueBytes;
+  }
+
   synchronized CompletableFuture<Void> write(SinkRecord record, Throwable error) {
-    letters.add(new Letter(record, error.getMessage()));
+    if (!isTooLarge(record)) {
+      letters.add(new Letter(record, error.getMessage()));
+    }
     return acknowledgement.isDone()
         ? CompletableFuture.completedFuture(null)
         : acknowledgement.copy();

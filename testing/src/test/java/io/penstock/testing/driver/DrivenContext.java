@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -31,12 +32,21 @@ final class DrivenContext implements SinkTaskContext {
 
   private final Thread taskThread = Thread.currentThread();
   private final Map<String, String> settings;
-  private final MemoryConsumer consumer;
+  private final MemoryConsumer reader;
+
+  @SuppressWarnings("UnusedVariable") // The task reads it by reflection.
+  private final InspectedConsumer consumer;
+
   private final DeadLetters deadLetters;
   private final Map<TopicPartition, List<CompletableFuture<Void>>> reports = new HashMap<>();
 
-  DrivenContext(Map<String, String> settings, MemoryConsumer consumer, DeadLetters deadLetters) {
+  DrivenContext(
+      Map<String, String> settings,
+      MemoryConsumer reader,
+      InspectedConsumer consumer,
+      DeadLetters deadLetters) {
     this.settings = settings;
+    this.reader = reader;
     this.consumer = consumer;
     this.deadLetters = deadLetters;
   }
@@ -67,7 +77,7 @@ final class DrivenContext implements SinkTaskContext {
   @Override
   public Set<TopicPartition> assignment() {
     checkThread();
-    return consumer.assignment();
+    return reader.assignment();
   }
 
   @Override
@@ -132,12 +142,22 @@ final class DrivenContext implements SinkTaskContext {
     if (!"all".equals(settings.get("errors.tolerance"))) {
       throw new ConnectException("Tolerance exceeded in error handler", error);
     }
+    // The runtime drops a producer's future that is done, even if it has failed.
+    if (deadLetters.isTooLarge(record)) {
+      return CompletableFuture.completedFuture(null);
+    }
     reports
         .computeIfAbsent(
             new TopicPartition(record.originalTopic(), record.originalKafkaPartition()),
             partition -> new ArrayList<>())
         .add(acknowledgement);
-    return acknowledgement;
+    return acknowledgement.isDone() ? acknowledgedSinceReturn() : acknowledgement;
+  }
+
+  private static Future<Void> acknowledgedSinceReturn() {
+    FutureTask<Void> acknowledged = new FutureTask<>(() -> null);
+    acknowledged.run();
+    return acknowledged;
   }
 
   private List<TopicPartition> assigned(TopicPartition... partitions) {

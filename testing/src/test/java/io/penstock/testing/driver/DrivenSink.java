@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -24,8 +25,10 @@ public final class DrivenSink implements AutoCloseable {
   final MemoryLog log;
   final Map<TopicPartition, Long> groupOffsets = new ConcurrentHashMap<>();
   String workerOffsetReset = "earliest";
+  boolean hidesConsumer;
   volatile UnaryOperator<SinkRecord> transform = UnaryOperator.identity();
 
+  private final Map<TopicPartition, OffsetAndMetadata> lastCommits = new ConcurrentHashMap<>();
   private final Map<String, String> settings = new HashMap<>();
   private final DeadLetters deadLetters = new DeadLetters();
   private final List<TaskDriver> tasks = new CopyOnWriteArrayList<>();
@@ -73,6 +76,14 @@ public final class DrivenSink implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Runs tasks on a worker that is built so differently that they cannot inspect their consumer.
+   */
+  public DrivenSink onWorkerThatHidesItsConsumer() {
+    hidesConsumer = true;
+    return this;
+  }
+
   /** Like a chain of transforms, the function drops a record by returning null. */
   public void transform(UnaryOperator<SinkRecord> chain) {
     transform = chain;
@@ -85,6 +96,22 @@ public final class DrivenSink implements AutoCloseable {
   /** The consumer group's offsets. A change is what Kafka's own tools would make. */
   public Map<TopicPartition, Long> groupOffsets() {
     return groupOffsets;
+  }
+
+  /** Commits to the consumer group, as a task's consumer does. */
+  public void commitToGroup(TopicPartition partition, OffsetAndMetadata offset) {
+    lastCommits.put(partition, offset);
+    groupOffsets.put(partition, offset.offset());
+  }
+
+  /** Null if there is none. An offset that a tool has moved has no metadata. */
+  OffsetAndMetadata committed(TopicPartition partition) {
+    Long offset = groupOffsets.get(partition);
+    if (offset == null) {
+      return null;
+    }
+    OffsetAndMetadata last = lastCommits.get(partition);
+    return last != null && last.offset() == offset ? last : new OffsetAndMetadata(offset);
   }
 
   /** Starts a task that has no partitions yet. */
@@ -127,7 +154,7 @@ public final class DrivenSink implements AutoCloseable {
   /** What {@code PATCH} on the connector's offsets does. */
   public void alterOffset(TopicPartition partition, long offset) {
     tellConnector(Map.of(partition, offset));
-    groupOffsets.put(partition, offset);
+    commitToGroup(partition, new OffsetAndMetadata(offset));
   }
 
   /** What {@code DELETE} does: it names just the partitions that have a group offset. */

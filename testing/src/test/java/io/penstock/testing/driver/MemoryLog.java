@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
@@ -17,6 +18,8 @@ import org.apache.kafka.connect.sink.SinkRecord;
 /** Topic partitions in memory, holding values as a converter would hand them over. */
 public final class MemoryLog {
   private final Map<TopicPartition, Partition> partitions = new HashMap<>();
+  private final Map<String, Uuid> topicIds = new HashMap<>();
+  private boolean hasTopicIds = true;
   private long clock = 1_700_000_000_000L;
 
   public void append(TopicPartition to, Schema schema, Object value, Iterable<Header> headers) {
@@ -53,9 +56,25 @@ public final class MemoryLog {
     partition(partition).records.headMap(offset).clear();
   }
 
-  /** Starts the partition again at offset 0. */
+  /** Gives the topic a new id, and starts the partition again at offset 0. */
   public synchronized void recreate(TopicPartition partition) {
     partitions.put(partition, new Partition());
+    topicIds.put(partition.topic(), Uuid.randomUuid());
+  }
+
+  /** Drops the end of the log, as an unclean leader election does. */
+  public synchronized void truncateTo(TopicPartition partition, long end) {
+    partition(partition).end = end;
+    partition(partition).records.tailMap(end).clear();
+  }
+
+  /** Behaves as a broker before Kafka 2.8. */
+  public synchronized void hideTopicIds() {
+    hasTopicIds = false;
+  }
+
+  public synchronized Map<String, Uuid> topicIds() {
+    return hasTopicIds ? Map.copyOf(topicIds) : Map.of();
   }
 
   public synchronized Set<TopicPartition> partitions() {
@@ -75,6 +94,7 @@ public final class MemoryLog {
   }
 
   private Partition partition(TopicPartition partition) {
+    topicIds.computeIfAbsent(partition.topic(), topic -> Uuid.randomUuid());
     return partitions.computeIfAbsent(partition, key -> new Partition());
   }
 

@@ -24,7 +24,7 @@ final class WorkerLoop {
   private final SinkTask task;
   private final MemoryConsumer consumer;
   private final Map<TopicPartition, Long> current = new HashMap<>();
-  private final Map<TopicPartition, Long> lastCommitted = new HashMap<>();
+  private final Map<TopicPartition, OffsetAndMetadata> lastCommitted = new HashMap<>();
   private final Map<TopicPartition, OffsetAndMetadata> lastAnswers = new HashMap<>();
   private boolean polling;
   private boolean pollTimesOut;
@@ -32,14 +32,15 @@ final class WorkerLoop {
   WorkerLoop(DrivenSink sink, SinkTask task, Map<String, String> settings) {
     this.sink = sink;
     this.task = task;
-    this.consumer =
-        new MemoryConsumer(
-            sink.log,
-            "latest"
-                .equals(
-                    settings.getOrDefault(
-                        "consumer.override.auto.offset.reset", sink.workerOffsetReset)));
-    this.context = new DrivenContext(settings, consumer, sink.deadLetters());
+    String offsetReset =
+        settings.getOrDefault("consumer.override.auto.offset.reset", sink.workerOffsetReset);
+    this.consumer = new MemoryConsumer(sink.log, offsetReset.equals("latest"));
+    this.context =
+        new DrivenContext(
+            settings,
+            consumer,
+            sink.hidesConsumer ? null : new InspectedConsumer(sink, offsetReset),
+            sink.deadLetters());
   }
 
   /**
@@ -103,7 +104,7 @@ final class WorkerLoop {
   /** Whether the runtime has seen all assigned partitions committed to their ends. */
   boolean caughtUp() {
     return context.seeks.isEmpty()
-        && assignment().stream().allMatch(p -> lastCommitted.get(p) == sink.log.end(p));
+        && assignment().stream().allMatch(p -> lastCommitted.get(p).offset() == sink.log.end(p));
   }
 
   /** Rebalances run inside a poll, so a timeout set by {@code open} does not shorten that one. */
@@ -152,7 +153,7 @@ final class WorkerLoop {
 
   private void moveTo(TopicPartition partition, long offset) {
     current.put(partition, offset);
-    lastCommitted.put(partition, offset);
+    lastCommitted.put(partition, new OffsetAndMetadata(offset));
   }
 
   private void commit(Collection<TopicPartition> partitions, boolean closing) {
@@ -167,16 +168,17 @@ final class WorkerLoop {
             "a last commit with no change is skipped, which under the new protocol fails the task");
       }
       lastAnswers.putAll(answer);
-      Map<TopicPartition, Long> committable = new HashMap<>(lastCommitted);
+      Map<TopicPartition, OffsetAndMetadata> committable = new HashMap<>(lastCommitted);
+      committable.keySet().retainAll(partitions);
       answer.forEach(
           (partition, offset) -> {
             if (partitions.contains(partition) && offset.offset() <= current.get(partition)) {
-              committable.replace(partition, offset.offset());
+              committable.replace(partition, offset);
             }
           });
-      if (!committable.equals(lastCommitted)) {
+      if (!lastCommitted.entrySet().containsAll(committable.entrySet())) {
         lastCommitted.putAll(committable);
-        sink.groupOffsets.putAll(committable);
+        committable.forEach(sink::commitToGroup);
       }
     }
     context.commitRequested = false;
