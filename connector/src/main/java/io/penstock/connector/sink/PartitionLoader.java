@@ -99,7 +99,11 @@ public final class PartitionLoader {
     valve.assigned(partitions);
     // Connect's reset names only the partitions that have a group offset, so each gets one now.
     requestCommit();
-    guarded(this::ensurePipeline);
+    guarded(
+        () -> {
+          readGroupOffsets();
+          return ensurePipeline();
+        });
     // The runtime seeks as soon as this returns.
     cursors.values().forEach(PartitionCursor::seekApplied);
   }
@@ -234,6 +238,9 @@ public final class PartitionLoader {
   }
 
   private void readGroupOffsets() {
+    if (newlyAssigned.isEmpty()) {
+      return;
+    }
     consumer
         .groupOffsets(Set.copyOf(newlyAssigned))
         .forEach(
@@ -274,9 +281,7 @@ public final class PartitionLoader {
   /** Starts a pipeline if one is due, and returns whether it holds its claims. */
   private boolean ensurePipeline() throws InterruptedException {
     if (pipeline == null && !cursors.isEmpty() && retries.isDue()) {
-      if (!newlyAssigned.isEmpty()) {
-        readGroupOffsets();
-      }
+      readGroupOffsets();
       pipeline = new Pipeline(job, cursors.keySet(), budget, reporter::report);
     }
     Pipeline running = pipeline;

@@ -41,14 +41,16 @@ abstract class ResumingContract extends SinkScenario<StoreFixture> {
     assertNumbers(0, 100 + records);
   }
 
-  @Test
-  void stopsAtATopicThatIsRecreatedWhileItRuns() {
+  @ParameterizedTest
+  @ValueSource(ints = {30, 300})
+  void stopsAtATopicThatIsRecreatedWhileItRuns(int records) {
     TaskDriver task = sink.start().drain();
 
     log.recreate(T0);
-    produceNumbers(T0, 100, 130);
+    produceNumbers(T0, 100, 100 + records);
 
     assertThat(task.awaitFailure()).contains("Topic t was re-created", NAMES_THE_RESET);
+    assertThat(sink.loadUntilFailure()).contains("Topic t was re-created");
     assertNumbers(0, 100);
   }
 
@@ -104,7 +106,10 @@ abstract class ResumingContract extends SinkScenario<StoreFixture> {
     log.expireBefore(T0, 140);
     assertThat(sink.set(override, "latest").validate()).containsOnlyKeys(override);
 
-    TaskDriver task = sink.unset(override).onWorkerThatResetsToLatest().start();
+    assertThat(sink.unset(override).onWorkerThatResetsToLatest().loadUntilFailure())
+        .contains(override);
+
+    TaskDriver task = sink.onWorkerThatHidesItsConsumer().start();
     AtomicInteger end = new AtomicInteger(110);
     BooleanSupplier keepProducing =
         () -> {

@@ -64,6 +64,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Restores extends RestoresContract {
+    Restores() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
   class Lifecycle extends LifecycleContract {
     Lifecycle() {
       super(newFixture());
