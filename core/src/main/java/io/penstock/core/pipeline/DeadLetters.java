@@ -1,6 +1,7 @@
 package io.penstock.core.pipeline;
 
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.metrics.Activity;
 import io.penstock.core.metrics.Timesheet;
 import java.util.ArrayDeque;
@@ -10,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.kafka.common.errors.ApiException;
 
 /** The sender's rejections whose reports have not been acknowledged yet. */
 final class DeadLetters {
@@ -54,10 +56,15 @@ final class DeadLetters {
       await(await(letter.reported()).acknowledgement());
     } catch (ExecutionException e) {
       Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      // The producer's errors name sizes and topics, but never a value.
+      Reason why =
+          cause instanceof ApiException ? Reason.plain(cause.toString()) : Reason.from(cause);
       throw new FatalException(
-          message.place()
-              + " was rejected, but its dead letter could not be written. "
-              + cause.getMessage(),
+          why.map(
+              text ->
+                  message.place()
+                      + " was rejected, but its dead letter could not be written. "
+                      + text),
           cause);
     }
     heldBytes -= message.heldBytes();

@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
  * writer stops before it inserts, or the successor knows of the intent.
  */
 final class Journal {
+  /** No restore or failover is this quick. */
+  private static final Duration MAX_UNCHECKED_PAUSE = Duration.ofSeconds(1);
+
+  private record Append(SourceId source, LogVersion version, long nanoTime) {}
+
   private final @Nullable StateTable table;
   private final Duration lease;
   private final Map<SourceId, SourceState> states = new HashMap<>();
@@ -24,6 +29,7 @@ final class Journal {
   private LogVersion latest = claim;
   private Set<SourceId> intended = Set.of();
   private long confirmedAt;
+  private @Nullable Append lastAppend;
 
   /** With no table, as for at-least-once delivery, the states last only as long as this object. */
   Journal(@Nullable StateTable table, Duration lease) {
@@ -41,6 +47,7 @@ final class Journal {
     claim = LogVersion.claimAfter(stored.highestEpoch());
     latest = claim;
     stored.appendClaim(sources, claim);
+    lastAppend = new Append(sources.iterator().next(), claim, System.nanoTime());
     if (claim.epoch() == 1) {
       stored.requireVisible();
     }
@@ -67,11 +74,16 @@ final class Journal {
    * them.
    */
   void append(Map<SourceId, SourceState> changed) {
+    if (lastAppend != null
+        && System.nanoTime() - lastAppend.nanoTime() > MAX_UNCHECKED_PAUSE.toNanos()) {
+      requireLastAppend();
+    }
     append(changed, Map.of());
   }
 
   /** Appends intents, with any rows that they pool, and returns only if they may be inserted. */
   void intend(Map<SourceId, SourceState> intents, Map<SourceId, Map<TableName, Body>> pooled) {
+    requireLastAppend();
     append(intents, pooled);
     intended = Set.copyOf(intents.keySet());
     confirm();
@@ -111,6 +123,18 @@ final class Journal {
     write(closed, Map.of(), Map.of());
   }
 
+  /**
+   * No connection breaks when the server is restored, and the copy may hold this writer's claim. A
+   * further append would then put the position past rows that are gone.
+   */
+  private void requireLastAppend() {
+    Append last = lastAppend;
+    if (table != null && last != null && !table.reaches(last.source(), last.version())) {
+      throw new OutageException(
+          "The state table has lost the last state of " + last.source() + ", as after a restore");
+    }
+  }
+
   private boolean isLeaseOver() {
     return System.nanoTime() - confirmedAt > lease.toNanos();
   }
@@ -142,6 +166,7 @@ final class Journal {
     if (table != null && !changed.isEmpty()) {
       latest = latest.next();
       table.appendStates(changed, pooled, closures, latest);
+      lastAppend = new Append(changed.keySet().iterator().next(), latest, System.nanoTime());
     }
     states.putAll(changed);
   }

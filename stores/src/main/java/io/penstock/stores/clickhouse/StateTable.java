@@ -143,6 +143,17 @@ final class StateTable {
             .formatted(ownRows(), claim.number()));
   }
 
+  /** Whether the row that was appended for a source, or one that outranks it, is still there. */
+  boolean reaches(SourceId source, LogVersion version) {
+    return !read("SELECT 1 FROM %s AND source = %s AND partition = %s AND version >= toUInt256('%s') LIMIT 1"
+            .formatted(
+                ownRows(),
+                ClickHouseSql.literal(source.name()),
+                source.partition(),
+                version.number()))
+        .isEmpty();
+  }
+
   Map<SourceId, SourceState> states() {
     return latest("state", SourceState.class);
   }

@@ -31,15 +31,11 @@ public interface Backup {
         store instanceof ClickHouseFixture
             ? "CREATE TABLE %s ENGINE = Log AS SELECT * FROM %s"
             : "CREATE TABLE %s AS SELECT * FROM %s";
-    tables.forEach(
-        table ->
-            store.execute(create.formatted("backup_" + table, table)));
+    tables.forEach(table -> store.execute(create.formatted("backup_" + table, table)));
     return () -> {
       for (String table : tables) {
         store.emptyTable(table);
-        store.execute(
-            "INSERT INTO %s SELECT * FROM %s"
-                .formatted(table, "backup_" + table));
+        store.execute("INSERT INTO %s SELECT * FROM %s".formatted(table, "backup_" + table));
         store.dropTable("backup_" + table);
       }
       if (!hadState) {
