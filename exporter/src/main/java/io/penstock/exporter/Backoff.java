@@ -24,8 +24,12 @@ public final class Backoff {
   public Duration after(OutageException outage, int retries) {
     if (retries == limit) {
       throw new FatalException(
-          "Gave up after %s retries (%s). %s"
-              .formatted(retries, ExportSettings.RETRIES, Secrets.hide(outage.getMessage())),
+          outage
+              .explanation()
+              .map(
+                  why ->
+                      "Gave up after %s retries (%s). %s"
+                          .formatted(retries, ExportSettings.RETRIES, Secrets.hide(why))),
           outage);
     }
     return Duration.ofMillis(Math.min(LONGEST_MILLIS, FIRST_MILLIS << Math.min(retries, 10)));

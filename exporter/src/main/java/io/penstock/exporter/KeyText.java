@@ -44,9 +44,9 @@ final class KeyText {
         return values;
       }
     } catch (IOException e) {
-      throw new IllegalArgumentException(array + " is not JSON", e);
+      throw new IllegalArgumentException("its key is not JSON", e);
     }
-    throw new IllegalArgumentException(array + " is not a JSON array of values");
+    throw new IllegalArgumentException("its key is not a JSON array of values");
   }
 
   void write(Row row, ByteSink out) {

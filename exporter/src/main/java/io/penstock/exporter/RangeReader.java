@@ -7,6 +7,7 @@ import io.penstock.core.export.Scan;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,10 +86,13 @@ final class RangeReader {
         encoder.encode(row, batch);
       } catch (BadRowException e) {
         throw cannotEncode(
-            e, order, place, "Mend the row, or name the column in " + ExportSettings.TEXT_COLUMNS);
+            e.explanation(),
+            order,
+            place,
+            "Fix the row, or name the column in " + ExportSettings.TEXT_COLUMNS);
       } catch (RecordEncoder.TooLargeException e) {
         throw cannotEncode(
-            e,
+            Reason.plain(String.valueOf(e.getMessage())),
             order,
             place,
             "Raise that, or leave the row or its large column out with filter or fields.whitelist");
@@ -107,8 +111,9 @@ final class RangeReader {
     List<String> after = KeyText.parse(position.after());
     if (after.size() > order.size()) {
       throw new FatalException(
-          "The stored position %s has more values than the order of %s has columns. Mend it, or %s."
-              .formatted(position.after(), range.feed().selection(), options.howToReset()));
+          Reason.of(
+              "The stored position %s has more values than the order of %s has columns. Fix it, or %s.",
+              position.after(), source(), Reason.plain(options.howToReset())));
     }
     Scan.Span span =
         after.isEmpty()
@@ -133,25 +138,34 @@ final class RangeReader {
 
   private FatalException cannotResume(List<String> order) {
     return new FatalException(
-        ("Cannot resume the export of %s: it has no unique order, and the %s rows exported%s no"
+        Reason.of(
+            "Cannot resume the export of %s: it has no unique order, and the %s rows exported%s no"
                 + " longer come first, unchanged. Going on could repeat or skip rows. To export it"
-                + " all again, %s. A primary key prevents this.")
-            .formatted(
-                range.feed().selection(),
-                position.tied(),
-                order.isEmpty() ? "" : " at " + order + " = " + position.after(),
-                options.howToReset()));
+                + " all again, %s. A primary key prevents this.",
+            source(),
+            Reason.plain(Long.toString(position.tied())),
+            order.isEmpty() ? Reason.plain("") : Reason.of(" at %s", key(order, position.after())),
+            Reason.plain(options.howToReset())));
   }
 
   private FatalException cannotEncode(
-      RuntimeException e, List<String> order, ByteSink place, String remedy) {
-    String text = place.text();
+      Reason why, List<String> order, ByteSink place, String remedy) {
     return new FatalException(
-        "Cannot export %s of %s: %s. %s."
-            .formatted(
-                order.isEmpty() ? "a row" : "the row " + order + " = " + text,
-                range.feed().selection(),
-                e.getMessage(),
-                remedy));
+        Reason.of(
+            "Cannot export %s of %s: %s. %s.",
+            order.isEmpty()
+                ? Reason.plain("a row")
+                : Reason.of("the row %s", key(order, place.text())),
+            source(),
+            why,
+            Reason.plain(remedy)));
+  }
+
+  private Reason source() {
+    return Reason.plain(range.feed().selection().toString());
+  }
+
+  private static Reason key(List<String> columns, String values) {
+    return Reason.of("%s = %s", Reason.plain(columns.toString()), values);
   }
 }

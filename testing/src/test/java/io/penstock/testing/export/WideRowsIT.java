@@ -80,6 +80,8 @@ class WideRowsIT {
           "INSERT INTO t VALUES (1, ''), (7, " + large + ")");
 
       assertThat(source.set("value.format", format).set("record.max.bytes", 1000).runUntilFailure())
+          .contains("[id] = [hidden]");
+      assertThat(source.set("errors.log.include.messages", true).runUntilFailure())
           .contains("[id] = [7]", "record.max.bytes allows (1000)", "fields.whitelist");
       source.set("record.max.bytes", 3000).start().awaitExactly(2);
     }

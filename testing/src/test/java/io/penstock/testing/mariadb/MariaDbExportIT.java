@@ -58,7 +58,7 @@ class MariaDbExportIT extends ExportScenario<MariaDbFixture> {
   @Test
   void stopsAtAZeroDateAndNamesTheRemedy() {
     store.execute("CREATE TABLE t (d DATE)", "INSERT INTO t VALUES ('0000-00-00')");
-    assertThat(source.runUntilFailure())
+    assertThat(source.set("errors.log.include.messages", true).runUntilFailure())
         .contains("column \"d\"", "0000-00-00", "casts the column to text");
     source.query("SELECT CAST(d AS CHAR) AS d FROM t").start().awaitExactly(1);
     assertThat(json()).containsExactly("{'d':'0000-00-00'}");

@@ -130,7 +130,7 @@ class WorkerExportIT {
     ObjectNode offset = (ObjectNode) offsets.at("/offsets/0/offset");
     offset.put("done", false).put("after", "two");
     assertThatThrownBy(() -> rest.alterOffsets(name, offsets))
-        .hasMessageContaining("two is not JSON");
+        .hasMessageContaining("its key is not JSON");
     offset.put("after", "[2]");
     rest.alterOffsets(name, offsets);
     rest.resume(name);
