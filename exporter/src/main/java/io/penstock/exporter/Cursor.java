@@ -19,10 +19,12 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
+import java.util.Optional;
 
 /** One look at a cursor column, on one connection. */
 final class Cursor {
-  private static final Duration UNGUARDED_DELAY = Duration.ofSeconds(10);
+  /** Covers the time from making a value to beginning the transaction that writes it. */
+  private static final Duration WRITERS_DELAY = Duration.ofSeconds(10);
 
   /** A server reads the clock for a transaction a moment before it shows that transaction. */
   private static final Duration CLOCK_MARGIN = Duration.ofMillis(250);
@@ -34,7 +36,7 @@ final class Cursor {
   private final DataType type;
   private final Duration delay;
 
-  /** Refuses a column on which rows are known to come late, unless the user has set a delay. */
+  /** Refuses a column on which rows could come late unseen, unless the user has set a delay. */
   Cursor(ExportJob job, Unloader unloader, Relation relation, Ordering ordering) {
     this.job = job;
     this.unloader = unloader;
@@ -42,13 +44,15 @@ final class Cursor {
     column = ordering.columns().get(0);
     type = relation.field(column).type();
     CursorColumn facts = unloader.inspectCursor(relation, column);
-    if (facts.hazard() != null && job.settings.delay().orElse(Duration.ZERO).isZero()) {
-      throw FatalException.ofSetting(
-          ExportSettings.DELAY,
-          "Following \"%s\" of %s could skip rows: %s. Change that, or set %s to the longest that a row can be late."
-              .formatted(column, relation.selection(), facts.hazard(), ExportSettings.DELAY));
+    Optional<Duration> chosen = job.settings.delay();
+    if (facts instanceof CursorColumn.WritersUnseen unseen && chosen.isEmpty()) {
+      throw delayNeeded(unseen.reason());
     }
-    if (facts.guarded() && job.mode.hasTime() && !showsAge()) {
+    if (facts instanceof CursorColumn.KnownLate late && chosen.orElse(Duration.ZERO).isZero()) {
+      throw delayNeeded(late.reason());
+    }
+    boolean filledByServer = facts instanceof CursorColumn.FilledByServer;
+    if (filledByServer && job.mode.hasTime() && !showsAge()) {
       throw FatalException.ofSetting(
           Conversions.TIMEZONE,
           ("Following \"%s\" of %s could skip rows when clocks go back: it holds its writers' local"
@@ -56,7 +60,7 @@ final class Cursor {
               .formatted(column, relation.selection(), Conversions.TIMEZONE));
     }
     Duration margin = job.mode.hasTime() ? CLOCK_MARGIN : Duration.ZERO;
-    delay = job.settings.delay().orElse(facts.guarded() ? margin : UNGUARDED_DELAY);
+    delay = chosen.orElse(filledByServer ? margin : WRITERS_DELAY);
   }
 
   List<String> start() {
@@ -86,9 +90,25 @@ final class Cursor {
 
   /** A bound under which the clock, as it was that long ago, could no longer stamp a row. */
   List<String> ceiling(Duration ago) {
-    return job.mode.hasTime()
-        ? List.of(timeBelow(unloader.clock().minus(ago), type, job.zone))
-        : List.of();
+    if (!job.mode.hasTime()) {
+      return List.of();
+    }
+    Instant then = unloader.clock().minus(ago);
+    List<String> ceiling = List.of(timeBelow(then, type, job.zone));
+    return showsAge() ? ceiling : belowRepeatedHour(ceiling, RepeatedHours.at(then));
+  }
+
+  /** The newest time may be from a zone whose clocks are about to show that hour again. */
+  private List<String> belowRepeatedHour(List<String> ceiling, RepeatedHours hours) {
+    if (hours.transitions().isEmpty()) {
+      return ceiling;
+    }
+    return highest(Scan.Span.between(List.of(), ceiling)).stream()
+        .filter(newest -> !newest.endsWith("infinity"))
+        .flatMap(newest -> hours.startOfHourWith(LocalDateTime.parse(newest)).stream())
+        .map(start -> List.of(spell(start.minusNanos(tickNanos(type)), type)))
+        .findFirst()
+        .orElse(ceiling);
   }
 
   /** The highest value in the span, or nothing. */
@@ -123,6 +143,14 @@ final class Cursor {
     LocalDateTime cut = time.minusNanos(time.get(ChronoField.NANO_OF_SECOND) % tickNanos(type));
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(cut)
         + (type.kind() == TypeKind.INSTANT ? "Z" : "");
+  }
+
+  private FatalException delayNeeded(String reason) {
+    return FatalException.ofSetting(
+        ExportSettings.DELAY,
+        ("Following \"%s\" of %s could skip rows, because %s. Set %s to the longest time that a"
+                + " writer can take from making a value to committing its row.")
+            .formatted(column, relation.selection(), reason, ExportSettings.DELAY));
   }
 
   private static long tickNanos(DataType type) {

@@ -3,6 +3,7 @@ package io.penstock.exporter;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.failure.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ public final class Export implements AutoCloseable {
                             metrics.watch(new Horizon(job, feed, !options.keepsFollowing())),
                             new AtomicInteger()));
             RangeReader reader = new RangeReader(job, options, range, position, queue);
-            tasks.add(new RangeTask(job, options.keepsFollowing(), range, table, reader));
+            tasks.add(new RangeTask(job, options, range, table, reader));
           }
         });
     unfinished.set(tasks.size());
@@ -74,7 +75,7 @@ public final class Export implements AutoCloseable {
       throw known;
     }
     if (failed != null) {
-      throw new FatalException("A reader failed: " + failed, failed);
+      throw new FatalException(Reason.of("A reader failed: %s", Reason.from(failed)), failed);
     }
     return queue.poll(wait);
   }

@@ -93,7 +93,8 @@ public final class ExportJob {
       return true;
     }
     CursorColumn cursor = unloader.inspectCursor(relation, ordering.columns().get(0));
-    return cursor.guarded() || settings.delay().filter(delay -> !delay.isZero()).isPresent();
+    return cursor instanceof CursorColumn.FilledByServer
+        || settings.delay().filter(delay -> !delay.isZero()).isPresent();
   }
 
   private void refuseUnless(boolean applies, String key) {

@@ -138,8 +138,9 @@ public record ExportSettings(Settings all) {
             null,
             SettingGroup.unsetOr(atLeast(0)),
             "How late a row may come, for any kind of cursor, beyond the open transactions that the"
-                + " store shows. By default 0 for a PostgreSQL column that a sequence fills,"
-                + " 250 for one that the server's clock fills, and otherwise 10000.")
+                + " store shows. It must be set if the store shows none. Otherwise the default is 0"
+                + " for a PostgreSQL column that a sequence fills, 250 for one that the server's"
+                + " clock fills, and 10000 for any other.")
         .add(
             VALIDATE_NON_NULL,
             ConfigDef.Type.BOOLEAN,

@@ -29,7 +29,7 @@ final class Horizon {
     DELAYED,
     AWAITING_RUNNING,
     /** A running transaction may have become one of these, so they are listed afterwards. */
-    AWAITING_PREPARED,
+    AWAITING_UNCOMMITTED,
     SETTLED
   }
 
@@ -69,12 +69,12 @@ final class Horizon {
       stage = Stage.AWAITING_RUNNING;
     } else if (stage == Stage.AWAITING_RUNNING) {
       awaited.retainAll(unloader.runningTransactions());
-    } else if (stage == Stage.AWAITING_PREPARED) {
-      awaited.retainAll(unloader.preparedTransactions());
+    } else if (stage == Stage.AWAITING_UNCOMMITTED) {
+      awaited.retainAll(unloader.uncommittedTransactions());
     }
     if (stage == Stage.AWAITING_RUNNING && awaited.isEmpty()) {
-      awaited.addAll(unloader.preparedTransactions());
-      stage = Stage.AWAITING_PREPARED;
+      awaited.addAll(unloader.uncommittedTransactions());
+      stage = Stage.AWAITING_UNCOMMITTED;
     }
     awaitedCount = awaited.size();
     if (!awaited.isEmpty()) {
@@ -145,10 +145,9 @@ final class Horizon {
         cursor.highest(Scan.Span.between(cursor.ceiling(FAR_AHEAD.negated()), List.of()));
     if (!future.isEmpty()) {
       LOG.warn(
-          "There are rows in {} dated up to {}, which wait until the server's clock gets there. If"
+          "There are rows in {} dated in the future, which wait until the server's clock gets there. If"
               + " the column holds local times, set db.timezone.",
-          feed.selection(),
-          future.get(0));
+          feed.selection());
     }
   }
 

@@ -14,18 +14,20 @@ final class RangeTask {
   record Table(Horizon horizon, AtomicInteger unfinishedBounded) {}
 
   private final ExportJob job;
-  private final boolean keepsFollowing;
+  private final RunOptions options;
   private final Range range;
   private final Table table;
   private final RangeReader reader;
+  private final CounterRestarts restarts;
   private List<String> readThrough = List.of();
 
-  RangeTask(ExportJob job, boolean keepsFollowing, Range range, Table table, RangeReader reader) {
+  RangeTask(ExportJob job, RunOptions options, Range range, Table table, RangeReader reader) {
     this.job = job;
-    this.keepsFollowing = keepsFollowing;
+    this.options = options;
     this.range = range;
     this.table = table;
     this.reader = reader;
+    restarts = new CounterRestarts(range, options.howToReset());
     if (!range.plan().follows(range.number())) {
       table.unfinishedBounded().incrementAndGet();
     }
@@ -69,6 +71,9 @@ final class RangeTask {
       return Optional.of(wait);
     }
     List<String> limit = table.horizon().limit();
+    if (!job.mode.hasTime()) {
+      restarts.check(unloader, limit, reader.position());
+    }
     if (!limit.isEmpty() && !limit.equals(readThrough)) {
       if (!reader.read(unloader, limit, disconnect)) {
         return Optional.of(Duration.ZERO);
@@ -76,6 +81,6 @@ final class RangeTask {
       readThrough = limit;
     }
     table.horizon().renew();
-    return keepsFollowing ? Optional.of(job.settings.pollInterval()) : Optional.empty();
+    return options.keepsFollowing() ? Optional.of(job.settings.pollInterval()) : Optional.empty();
   }
 }

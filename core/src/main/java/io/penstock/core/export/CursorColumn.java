@@ -1,14 +1,19 @@
 package io.penstock.core.export;
 
-import org.jspecify.annotations.Nullable;
+/** What a store knows about rows that may still commit behind a cursor column's highest value. */
+public sealed interface CursorColumn {
+  /**
+   * The server makes each value inside a transaction that {@link Unloader#runningTransactions}
+   * shows, so no delay is needed.
+   */
+  record FilledByServer() implements CursorColumn {}
 
-/**
- * What a store knows of how a cursor column gets its values.
- *
- * @param guarded whether a row with a low value can only come from a transaction that {@link
- *     Unloader#runningTransactions} showed, so that no delay is needed
- * @param hazard why rows are known to come late in ways that the store cannot show, or null
- */
-public record CursorColumn(boolean guarded, @Nullable String hazard) {
-  public static final CursorColumn UNGUARDED = new CursorColumn(false, null);
+  /** Open transactions are shown, but a writer may make its value just before it begins one. */
+  record FilledByWriters() implements CursorColumn {}
+
+  /** Open transactions cannot all be seen, so only the user knows how late a row can be. */
+  record WritersUnseen(String reason) implements CursorColumn {}
+
+  /** Rows are known to come late in ways that the store cannot show, so a delay of 0 is wrong. */
+  record KnownLate(String reason) implements CursorColumn {}
 }

@@ -1,8 +1,10 @@
 package io.penstock.core.export;
 
 import io.penstock.core.failure.FatalException;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -24,7 +26,12 @@ public interface Unloader extends AutoCloseable {
   Instant clock();
 
   default CursorColumn inspectCursor(Relation relation, String column) {
-    return CursorColumn.UNGUARDED;
+    return new CursorColumn.WritersUnseen("the database does not show its open transactions");
+  }
+
+  /** The last value of the sequence or counter that fills a column, if the store shows one. */
+  default Optional<BigInteger> lastIssuedValue(Relation relation, String column) {
+    return Optional.empty();
   }
 
   /** Names the open transactions that may write, whether or not they have, if the store can. */
@@ -32,8 +39,11 @@ public interface Unloader extends AutoCloseable {
     return Set.of();
   }
 
-  /** Names those that have stopped running and wait for the second phase of their commit. */
-  default Set<String> preparedTransactions() {
+  /**
+   * Names those that a running one may have turned into, such as prepared transactions. They are
+   * listed once the running ones have ended.
+   */
+  default Set<String> uncommittedTransactions() {
     return Set.of();
   }
 

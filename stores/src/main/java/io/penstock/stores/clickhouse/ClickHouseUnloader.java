@@ -2,6 +2,7 @@ package io.penstock.stores.clickhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.core.config.Settings;
+import io.penstock.core.export.CursorColumn;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
@@ -16,6 +17,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads compressed binary results, with one request for each. */
 final class ClickHouseUnloader implements Unloader {
@@ -26,6 +29,9 @@ final class ClickHouseUnloader implements Unloader {
          WHERE %1$s AND default_kind != 'EPHEMERAL') AS columns
       FROM system.tables WHERE %1$s
       """;
+
+  private static final String RUNNING_INSERTS =
+      "SELECT query_id FROM system.processes WHERE query_kind IN ('Insert', 'AsyncInsertFlush')";
 
   /** The user's SQL cannot write, and its result is neither partial nor stale. */
   private static final Map<String, String> WHOLE_AND_HARMLESS =
@@ -89,6 +95,29 @@ final class ClickHouseUnloader implements Unloader {
   }
 
   @Override
+  public CursorColumn inspectCursor(Relation relation, String column) {
+    String engine = ((ClickHouseRelation) relation).engine().name();
+    if (!engine.matches("(?!Replicated|Shared).*MergeTree")) {
+      return new CursorColumn.WritersUnseen(
+          "its rows may come from other servers, whose running inserts cannot be seen");
+    }
+    return showsInserts()
+        ? new CursorColumn.FilledByWriters()
+        : new CursorColumn.WritersUnseen(
+            "the user cannot see running inserts without the grant SELECT ON system.processes");
+  }
+
+  @Override
+  public Set<String> runningTransactions() {
+    if (!showsInserts()) {
+      return Set.of();
+    }
+    return http.query(RUNNING_INSERTS).stream()
+        .map(row -> "query " + row.path("query_id").asText())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
   public void abort() {
     http.abort();
   }
@@ -96,6 +125,11 @@ final class ClickHouseUnloader implements Unloader {
   @Override
   public void close() {
     http.abort();
+  }
+
+  private boolean showsInserts() {
+    return http.query("CHECK GRANT SELECT ON system.processes").get(0).elements().next().asInt()
+        == 1;
   }
 
   private ClickHouseRelation describeTable(Selection selection, TableName name) {

@@ -2,6 +2,7 @@ package io.penstock.stores.duckdb;
 
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
+import io.penstock.core.export.CursorColumn;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
@@ -106,6 +107,12 @@ final class DuckDbUnloader implements Unloader {
   @Override
   public Instant clock() {
     return Instant.now();
+  }
+
+  /** No other process can have the file open for writing, so none has a transaction open. */
+  @Override
+  public CursorColumn inspectCursor(Relation relation, String column) {
+    return new CursorColumn.FilledByWriters();
   }
 
   @Override

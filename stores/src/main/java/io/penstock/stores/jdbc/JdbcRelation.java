@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A table, view or query to export. How a database escapes text is not known, so each bound is a
@@ -123,17 +124,33 @@ record JdbcRelation(
   PreparedStatement prepare(Connection connection, Scan scan) throws SQLException {
     // Standard SQL has no random numbers, so a sample is all rows, which the planner thins out.
     boolean all = product == Product.OTHER && scan.rows() instanceof Scan.Sample;
-    String sql =
-        ScanSql.of(
-            this,
-            all
-                ? new Scan(
-                    scan.columns(),
-                    scan.order(),
-                    scan.nullColumns(),
-                    scan.span(),
-                    new Scan.All(false))
-                : scan);
+    Scan read =
+        all
+            ? new Scan(
+                scan.columns(), scan.order(), scan.nullColumns(), scan.span(), new Scan.All(false))
+            : scan;
+    return prepare(connection, ScanSql.of(this, read), scan);
+  }
+
+  /** Selects the bytes of each row's long values. It is for PostgreSQL and H2. */
+  PreparedStatement prepareWidths(Connection connection, Scan scan) throws SQLException {
+    String width =
+        scan.columns().stream()
+            .filter(name -> !BoundedFetches.isAlwaysSmall(field(name).type()))
+            .map(name -> " + COALESCE(OCTET_LENGTH(" + measurable(name) + "), 0)")
+            .collect(Collectors.joining("", "CAST(0 AS BIGINT)", ""));
+    return prepare(connection, ScanSql.select(width, this, scan), scan);
+  }
+
+  private String measurable(String name) {
+    JdbcType type = type(name);
+    return type.logical().kind() == TypeKind.BYTES || type.code() == Types.CLOB
+        ? output(name)
+        : "CAST(" + output(name) + " AS VARCHAR)";
+  }
+
+  private PreparedStatement prepare(Connection connection, String sql, Scan scan)
+      throws SQLException {
     PreparedStatement statement = connection.prepareStatement(MARK.matcher(sql).replaceAll("?"));
     Values values = product.newValues();
     Matcher marks = MARK.matcher(sql);

@@ -1,6 +1,7 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.core.config.Settings;
+import io.penstock.core.export.CursorColumn;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
@@ -11,10 +12,13 @@ import io.penstock.core.store.Column;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.stores.sql.FetchSizes;
+import io.penstock.stores.sql.PostgresTransactions;
 import io.penstock.stores.sql.ResultStream;
 import io.penstock.stores.sql.ScanSql;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SqlConnection;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -24,6 +28,8 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
@@ -32,9 +38,6 @@ import java.util.function.Supplier;
  * that.
  */
 final class JdbcUnloader implements Unloader {
-  /** Enough to hide a round trip. */
-  private static final int MOST_FETCH_ROWS = 1000;
-
   private static final int H2_TRIES = 10;
   private static final Duration H2_PAUSE = Duration.ofMillis(50);
 
@@ -113,13 +116,54 @@ final class JdbcUnloader implements Unloader {
                 connection,
                 session.errors(),
                 current.prepare(jdbc, scan),
-                MOST_FETCH_ROWS,
+                fetchSizes(jdbc, current, scan),
                 current,
                 scan.columns(),
                 name -> {
                   JdbcType type = current.type(name);
                   return (row, index, into) -> values.read(row, index, type, into);
                 }));
+  }
+
+  private FetchSizes fetchSizes(Connection jdbc, JdbcRelation relation, Scan scan)
+      throws SQLException {
+    if (session.product() == Product.SQLITE) {
+      return FetchSizes.ONE_ROW;
+    }
+    List<DataType> types =
+        scan.columns().stream().map(name -> relation.field(name).type()).toList();
+    return session.product().isFullFeatured()
+            && scan.rows() instanceof Scan.All
+            && BoundedFetches.mayBeWide(types)
+        ? BoundedFetches.byWidths(relation.prepareWidths(jdbc, scan))
+        : BoundedFetches.byTypes(types);
+  }
+
+  @Override
+  public CursorColumn inspectCursor(Relation relation, String column) {
+    return postgresTransactions()
+        .map(
+            shown ->
+                shown.isStandby()
+                    ? PostgresTransactions.ON_STANDBY
+                    : new CursorColumn.FilledByWriters())
+        .orElseGet(() -> Unloader.super.inspectCursor(relation, column));
+  }
+
+  @Override
+  public Set<String> runningTransactions() {
+    return postgresTransactions().map(PostgresTransactions::running).orElse(Set.of());
+  }
+
+  @Override
+  public Set<String> uncommittedTransactions() {
+    return postgresTransactions().map(PostgresTransactions::prepared).orElse(Set.of());
+  }
+
+  private Optional<PostgresTransactions> postgresTransactions() {
+    return session.product() == Product.POSTGRESQL
+        ? Optional.of(new PostgresTransactions(connection)).filter(PostgresTransactions::areShown)
+        : Optional.empty();
   }
 
   /**

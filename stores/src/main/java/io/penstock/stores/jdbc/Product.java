@@ -3,6 +3,7 @@ package io.penstock.stores.jdbc;
 import io.penstock.core.convert.StoreTraits;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.stores.sql.PostgresDriver;
+import io.penstock.stores.sql.PostgresTransactions;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -54,7 +55,10 @@ enum Product {
   Map<String, String> properties(StoreSettings settings, boolean loading) {
     Duration timeout = settings.timeout();
     return switch (this) {
-      case POSTGRESQL -> PostgresDriver.properties(timeout);
+      case POSTGRESQL ->
+          loading
+              ? PostgresDriver.properties(timeout)
+              : PostgresDriver.properties(timeout, PostgresTransactions.READER_NAME);
       case SQLITE ->
           Map.of(
               "busy_timeout", Long.toString(timeout.toMillis() / 2),

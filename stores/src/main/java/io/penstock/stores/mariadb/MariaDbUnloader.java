@@ -1,6 +1,7 @@
 package io.penstock.stores.mariadb;
 
 import io.penstock.core.config.Settings;
+import io.penstock.core.export.CursorColumn;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
@@ -9,9 +10,11 @@ import io.penstock.core.export.Unloader;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.stores.sql.FetchSizes;
 import io.penstock.stores.sql.ResultStream;
 import io.penstock.stores.sql.ScanSql;
 import io.penstock.stores.sql.SqlConnection;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -20,13 +23,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Reads streamed results, each in a read-only transaction of its own. */
 final class MariaDbUnloader implements Unloader {
-  /** Rows may be wide, and a fetch costs no round trip. */
-  private static final int FETCH_ROWS = 8;
-
   private static final int MAX_FRACTION_DIGITS = 6;
 
   /** Below this, counting is cheap and InnoDB's estimate is often stale. */
@@ -35,11 +37,13 @@ final class MariaDbUnloader implements Unloader {
   private final Session session;
   private final SqlConnection connection;
   private final MariaDbCatalog catalog;
+  private final OpenTransactions open;
 
   MariaDbUnloader(Settings settings) {
     session = Session.toRead(settings);
     connection = session.connection();
     catalog = new MariaDbCatalog(session);
+    open = new OpenTransactions(connection);
   }
 
   @Override
@@ -82,7 +86,7 @@ final class MariaDbUnloader implements Unloader {
                 connection,
                 MariaDbErrors.FAULTS,
                 jdbc.prepareStatement(ScanSql.of(current, scan)),
-                FETCH_ROWS,
+                FetchSizes.ONE_ROW,
                 current,
                 scan.columns(),
                 name ->
@@ -95,6 +99,42 @@ final class MariaDbUnloader implements Unloader {
     String sql = "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))";
     return Instant.EPOCH.plusNanos(
         TimeUnit.MICROSECONDS.toNanos(connection.query(sql, row -> row.getLong(1)).get(0)));
+  }
+
+  @Override
+  public CursorColumn inspectCursor(Relation relation, String column) {
+    return open.inspect();
+  }
+
+  /** MySQL's catalog may show a value that is a day old, so only MariaDB's is used. */
+  @Override
+  public Optional<BigInteger> lastIssuedValue(Relation relation, String column) {
+    TableName table = relation.selection().table();
+    if (table == null) {
+      return Optional.empty();
+    }
+    String sql =
+        """
+        SELECT AUTO_INCREMENT - 1 FROM information_schema.TABLES
+        WHERE TABLE_SCHEMA = COALESCE(?, DATABASE()) AND TABLE_NAME = ? AND AUTO_INCREMENT > 0
+          AND VERSION() LIKE '%MariaDB%' AND (TABLE_SCHEMA, TABLE_NAME) IN (
+            SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.COLUMNS
+            WHERE COLUMN_NAME = ? AND EXTRA LIKE '%auto_increment%')
+        """;
+    return connection
+        .query(sql, row -> new BigInteger(row.getString(1)), table.schema(), table.name(), column)
+        .stream()
+        .findFirst();
+  }
+
+  @Override
+  public Set<String> runningTransactions() {
+    return open.statements();
+  }
+
+  @Override
+  public Set<String> uncommittedTransactions() {
+    return open.transactions();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.penstock.stores.postgres;
 
+import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
@@ -161,7 +162,13 @@ final class BinaryReader {
     // The flag for nulls and the element type; then a size and a lower bound for each dimension.
     skip(2 * Integer.BYTES);
     int sizesAt = at;
-    skip(dimensions * 2 * Integer.BYTES);
+    for (int i = 0; i < dimensions; i++) {
+      skip(Integer.BYTES);
+      if (readInt() != 1) {
+        throw new BadRowException(
+            "an array's subscripts do not start at 1, which a list cannot say");
+      }
+    }
     readLevel(element, sizesAt, dimensions, into);
   }
 

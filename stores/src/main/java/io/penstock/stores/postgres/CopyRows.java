@@ -1,7 +1,9 @@
 package io.penstock.stores.postgres;
 
 import io.penstock.core.export.RowStream;
+import io.penstock.core.failure.BadRowException;
 import io.penstock.core.row.Row;
+import io.penstock.stores.sql.ScanSql;
 import java.sql.SQLException;
 import java.util.List;
 import org.postgresql.copy.CopyOut;
@@ -12,18 +14,23 @@ final class CopyRows implements RowStream {
 
   private final CopyOut copy;
   private final PostgresType[] types;
+  private final PostgresRelation relation;
+  private final List<String> columns;
   private final Runnable atEnd;
   private final BinaryReader reader = new BinaryReader();
   private boolean started;
 
-  CopyRows(CopyOut copy, List<PostgresType> types, Runnable atEnd) {
+  CopyRows(CopyOut copy, PostgresRelation relation, List<String> columns, Runnable atEnd) {
     this.copy = copy;
-    this.types = types.toArray(PostgresType[]::new);
+    this.types = columns.stream().map(relation::type).toArray(PostgresType[]::new);
+    this.relation = relation;
+    this.columns = columns;
     this.atEnd = atEnd;
   }
 
   @Override
   public boolean next(Row row) {
+    int column = 0;
     try {
       for (byte[] message; (message = copy.readFromCopy()) != null; ) {
         reader.open(message);
@@ -34,14 +41,16 @@ final class CopyRows implements RowStream {
         }
         // The trailer has -1 in place of the number of columns.
         if (reader.readShort() >= 0) {
-          for (int i = 0; i < types.length; i++) {
-            reader.read(types[i], row.value(i));
+          for (; column < types.length; column++) {
+            reader.read(types[column], row.value(column));
           }
           return true;
         }
       }
     } catch (SQLException e) {
       throw PostgresErrors.classifyRead(e);
+    } catch (BadRowException e) {
+      throw ScanSql.unreadable(relation.selection(), columns.get(column), e);
     }
     atEnd.run();
     return false;

@@ -2,43 +2,18 @@ package io.penstock.stores.postgres;
 
 import io.penstock.core.export.CursorColumn;
 import io.penstock.core.type.TypeKind;
+import io.penstock.stores.sql.PostgresTransactions;
 import io.penstock.stores.sql.SqlConnection;
+import java.math.BigInteger;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 
 /** What PostgreSQL shows, to any role, of rows that may yet commit behind a cursor. */
 final class LateCommits {
-  /** Our own reading connections, which are read-only and need not be waited for. */
-  static final String READER_NAME = "penstock export";
-
-  /**
-   * Every transaction locks its virtual id from its start, whereas it gets a real id only once it
-   * writes, and other roles' rows of pg_stat_activity hide their state. The columns used here are
-   * open to all. Autovacuum has no user.
-   */
-  private static final String RUNNING =
-      """
-      SELECT 'process ' || l.pid || ' (' || virtualxid || ')'
-      FROM pg_catalog.pg_locks l JOIN pg_catalog.pg_stat_activity a ON a.pid = l.pid
-      WHERE locktype = 'virtualxid' AND granted AND virtualxid = virtualtransaction
-        AND datname = pg_catalog.current_database() AND usesysid IS NOT NULL
-        AND l.pid <> pg_catalog.pg_backend_pid() AND application_name IS DISTINCT FROM ?
-      """;
-
-  private static final String PREPARED =
-      """
-      SELECT 'prepared transaction ' || transaction FROM pg_catalog.pg_prepared_xacts
-      WHERE database = pg_catalog.current_database()
-      """;
-
-  /**
-   * Whether each sequence that the column's default or identity draws on counts up in order. A
-   * longer step means that clients, such as Hibernate, hand out the values between.
-   */
+  /** Selects something of each sequence that the column's default or identity draws on. */
   private static final String SEQUENCES =
       """
-      SELECT seqcache = 1 AND seqincrement = 1 AND NOT seqcycle
-      FROM pg_catalog.pg_attribute, pg_catalog.pg_sequence
+      SELECT %s FROM pg_catalog.pg_attribute, pg_catalog.pg_sequence
       WHERE attrelid = ?::oid AND attname = ? AND seqrelid IN (
         SELECT refobjid FROM pg_catalog.pg_depend JOIN pg_catalog.pg_attrdef d ON d.oid = objid
         WHERE classid = 'pg_catalog.pg_attrdef'::regclass AND adrelid = attrelid AND adnum = attnum
@@ -47,6 +22,15 @@ final class LateCommits {
         WHERE classid = 'pg_catalog.pg_class'::regclass AND deptype = 'i'
           AND refobjid = attrelid AND refobjsubid = attnum)
       """;
+
+  /** A longer step means that clients, such as Hibernate, hand out the values between. */
+  private static final String COUNTS_IN_ORDER =
+      SEQUENCES.formatted("seqcache = 1 AND seqincrement = 1 AND NOT seqcycle");
+
+  private static final String LAST_VALUE =
+      SEQUENCES.formatted(
+          "CASE WHEN seqincrement = 1 AND pg_catalog.has_sequence_privilege(seqrelid, 'SELECT, USAGE')"
+              + " THEN pg_catalog.pg_sequence_last_value(seqrelid) END");
 
   private static final String DEFAULT =
       """
@@ -70,37 +54,40 @@ final class LateCommits {
     this.connection = connection;
   }
 
-  Set<String> running() {
-    return Set.copyOf(connection.query(RUNNING, row -> row.getString(1), READER_NAME));
-  }
-
-  Set<String> prepared() {
-    return Set.copyOf(connection.query(PREPARED, row -> row.getString(1)));
-  }
-
   CursorColumn inspect(PostgresRelation relation, String column) {
-    if (connection
-        .query("SELECT pg_catalog.pg_is_in_recovery()", row -> row.getBoolean(1))
-        .get(0)) {
-      return new CursorColumn(
-          false, "the server is a standby, which cannot see the primary's open transactions");
+    if (new PostgresTransactions(connection).isStandby()) {
+      return PostgresTransactions.ON_STANDBY;
     }
     int oid = relation.storedOid();
     if (oid != 0 && !connection.query(SUBSCRIBED, row -> true, oid, oid).isEmpty()) {
-      return new CursorColumn(
-          false,
+      return new CursorColumn.KnownLate(
           "a subscription fills the table, and the publisher's open transactions cannot be seen");
     }
+    boolean filledByServer;
     if (relation.field(column).type().kind() == TypeKind.INT) {
-      List<Boolean> inOrder = connection.query(SEQUENCES, row -> row.getBoolean(1), oid, column);
-      return inOrder.contains(false)
-          ? new CursorColumn(
-              false,
-              "its sequence has CACHE above 1, CYCLE or a step other than 1, and so can hand out a low"
-                  + " value after a higher one")
-          : new CursorColumn(!inOrder.isEmpty(), null);
+      List<Boolean> inOrder =
+          connection.query(COUNTS_IN_ORDER, row -> row.getBoolean(1), oid, column);
+      if (inOrder.contains(false)) {
+        return new CursorColumn.KnownLate(
+            "its sequence has CACHE above 1, CYCLE or a step other than 1, and so can hand out a low"
+                + " value after a higher one");
+      }
+      filledByServer = !inOrder.isEmpty();
+    } else {
+      List<String> defaults = connection.query(DEFAULT, row -> row.getString(1), oid, column);
+      filledByServer = defaults.stream().anyMatch(text -> text.matches(CLOCK));
     }
-    List<String> defaults = connection.query(DEFAULT, row -> row.getString(1), oid, column);
-    return new CursorColumn(defaults.stream().anyMatch(text -> text.matches(CLOCK)), null);
+    return filledByServer ? new CursorColumn.FilledByServer() : new CursorColumn.FilledByWriters();
+  }
+
+  /** Nothing unless the role may read the column's sequence. */
+  Optional<BigInteger> lastIssuedValue(PostgresRelation relation, String column) {
+    return connection
+        .query(
+            LAST_VALUE, row -> Optional.ofNullable(row.getString(1)), relation.storedOid(), column)
+        .stream()
+        .flatMap(Optional::stream)
+        .map(BigInteger::new)
+        .findFirst();
   }
 }

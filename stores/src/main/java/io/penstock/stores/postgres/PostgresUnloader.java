@@ -9,15 +9,18 @@ import io.penstock.core.export.Scan;
 import io.penstock.core.export.Selection;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.store.StoreSettings;
+import io.penstock.stores.sql.PostgresTransactions;
 import io.penstock.stores.sql.ScanSql;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +35,7 @@ final class PostgresUnloader implements Unloader {
   private final SqlConnection connection;
   private final PostgresRelations relations;
   private final LateCommits lateCommits;
+  private final PostgresTransactions transactions;
   private final String localSettings;
   private @Nullable String snapshot;
 
@@ -44,10 +48,11 @@ final class PostgresUnloader implements Unloader {
         SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0;
         SET LOCAL idle_in_transaction_session_timeout = 0
         """
-            .formatted(LateCommits.READER_NAME, Sql.timeZone(Conversions.zone(settings)));
+            .formatted(PostgresTransactions.READER_NAME, Sql.timeZone(Conversions.zone(settings)));
     connection = PostgresConnections.open(StoreSettings.from(settings));
     relations = new PostgresRelations(connection);
     lateCommits = new LateCommits(connection);
+    transactions = new PostgresTransactions(connection);
   }
 
   @Override
@@ -88,8 +93,7 @@ final class PostgresUnloader implements Unloader {
               .unwrap(PGConnection.class)
               .getCopyAPI()
               .copyOut("COPY (" + ScanSql.of(locked, scan) + ") TO STDOUT (FORMAT binary)");
-      return new CopyRows(
-          copy, scan.columns().stream().map(locked::type).toList(), connection::commit);
+      return new CopyRows(copy, locked, scan.columns(), connection::commit);
     } catch (SQLException e) {
       throw PostgresErrors.classifyRead(e);
     }
@@ -109,13 +113,18 @@ final class PostgresUnloader implements Unloader {
   }
 
   @Override
-  public Set<String> runningTransactions() {
-    return lateCommits.running();
+  public Optional<BigInteger> lastIssuedValue(Relation relation, String column) {
+    return lateCommits.lastIssuedValue((PostgresRelation) relation, column);
   }
 
   @Override
-  public Set<String> preparedTransactions() {
-    return lateCommits.prepared();
+  public Set<String> runningTransactions() {
+    return transactions.running();
+  }
+
+  @Override
+  public Set<String> uncommittedTransactions() {
+    return transactions.prepared();
   }
 
   @Override

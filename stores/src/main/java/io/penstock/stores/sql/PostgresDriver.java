@@ -34,9 +34,13 @@ public final class PostgresDriver {
 
   /** By default the driver waits for ever, for a login as for an answer. */
   public static Map<String, String> properties(Duration timeout) {
+    return properties(timeout, "penstock");
+  }
+
+  public static Map<String, String> properties(Duration timeout, String applicationName) {
     return Map.of(
         "ApplicationName",
-        "penstock",
+        applicationName,
         "tcpKeepAlive",
         "true",
         "socketTimeout",

@@ -3,8 +3,6 @@ package io.penstock.stores.sql;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import java.math.BigDecimal;
@@ -16,9 +14,6 @@ import java.util.function.Function;
 
 /** The rows of a query, fetched a few at a time. The open transaction ends with the last. */
 public final class ResultStream implements RowStream {
-  private static final int FIRST_FETCH_ROWS = 8;
-  private static final long FETCH_BYTES = 4 << 20;
-
   /**
    * Reads one column of the current row. A value that it cannot read is a {@link BadRowException}.
    */
@@ -33,8 +28,7 @@ public final class ResultStream implements RowStream {
   private final Reader[] readers;
   private final PreparedStatement statement;
   private final ResultSet result;
-  private final int mostFetchRows;
-  private int fetchRows;
+  private final FetchSizes fetchSizes;
   private int rowsLeftOfFetch;
   private long widestRow = 1;
 
@@ -43,7 +37,7 @@ public final class ResultStream implements RowStream {
       SqlConnection connection,
       Faults faults,
       PreparedStatement statement,
-      int mostFetchRows,
+      FetchSizes fetchSizes,
       Relation relation,
       List<String> columns,
       Function<String, Reader> readerOf)
@@ -54,10 +48,9 @@ public final class ResultStream implements RowStream {
     this.columns = columns;
     this.readers = columns.stream().map(readerOf).toArray(Reader[]::new);
     this.statement = statement;
-    this.mostFetchRows = mostFetchRows;
-    fetchRows = statement.getMaxRows() == 0 ? FIRST_FETCH_ROWS : 0;
-    rowsLeftOfFetch = fetchRows;
-    statement.setFetchSize(fetchRows);
+    this.fetchSizes = fetchSizes;
+    rowsLeftOfFetch = statement.getMaxRows() == 0 ? fetchSizes.next(0) : 0;
+    statement.setFetchSize(rowsLeftOfFetch);
     this.result = statement.executeQuery();
   }
 
@@ -76,6 +69,7 @@ public final class ResultStream implements RowStream {
     try {
       if (!result.next()) {
         statement.close();
+        fetchSizes.close();
         if (!connection.jdbc().getAutoCommit()) {
           connection.commit();
         }
@@ -89,25 +83,15 @@ public final class ResultStream implements RowStream {
     } catch (SQLException e) {
       throw faults.classify(e);
     } catch (BadRowException e) {
-      throw new FatalException(
-          Reason.of(
-              "Cannot export column \"%s\" of %s: %s. Fix the rows, or export a query that casts the column to text.",
-              Reason.plain(columns.get(column)),
-              Reason.plain(relation.selection().toString()),
-              e.reason()));
+      throw ScanSql.unreadable(relation.selection(), columns.get(column), e);
     }
   }
 
-  /** No type says how wide a row is, so fetches grow for as long as the rows turn out narrow. */
   private void sizeNextFetch(Row row) throws SQLException {
     widestRow = Math.max(widestRow, row.dataBytes(readers.length));
     if (--rowsLeftOfFetch == 0) {
-      fetchRows =
-          (int)
-              Math.max(
-                  1, Math.min(FETCH_BYTES / widestRow, Math.min(mostFetchRows, 4 * fetchRows)));
-      result.setFetchSize(fetchRows);
-      rowsLeftOfFetch = fetchRows;
+      rowsLeftOfFetch = fetchSizes.next(widestRow);
+      result.setFetchSize(rowsLeftOfFetch);
       widestRow = Math.max(1, widestRow / 2);
     }
   }

@@ -3,8 +3,10 @@ package io.penstock.stores.sql;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.Scan;
 import io.penstock.core.export.Selection;
+import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.Field;
 import java.math.BigDecimal;
@@ -46,6 +48,13 @@ public final class ScanSql {
   }
 
   public static String of(SqlRelation relation, Scan scan) {
+    String columns =
+        scan.columns().stream().map(relation::output).collect(Collectors.joining(", "));
+    return select(columns, relation, scan);
+  }
+
+  /** Selects something from the rows of a scan, in their order. */
+  public static String select(String what, SqlRelation relation, Scan scan) {
     List<String> sortKeys = scan.order().stream().map(relation::ascending).toList();
     List<String> conditions = conditions(relation, scan);
     String source = source(relation.selection(), relation::quote);
@@ -67,9 +76,9 @@ public final class ScanSql {
               .distinct()
               .toList();
     }
-    return scan.columns().stream()
-            .map(relation::output)
-            .collect(Collectors.joining(", ", "SELECT ", " FROM "))
+    return "SELECT "
+        + what
+        + " FROM "
         + source
         + where(conditions)
         + (sortKeys.isEmpty() ? "" : " ORDER BY " + String.join(", ", sortKeys))
@@ -98,7 +107,14 @@ public final class ScanSql {
   /** For a stored position, or a start that the user gave. */
   public static FatalException unfitBound(String column, String text) {
     return new FatalException(
-        "The position \"%s\" is no value of column \"%s\".".formatted(text, column));
+        Reason.of("The position \"%s\" is no value of column \"%s\".", text, Reason.plain(column)));
+  }
+
+  public static FatalException unreadable(Selection selection, String column, BadRowException e) {
+    return new FatalException(
+        Reason.of(
+            "Cannot export column \"%s\" of %s: %s. Fix the rows, or export a query that casts the column to text.",
+            Reason.plain(column), Reason.plain(selection.toString()), e.reason()));
   }
 
   public static FatalException missing(Selection selection) {

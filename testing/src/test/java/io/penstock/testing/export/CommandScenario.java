@@ -16,6 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.IsolationLevel;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +72,22 @@ abstract class CommandScenario {
             .formatted(width, rows),
         "ALTER TABLE t ADD PRIMARY KEY (id)",
         "ANALYZE t");
+  }
+
+  /** Points the runs at another store, and returns the option that chooses it. */
+  String exportFrom(Map<String, String> settings) {
+    options.putAll(
+        Map.of(
+            "--url",
+            settings.get("connection.url"),
+            "--user",
+            settings.getOrDefault("connection.user", "")));
+    password = settings.getOrDefault("connection.password", "");
+    drivers =
+        Stream.of(org.sqlite.JDBC.class, org.h2.Driver.class)
+            .map(driver -> driver.getProtectionDomain().getCodeSource().getLocation().getPath())
+            .collect(Collectors.joining(":"));
+    return "--set=store=" + settings.getOrDefault("store", "auto");
   }
 
   /** Runs the command inside this JVM, which is quicker. */

@@ -17,9 +17,7 @@ import io.penstock.testing.mariadb.MariaDbFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -127,18 +125,7 @@ class ExportKillIT extends CommandScenario {
   }
 
   private void assertResumesAfterAKill(Map<String, String> settings, int rows) {
-    options.putAll(
-        Map.of(
-            "--url",
-            settings.get("connection.url"),
-            "--user",
-            settings.getOrDefault("connection.user", "")));
-    password = settings.getOrDefault("connection.password", "");
-    drivers =
-        Stream.of(org.sqlite.JDBC.class, org.h2.Driver.class)
-            .map(driver -> driver.getProtectionDomain().getCodeSource().getLocation().getPath())
-            .collect(Collectors.joining(":"));
-    String choice = "--set=store=" + settings.getOrDefault("store", "auto");
+    String choice = exportFrom(settings);
     try (ChildProcess export = start("-Xmx128m", choice, "--max-rows-per-second=5000")) {
       freezeInATransactionBeyond(export, rows / 8);
     }

@@ -87,6 +87,15 @@ class PostgresExportTypesIT extends ExportScenario<PostgresFixture> {
   }
 
   @Test
+  void stopsAtAnArrayWhoseSubscriptsWouldBeLost() {
+    store.execute("CREATE TABLE t (a int[])", "INSERT INTO t VALUES ('[0:1]={5,6}')");
+
+    assertThat(source.runUntilFailure()).contains("column \"a\"", "subscripts", "casts");
+    source.query("SELECT a::text FROM t").start().awaitExactly(1);
+    assertThat(json()).containsExactly("{'a':'[0:1]={5,6}'}");
+  }
+
+  @Test
   void spellsOneByteCharactersAsTheServerDoes() {
     store.execute(
         "CREATE TABLE t (c \"char\" PRIMARY KEY)",
@@ -160,6 +169,7 @@ class PostgresExportTypesIT extends ExportScenario<PostgresFixture> {
   void stopsAtAValueThatTheFormatCannotHoldAndNamesTheRemedy() {
     store.execute(
         "CREATE TABLE t (id int PRIMARY KEY, b numeric(12,2))", "INSERT INTO t VALUES (7, 'NaN')");
+    source.set("errors.log.include.messages", true);
 
     assertThat(source.set("value.format", "connect").runUntilFailure())
         .contains("[id] = [7]", "column \"b\"", "NaN", "text.columns");

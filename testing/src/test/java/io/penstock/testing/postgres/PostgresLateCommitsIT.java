@@ -1,6 +1,7 @@
 package io.penstock.testing.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
@@ -192,6 +193,28 @@ class PostgresLateCommitsIT extends ExportScenario<PostgresFixture> {
 
     assertThat(source.declaresExactlyOnce()).isFalse();
     assertThat(source.set(DELAY, 60_000).declaresExactlyOnce()).isTrue();
+  }
+
+  @Test
+  void stopsWhenNewRowsComeBehindTheCursorButNotWhenTheNewestAreDeleted() {
+    follow("incrementing", "id serial PRIMARY KEY");
+    store.execute("INSERT INTO t SELECT FROM generate_series(1, 1000)");
+    source.awaitExactly(1000);
+    store.execute("DELETE FROM t WHERE id > 990");
+    source.assertIdle();
+    store.execute("TRUNCATE t RESTART IDENTITY");
+
+    assertThatThrownBy(
+            () ->
+                source.runUntil(
+                    "the task fails",
+                    () -> {
+                      store.execute(INSERT);
+                      source.assertIdle();
+                      return false;
+                    }))
+        .hasMessageContaining("counter was restarted");
+    assertThat(source.set(store.settings()).runUntilFailure()).contains("counter was restarted");
   }
 
   @Test
