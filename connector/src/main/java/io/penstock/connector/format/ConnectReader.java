@@ -11,6 +11,7 @@ import io.penstock.core.format.SchemalessRow;
 import io.penstock.core.format.SourceType;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Schema;
@@ -34,12 +35,31 @@ final class ConnectReader implements RowReader {
   @Override
   public void read(Payload payload, Consumer<Row> rows) {
     Object value = payload.value();
+    Schema schema = payload instanceof ConnectPayload converted ? converted.valueSchema() : null;
+    if (scalar == null && value instanceof List<?> list) {
+      boolean isTyped = schema != null && schema.type() == Schema.Type.ARRAY;
+      for (Object element : list) {
+        if (!(element instanceof Struct) && !(element instanceof Map)) {
+          throw new BadRowException("an element of the list is neither a struct nor a map");
+        }
+        readRecord(element, isTyped && schema != null ? schema.valueSchema() : null, rows);
+      }
+    } else {
+      readRecord(value, schema, rows);
+    }
+  }
+
+  @Override
+  public void deferNewFields() {
+    entries.deferNewFields();
+  }
+
+  private void readRecord(@Nullable Object value, @Nullable Schema schema, Consumer<Row> rows) {
     if (value instanceof Struct struct) {
       readStruct(struct);
       rows.accept(row);
       return;
     }
-    Schema schema = payload instanceof ConnectPayload converted ? converted.valueSchema() : null;
     if (!(value instanceof Map<?, ?> map)) {
       rows.accept(readScalar(value, schema));
       return;

@@ -21,6 +21,7 @@ public final class FieldNames {
   public static final int NONE = -1;
 
   private static final int MAX_NAME_BYTES = 1024;
+  private static final int MAX_BYTES_OF_CHAR = 3;
 
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
@@ -48,6 +49,13 @@ public final class FieldNames {
     return new BadRowException(name, "the record has this field twice");
   }
 
+  public static void checkLength(String name) {
+    if (name.length() > MAX_NAME_BYTES / MAX_BYTES_OF_CHAR
+        && name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
+      throw new BadRowException("a field name is longer than " + MAX_NAME_BYTES + " bytes");
+    }
+  }
+
   public List<String> list() {
     return names;
   }
@@ -62,7 +70,17 @@ public final class FieldNames {
     if (guess < names.size() && name.sliceEquals(utf8[guess])) {
       return guess;
     }
-    int index = indexOf(decode(name));
+    return lookUp(decode(name), previous);
+  }
+
+  /** Finds a name that came after the field {@code previous}. */
+  public int indexOf(String name, int previous) {
+    int guess = followers[previous + 1];
+    return guess < names.size() && name.equals(names.get(guess)) ? guess : lookUp(name, previous);
+  }
+
+  private int lookUp(String name, int previous) {
+    int index = indexOf(name);
     if (index != NONE) {
       followers[previous + 1] = index;
     }
@@ -79,10 +97,8 @@ public final class FieldNames {
 
   /** Adds a new name and returns its index. */
   public int add(String name) {
+    checkLength(name);
     byte[] bytes = name.getBytes(StandardCharsets.UTF_8);
-    if (bytes.length > MAX_NAME_BYTES) {
-      throw new BadRowException("a field name is longer than " + MAX_NAME_BYTES + " bytes");
-    }
     int index = names.size();
     if (indexes.putIfAbsent(name, index) != null) {
       throw repeated(name);

@@ -1,6 +1,8 @@
 package io.penstock.core.format;
 
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.format.nested.NestedReader;
+import io.penstock.core.format.nested.Nesting;
 import java.util.List;
 import java.util.function.Function;
 
@@ -22,6 +24,21 @@ public interface Format {
    */
   default RowReader scalarReader() {
     throw new FatalException("This format holds only rows, and cannot read keys or single values.");
+  }
+
+  /** This format with its rows taken from a nested member, flattened, or both. */
+  default Format nested(Nesting nesting) {
+    return new Format() {
+      @Override
+      public RowReader reader(List<String> columns) {
+        return new NestedReader(Format.this.reader(columns), nesting);
+      }
+
+      @Override
+      public RowReader scalarReader() {
+        return new NestedReader(Format.this.scalarReader(), nesting);
+      }
+    };
   }
 
   /** A format whose records name their fields; the flag says whether single values are taken. */

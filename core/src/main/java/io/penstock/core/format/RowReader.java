@@ -16,6 +16,12 @@ public interface RowReader {
   void read(Payload payload, Consumer<Row> rows);
 
   /**
+   * Allows the reader to hand over fields with new names as a row's {@linkplain Row#extras extras}.
+   * Only a consumer that looks at those may call it.
+   */
+  default void deferNewFields() {}
+
+  /**
    * Lets go of the messages read so far. A slot that later rows leave unused would otherwise keep
    * its whole message, and its nested values, for good.
    */

@@ -1,11 +1,15 @@
 package io.penstock.core.format;
 
+import io.penstock.core.failure.BadRowException;
 import io.penstock.core.json.JsonCursor;
+import io.penstock.core.row.ExtraFields;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A reader calls {@link #begin}, fills a slot for each field, and calls {@link #finish}. If a
  * slot is null, old names had to make room, and it reads the record again from {@link #begin}.
+ *
+ * <p>After {@link #deferNewFields}, a new name joins the shape only if the consumer asks for it, or
+ * in one of a few records. So names that recur get in, and ever-new names cost no new plans.
  */
 public final class SchemalessRow {
   /** Names that this many records have not used are dropped, once there are enough of them. */
@@ -24,13 +31,38 @@ public final class SchemalessRow {
   private final Row row = new Row();
   private final Value readName = new Value();
   private final long[] lastRecord = new long[Shape.MAX_FIELDS];
+  private final Function<String, BadRowException> repeated;
+  private final NamedValues deferred = new NamedValues();
+  private final ExtraFields extras = new Extras();
   private FieldNames names = new FieldNames(List.of());
   private boolean namesChanged;
   private boolean beganEmpty;
   private long record;
   private int previous;
 
+  private boolean defersNewFields;
+
+  /** What {@link #previous} was when the last field was deferred. */
+  private int deferredAfter;
+
+  public SchemalessRow() {
+    this(FieldNames::repeated);
+  }
+
+  /** With another fault for a name that comes twice in a record. */
+  public SchemalessRow(Function<String, BadRowException> repeated) {
+    this.repeated = repeated;
+  }
+
+  public void deferNewFields() {
+    defersNewFields = true;
+  }
+
   public void begin() {
+    if (deferred.size() > 0) {
+      deferred.clear();
+      row.extras(null);
+    }
     if (++record % REVIEW_INTERVAL == 0) {
       dropIdleNames();
     }
@@ -55,19 +87,21 @@ public final class SchemalessRow {
   }
 
   public @Nullable Value slot(String name) {
-    int index = names.indexOf(name);
+    int index = names.indexOf(name, previous);
     return index == FieldNames.NONE ? add(name) : claim(index);
   }
 
   /** The name of the slot that was handed out last. */
   public String currentName() {
-    return names.list().get(previous);
+    return deferred.size() > 0 && deferredAfter == previous
+        ? deferred.name(deferred.size() - 1)
+        : names.list().get(previous);
   }
 
   public Row finish() {
-    if (namesChanged) {
-      row.shape(Shape.undeclared(names.list()));
-      namesChanged = false;
+    updateShape();
+    if (deferred.size() > 0) {
+      row.extras(extras);
     }
     int count = names.list().size();
     for (int i = 0; i < count; i++) {
@@ -80,11 +114,19 @@ public final class SchemalessRow {
 
   public void release() {
     row.release();
+    deferred.release();
+  }
+
+  private void updateShape() {
+    if (namesChanged) {
+      row.shape(Shape.undeclared(names.list()));
+      namesChanged = false;
+    }
   }
 
   private Value claim(int index) {
     if (lastRecord[index] == record) {
-      throw FieldNames.repeated(names.list().get(index));
+      throw repeated.apply(names.list().get(index));
     }
     lastRecord[index] = record;
     previous = index;
@@ -92,13 +134,32 @@ public final class SchemalessRow {
   }
 
   private @Nullable Value add(String name) {
-    if (names.list().size() == Shape.MAX_FIELDS) {
+    if (names.list().size() + deferred.size() == Shape.MAX_FIELDS) {
       keepOnly(List.of());
       if (beganEmpty) {
         throw Shape.tooWide();
       }
       return null;
     }
+    return defersNewFields && !admitsNewNames() ? defer(name) : addToShape(name);
+  }
+
+  /** True for a reader's first records, and then ever more rarely. */
+  private boolean admitsNewNames() {
+    return Long.bitCount(record) == 1 || record % REVIEW_INTERVAL == 0;
+  }
+
+  private Value defer(String name) {
+    FieldNames.checkLength(name);
+    Value slot = deferred.add(name);
+    if (slot == null) {
+      throw repeated.apply(name);
+    }
+    deferredAfter = previous;
+    return slot;
+  }
+
+  private Value addToShape(String name) {
     int index = names.add(name);
     namesChanged = true;
     row.ensureSlots(index + 1);
@@ -120,5 +181,31 @@ public final class SchemalessRow {
   private void keepOnly(List<String> kept) {
     names = new FieldNames(kept);
     namesChanged = true;
+  }
+
+  private final class Extras implements ExtraFields {
+    @Override
+    public int size() {
+      return deferred.size();
+    }
+
+    @Override
+    public String name(int index) {
+      return deferred.name(index);
+    }
+
+    @Override
+    public Value value(int index) {
+      return deferred.value(index);
+    }
+
+    @Override
+    public void addToShape(Predicate<String> isNeeded) {
+      deferred.takeOut(isNeeded, SchemalessRow.this::addToShape);
+      updateShape();
+      if (deferred.size() == 0) {
+        row.extras(null);
+      }
+    }
   }
 }

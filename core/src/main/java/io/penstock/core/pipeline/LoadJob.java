@@ -2,7 +2,9 @@ package io.penstock.core.pipeline;
 
 import io.penstock.core.compression.CompressionSettings;
 import io.penstock.core.config.Settings;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.Format;
+import io.penstock.core.format.nested.Nesting;
 import io.penstock.core.history.HistorySettings;
 import io.penstock.core.metrics.LoadMetrics;
 import io.penstock.core.record.ReadRules;
@@ -18,6 +20,7 @@ public final class LoadJob {
   private final Settings settings;
   private final StoreProvider storeProvider;
 
+  private final Format messageFormat;
   private final Rulebook rulebook;
   private final ReferenceWaits referenceWaits;
   private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
@@ -42,7 +45,15 @@ public final class LoadJob {
     sizes = PipelineSettings.from(settings, storeProvider);
     pace = new Pace(storeSettings().timeout());
     referenceWaits = new ReferenceWaits(settings);
-    reading = adaptReading.apply(ReadRules.from(settings, storeProvider));
+    ReadRules asSent = adaptReading.apply(ReadRules.from(settings, storeProvider));
+    messageFormat = asSent.valueFormat();
+    Nesting nesting = Nesting.from(settings);
+    if (asSent.changeEvents().enabled() && !nesting.changesNothing()) {
+      throw FatalException.ofSetting(
+          nesting.flattens() ? Nesting.FLATTEN : Nesting.ROOT,
+          "It does not apply to change events. Use column.<name>.source to reach a nested field.");
+    }
+    reading = asSent.withValueFormat(nesting.applyTo(messageFormat));
     rulebook = new Rulebook(settings, storeProvider, reading.changeEvents().enabled());
   }
 
@@ -67,6 +78,7 @@ public final class LoadJob {
     ReferenceWaits.define(definition);
     StoreSettings.defineDelivery(definition);
     ReadRules.define(definition);
+    Nesting.define(definition);
     ErrorBudget.define(definition);
     PipelineSettings.define(definition);
     SourceScheduler.define(definition);
@@ -83,6 +95,12 @@ public final class LoadJob {
     return StoreSettings.from(settings);
   }
 
+  /** Reads values as they were sent, with no root and no flattening. */
+  public Format messageFormat() {
+    return messageFormat;
+  }
+
+  /** Reads values into the rows that are loaded. */
   public Format valueFormat() {
     return reading.valueFormat();
   }

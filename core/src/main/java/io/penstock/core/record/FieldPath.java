@@ -52,7 +52,7 @@ final class FieldPath {
     Field field = top < 0 ? null : shape.declaration(top);
     DataType type = field == null ? null : field.type();
     for (String name : names.subList(1, names.size())) {
-      type = type == null ? null : memberType(type, name);
+      type = type == null ? null : type.memberType(name);
     }
     return type;
   }
@@ -64,28 +64,13 @@ final class FieldPath {
         .anyMatch(type -> type != null && type.kind() == TypeKind.MAP);
   }
 
-  private static @Nullable DataType memberType(DataType type, String name) {
-    if (type.kind() == TypeKind.MAP) {
-      return type.fields().get(1).type();
-    }
-    return type.fields().stream()
-        .filter(field -> type.kind() == TypeKind.STRUCT && field.name().equals(name))
-        .map(Field::type)
-        .findFirst()
-        .orElse(null);
-  }
-
   private Value entryOf(Value container, byte[] name) {
     Value map = container;
     if (map.kind() == ValueKind.JSON) {
       json.read(map.bytes(), map.offset(), map.length(), expanded);
       map = expanded;
     }
-    for (int i = 0; map.kind() == ValueKind.MAP && i < map.size(); i += 2) {
-      if (map.child(i).kind() == ValueKind.TEXT && map.child(i).sliceEquals(name)) {
-        return map.child(i + 1);
-      }
-    }
-    return absent;
+    Value entry = map.entry(name);
+    return entry == null ? absent : entry;
   }
 }

@@ -2,12 +2,16 @@ package io.penstock.core.row;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A reusable row: a {@link Shape} and one {@link Value} for each of its fields. */
 public final class Row {
   private Shape shape = Shape.undeclared(List.of());
   private Operation operation = Operation.PUT;
   private Value[] values = {};
+  private @Nullable ExtraFields extras;
+  private @Nullable Supplier<Row> message;
 
   public Shape shape() {
     return shape;
@@ -48,6 +52,27 @@ public final class Row {
     for (Value value : values) {
       value.release();
     }
+  }
+
+  /** The fields that the shape leaves out, or null if there are none. */
+  public @Nullable ExtraFields extras() {
+    return extras;
+  }
+
+  public void extras(@Nullable ExtraFields newExtras) {
+    extras = newExtras;
+  }
+
+  /**
+   * The record as it was sent: this row, unless it was flattened or taken from a nested member. A
+   * list of rows is replaced there by this row's element. The call may parse the record again.
+   */
+  public Row message() {
+    return message == null ? this : message.get();
+  }
+
+  public void message(Supplier<Row> supplier) {
+    message = supplier;
   }
 
   public Operation operation() {

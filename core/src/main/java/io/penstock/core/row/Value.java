@@ -8,6 +8,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable slot for one value. A format fills it, a conversion rewrites it in place to suit the
@@ -336,6 +337,16 @@ public final class Value {
 
   public Value child(int index) {
     return children[index];
+  }
+
+  /** The value of a map's entry with this text as its key, or null if there is no such thing. */
+  public @Nullable Value entry(byte[] key) {
+    for (int i = 0; kind == ValueKind.MAP && i < size; i += 2) {
+      if (children[i].kind == ValueKind.TEXT && children[i].sliceEquals(key)) {
+        return children[i + 1];
+      }
+    }
+    return null;
   }
 
   public long dataBytes() {

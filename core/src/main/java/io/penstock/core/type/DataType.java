@@ -1,6 +1,7 @@
 package io.penstock.core.type;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one logical type to which catalogs, schemas and inference all map.
@@ -114,6 +115,18 @@ public record DataType(
   /** The element type of a list or an array. */
   public DataType element() {
     return fields.get(0).type();
+  }
+
+  /** The type of a struct's field of this name or of a map's values, else null. */
+  public @Nullable DataType memberType(String name) {
+    if (kind == TypeKind.MAP) {
+      return fields.get(1).type();
+    }
+    return fields.stream()
+        .filter(field -> kind == TypeKind.STRUCT && field.name().equals(name))
+        .map(Field::type)
+        .findFirst()
+        .orElse(null);
   }
 
   private static DataType of(TypeKind kind, int size, int scale) {

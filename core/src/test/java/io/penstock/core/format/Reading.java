@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.config.Settings;
+import io.penstock.core.format.nested.Nesting;
 import io.penstock.core.json.JsonValueWriter;
+import io.penstock.core.row.ExtraFields;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.Value;
@@ -29,13 +31,19 @@ public final class Reading {
   private Shape shape;
 
   public Reading(String format, List<String> columns, String... settings) {
-    reader = provider(format).open(settings(format, settings)).reader(columns);
+    Settings parsed = settings(format, settings);
+    reader = Nesting.from(parsed).applyTo(provider(format).open(parsed)).reader(columns);
+  }
+
+  public Reading(RowReader reader) {
+    this.reader = reader;
   }
 
   /** Settings of a format, from {@code key=value} lines. */
   public static Settings settings(String format, String... lines) {
     ConfigDef definition = new ConfigDef();
     provider(format).define(definition);
+    Nesting.define(definition);
     Map<String, String> values = new HashMap<>();
     for (String line : lines) {
       values.put(line.substring(0, line.indexOf('=')), line.substring(line.indexOf('=') + 1));
@@ -80,6 +88,10 @@ public final class Reading {
         fields.put(shape.names().get(i), value.kind() + " " + json(value));
       }
       value.setText("left by the consumer");
+    }
+    ExtraFields extras = row.extras();
+    for (int i = 0; extras != null && i < extras.size(); i++) {
+      fields.put(extras.name(i), extras.value(i).kind() + " " + json(extras.value(i)));
     }
     return fields;
   }

@@ -6,6 +6,7 @@ import io.penstock.core.format.Format;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
+import io.penstock.core.format.nested.Nesting;
 import io.penstock.core.row.Row;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +27,27 @@ public record Forms(Format usual) implements Format {
     return new Switch(Format::scalarReader);
   }
 
+  @Override
+  public Format nested(Nesting nesting) {
+    return new Format() {
+      @Override
+      public RowReader reader(List<String> columns) {
+        return new Switch(format -> format.nested(nesting).reader(columns));
+      }
+
+      @Override
+      public RowReader scalarReader() {
+        return new Switch(format -> format.nested(nesting).scalarReader());
+      }
+    };
+  }
+
   private final class Switch implements RowReader {
     private final Function<Format, RowReader> newReader;
     private final Map<Format, RowReader> readers = new RecentlyUsed<>();
     private @Nullable Form form;
     private @Nullable RowReader reader;
+    private boolean defersNewFields;
 
     Switch(Function<Format, RowReader> newReader) {
       this.newReader = newReader;
@@ -52,8 +69,16 @@ public record Forms(Format usual) implements Format {
             readers.computeIfAbsent(
                 Objects.requireNonNullElse(record.form().format(), usual), newReader);
         form = record.form();
+        if (defersNewFields) {
+          reader.deferNewFields();
+        }
       }
       reader.read(record, rows);
+    }
+
+    @Override
+    public void deferNewFields() {
+      defersNewFields = true;
     }
   }
 }

@@ -58,7 +58,7 @@ final class RejectsFile implements AutoCloseable {
     this.isDryRun = isDryRun;
     quote = job.settings().getString("csv.quote");
     load = job.storeSettings().offsetsName();
-    text = new RejectedText(job.valueFormat());
+    text = new RejectedText(job.messageFormat());
     try {
       if (Files.exists(path)
           ? !isOurs()

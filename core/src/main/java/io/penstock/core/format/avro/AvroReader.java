@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one record a message, by the schema that it was written with. */
+/**
+ * Reads a record, or an array of records, from each message, by the schema that it was written
+ * with.
+ */
 final class AvroReader implements RowReader {
   private final SchemaRegistry registry;
   private final Map<SchemaId, SourceType> schemas = new RecentlyUsed<>();
@@ -50,6 +53,12 @@ final class AvroReader implements RowReader {
       // A topic of several event types has a union of them as its schema.
       record = record.child(in.readChoice(record.childCount()));
     }
+    if (scalar == null && record.form() == Form.ARRAY && record.child(0).form() == Form.STRUCT) {
+      useShapeOf(record.child(0));
+      values.readRows(record.child(0), row, rows);
+      in.expectEnd();
+      return;
+    }
     Row read = record.form() == Form.STRUCT ? readRecord(record) : readScalar(record, id);
     in.expectEnd();
     rows.accept(read);
@@ -63,11 +72,15 @@ final class AvroReader implements RowReader {
     }
   }
 
-  private Row readRecord(SourceType record) {
+  private void useShapeOf(SourceType record) {
     if (record != lastRecord) {
       row.shape(shapesOfRecords.computeIfAbsent(record, shapes::of));
       lastRecord = record;
     }
+  }
+
+  private Row readRecord(SourceType record) {
+    useShapeOf(record);
     values.readRow(record, row);
     return row;
   }

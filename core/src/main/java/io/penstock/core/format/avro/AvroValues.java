@@ -8,6 +8,7 @@ import io.penstock.core.format.UnionValues;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
+import java.util.function.Consumer;
 
 /** Decodes the body of a message by its schema. */
 final class AvroValues {
@@ -27,6 +28,23 @@ final class AvroValues {
 
   void readRow(SourceType record, Row row) {
     startMessage();
+    readFields(record, row);
+  }
+
+  /** Reads each record of an array into the row, and hands that over. */
+  void readRows(SourceType record, Row row, Consumer<Row> rows) {
+    startMessage();
+    for (long items = in.readBlockSize(); items > 0; items = in.readBlockSize()) {
+      // A record may take no bytes at all, so the size of the message does not bound the rows.
+      spend(items, 1);
+      for (long item = 0; item < items; item++) {
+        readFields(record, row);
+        rows.accept(row);
+      }
+    }
+  }
+
+  private void readFields(SourceType record, Row row) {
     int field = 0;
     try {
       for (; field < record.childCount(); field++) {

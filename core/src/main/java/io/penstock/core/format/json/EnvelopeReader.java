@@ -35,10 +35,16 @@ final class EnvelopeReader implements RowReader {
     MessageBytes.text(payload, JsonFormatProvider.NAME, message);
     json.reset(message.bytes(), message.offset(), message.length());
     require(json.take('{'));
-    Row read = takeName(SCHEMA) ? schemaThenPayload() : payloadThenSchema();
-    require(!json.hasMore('}'));
-    json.expectEnd();
-    rows.accept(read);
+    if (takeName(SCHEMA)) {
+      schemaThenPayload(rows);
+    } else {
+      payloadThenSchema(rows);
+    }
+  }
+
+  @Override
+  public void deferNewFields() {
+    schemaless.deferNewFields();
   }
 
   @Override
@@ -50,31 +56,60 @@ final class EnvelopeReader implements RowReader {
     }
   }
 
-  private Row schemaThenPayload() {
+  private void schemaThenPayload(Consumer<Row> rows) {
     EnvelopeSchemas.Entry schema = schemas.read(json);
     require(json.hasMore('}') && takeName(PAYLOAD));
-    return readPayload(schema);
+    if (isListOfRows(schema)) {
+      readList(schema, rows);
+      requireEnd();
+    } else {
+      Row read = readRow(schema);
+      requireEnd();
+      rows.accept(read);
+    }
   }
 
-  private Row payloadThenSchema() {
+  private void payloadThenSchema(Consumer<Row> rows) {
     require(takeName(PAYLOAD));
     int payloadStart = json.position();
     json.skipValue(Value.MAX_DEPTH);
     require(json.hasMore('}') && takeName(SCHEMA));
     EnvelopeSchemas.Entry schema = schemas.read(json);
-    int schemaEnd = json.position();
+    requireEnd();
     json.moveTo(payloadStart);
-    Row read = readPayload(schema);
-    json.moveTo(schemaEnd);
-    return read;
+    if (isListOfRows(schema)) {
+      readList(schema, rows);
+    } else {
+      rows.accept(readRow(schema));
+    }
   }
 
-  private Row readPayload(EnvelopeSchemas.Entry schema) {
+  private void requireEnd() {
+    require(!json.hasMore('}'));
+    json.expectEnd();
+  }
+
+  private boolean isListOfRows(EnvelopeSchemas.Entry schema) {
     SourceType type = schema.type();
+    return scalar == null && json.peek() == '[' && (type == null || type.form() == Form.ARRAY);
+  }
+
+  private void readList(EnvelopeSchemas.Entry schema, Consumer<Row> rows) {
+    json.expect('[');
+    for (boolean more = !json.take(']'); more; more = json.hasMore(']')) {
+      rows.accept(readRow(schema, schema.type() == null ? null : schema.type().child(0)));
+    }
+  }
+
+  private Row readRow(EnvelopeSchemas.Entry schema) {
+    return readRow(schema, schema.type());
+  }
+
+  private Row readRow(EnvelopeSchemas.Entry schema, @Nullable SourceType type) {
     if (json.peek() != '{') {
       return readScalar(schema);
     } else if (type == null) {
-      return schemaless.readObject(json, slot -> json.readValue(slot, 1));
+      return schemaless.readObject(json);
     } else if (type.form() == Form.MAP) {
       return schemaless.readObject(
           json, slot -> schema.values().read(json, type.child(1), slot, 1));

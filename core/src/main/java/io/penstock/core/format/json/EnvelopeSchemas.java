@@ -52,8 +52,11 @@ final class EnvelopeSchemas {
       this.text = text;
       JsonNode schema = parse(text);
       type = schema.isNull() ? null : SourceType.compile(schema, EnvelopeSchemas::describe);
-      boolean isStruct = type != null && type.form() == Form.STRUCT;
-      shape = isStruct && type != null ? shapes.of(type) : Shape.undeclared(List.of());
+      SourceType rows = type != null && type.form() == Form.ARRAY ? type.child(0) : type;
+      shape =
+          rows != null && rows.form() == Form.STRUCT
+              ? shapes.of(rows)
+              : Shape.undeclared(List.of());
     }
 
     /** Null if the envelope says that the payload has no schema. */
@@ -65,7 +68,7 @@ final class EnvelopeSchemas {
       return values;
     }
 
-    /** The fields of a struct. */
+    /** The fields of a struct, or of the structs in an array. */
     Shape shape() {
       return shape;
     }

@@ -4,9 +4,13 @@ import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
 import io.penstock.core.format.Format;
 import io.penstock.core.format.FormatProvider;
+import io.penstock.core.format.RowReader;
+import io.penstock.core.format.nested.NestedReader;
+import io.penstock.core.format.nested.Nesting;
+import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** One JSON object a message, plain or in Connect's envelope. */
+/** JSON objects, plain or in Connect's envelope. */
 public final class JsonFormatProvider implements FormatProvider {
   static final String NAME = "json";
   static final String SCHEMAS_ENABLE = "json.schemas.enable";
@@ -28,9 +32,29 @@ public final class JsonFormatProvider implements FormatProvider {
 
   @Override
   public Format open(Settings settings) {
-    boolean enveloped = settings.getBoolean(SCHEMAS_ENABLE);
-    return Format.selfDescribing(
-        takesScalars ->
-            enveloped ? new EnvelopeReader(takesScalars) : new PlainJsonReader(takesScalars));
+    return settings.getBoolean(SCHEMAS_ENABLE)
+        ? Format.selfDescribing(EnvelopeReader::new)
+        : new PlainJson();
+  }
+
+  private static final class PlainJson implements Format {
+    @Override
+    public RowReader reader(List<String> columns) {
+      return new PlainJsonReader(false);
+    }
+
+    @Override
+    public RowReader scalarReader() {
+      return new PlainJsonReader(true);
+    }
+
+    @Override
+    public Format nested(Nesting nesting) {
+      return Format.selfDescribing(
+          takesScalars ->
+              takesScalars
+                  ? new NestedReader(scalarReader(), nesting)
+                  : new NestedJsonReader(nesting));
+    }
   }
 }

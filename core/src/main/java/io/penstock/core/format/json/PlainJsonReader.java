@@ -1,7 +1,6 @@
 package io.penstock.core.format.json;
 
 import io.penstock.core.failure.BadRowException;
-import io.penstock.core.format.MessageBytes;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.format.ScalarRow;
@@ -12,11 +11,11 @@ import io.penstock.core.row.Value;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an object whose members are the row's fields. */
+/** Reads objects whose members are the fields of rows. */
 final class PlainJsonReader implements RowReader {
   private final SchemalessRow fields = new SchemalessRow();
   private final JsonCursor json = new JsonCursor();
-  private final Value message = new Value();
+  private final JsonRecords records = new JsonRecords(json);
 
   private final @Nullable ScalarRow scalar;
 
@@ -26,17 +25,21 @@ final class PlainJsonReader implements RowReader {
 
   @Override
   public void read(Payload payload, Consumer<Row> rows) {
-    MessageBytes.text(payload, JsonFormatProvider.NAME, message);
-    json.reset(message.bytes(), message.offset(), message.length());
-    Row row;
-    if (scalar != null && json.peek() != '{') {
-      row = scalar.of(null);
-      json.readValue(row.value(0), 1);
-    } else {
-      row = readObject(json, slot -> json.readValue(slot, 1));
+    records.open(payload);
+    if (scalar != null) {
+      rows.accept(readSingleValue(scalar));
+      return;
     }
-    json.expectEnd();
-    rows.accept(row);
+    for (boolean more = records.first(); more; ) {
+      Row row = readObject(json);
+      more = records.next();
+      rows.accept(row);
+    }
+  }
+
+  @Override
+  public void deferNewFields() {
+    fields.deferNewFields();
   }
 
   @Override
@@ -45,6 +48,15 @@ final class PlainJsonReader implements RowReader {
     if (scalar != null) {
       scalar.release();
     }
+  }
+
+  /** The name of the member whose value is being read. */
+  String currentName() {
+    return fields.currentName();
+  }
+
+  Row readObject(JsonCursor cursor) {
+    return readObject(cursor, slot -> cursor.readValue(slot, 1));
   }
 
   /** Reads the object at the cursor, leaving each member's value to {@code member}. */
@@ -57,6 +69,19 @@ final class PlainJsonReader implements RowReader {
       cursor.moveTo(start);
     }
     return fields.finish();
+  }
+
+  /** A key, or a value for one column, is a single thing: an array there is a list. */
+  private Row readSingleValue(ScalarRow single) {
+    Row row;
+    if (json.peek() == '{') {
+      row = readObject(json);
+    } else {
+      row = single.of(null);
+      json.readValue(row.value(0), 1);
+    }
+    json.expectEnd();
+    return row;
   }
 
   private boolean readMembers(JsonCursor cursor, Consumer<Value> member) {

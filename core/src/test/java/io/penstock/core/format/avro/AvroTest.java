@@ -222,6 +222,17 @@ class AvroTest {
   }
 
   @Test
+  void anArrayOfRecordsIsSeveralRows() {
+    register(
+        "{'type':'array','items':{'type':'record','name':'R','fields':[{'name':'n','type':'int'}]}}");
+    assertThat(avro.rows(message("04020400")))
+        .containsExactly(Map.of("n", "LONG 1"), Map.of("n", "LONG 2"));
+    register("{'type':'array','items':{'type':'record','name':'Empty','fields':[]}}");
+    assertThatThrownBy(() -> avro.rows(message("feffffffff0100")))
+        .hasMessageContaining("more nested values than its size allows");
+  }
+
+  @Test
   void aSchemaOfAnotherTypeIsFatal() {
     registry.answer("/schemas/ids/" + id, 200, "{\"schema\":\"\",\"schemaType\":\"PROTOBUF\"}");
     assertThatThrownBy(() -> avro.row(message("")))

@@ -127,6 +127,17 @@ class EnvelopeTest {
     assertThatThrownBy(() -> row(message)).hasMessageContaining("json.schemas.enable=false");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"{'schema':S,'payload':P}", "{'payload':P,'schema':S}"})
+  void anArrayOfStructsIsSeveralRows(String envelope) {
+    String message =
+        envelope
+            .replace("S", "{'type':'array','items':" + struct("'type':'int32'") + "}")
+            .replace("P", "[{'v':1},{'v':2}]");
+    assertThat(json.rows(message.replace('\'', '"')))
+        .containsExactly(Map.of("v", "LONG 1"), Map.of("v", "LONG 2"));
+  }
+
   private String read(String type, String value) {
     return row("{'schema':" + struct(type) + ",'payload':{'v':" + value + "}}").get("v");
   }

@@ -87,10 +87,37 @@ class PlainJsonTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "[1]", "7", "null", "{}{}", "{\"a\":1,}", "{\"a\":1", "{\"ÿ\":1}"})
-  void refusesAllButOneObject(String latin1) {
-    assertThatThrownBy(() -> json.row(latin1.getBytes(ISO_8859_1)))
+  @ValueSource(
+      strings = {
+        "",
+        "[1]",
+        "7",
+        "null",
+        "{},{}",
+        "[{},]",
+        "[[{}]]",
+        "[{}",
+        "{} x",
+        "[]7",
+        "{\"a\":1,}",
+        "{\"a\":1",
+        "{\"ÿ\":1}"
+      })
+  void refusesAllButObjects(String latin1) {
+    assertThatThrownBy(() -> json.rows(latin1.getBytes(ISO_8859_1)))
         .isInstanceOf(BadRowException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[A,B]", " [ A , B ]\n", "AB", "A\nB\r\n", "[A][][B]", "[]A[B]"})
+  void anArrayOrSeveralObjectsInARowAreSeveralRows(String layout) {
+    assertThat(json.rows(layout.replace("A", "{\"a\":1}").replace("B", "{\"b\":2}")))
+        .containsExactly(Map.of("a", "LONG 1"), Map.of("b", "LONG 2"));
+  }
+
+  @Test
+  void anEmptyArrayHasNoRows() {
+    assertThat(json.rows(" [ ] ")).isEmpty();
   }
 
   @Test
