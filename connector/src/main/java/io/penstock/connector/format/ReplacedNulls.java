@@ -3,6 +3,7 @@ package io.penstock.connector.format;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.SourceType;
+import io.penstock.core.record.UnwrapTransform;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -32,6 +33,13 @@ record ReplacedNulls(@Nullable String remedy) {
     Map<String, Object> given = settings.originals();
     String converter = Objects.toString(given.get(CONVERTER), "").trim();
     String replace = Objects.toString(given.get(REPLACE), "").trim();
+    UnwrapTransform transform = UnwrapTransform.in(settings);
+    String ofTransform = transform == null ? null : transform.unsetNullSetting();
+    if (ofTransform != null) {
+      return new ReplacedNulls(
+          "To keep nulls, add:\n%s=false\nTo accept defaults, add:\n%1$s=true"
+              .formatted(ofTransform));
+    }
     // Connect passes a connector's converter settings only to a converter that the connector names.
     if (converter.isEmpty() && !Boolean.parseBoolean(replace)) {
       return new ReplacedNulls(
@@ -60,7 +68,7 @@ record ReplacedNulls(@Nullable String remedy) {
       throw new FatalException(
           "An optional value in the field \""
               + field
-              + "\" equals its schema's default, which the converter may have put in place of a"
+              + "\" equals its schema's default, which the converter or a transform may have put in place of a"
               + " null. "
               + remedy);
     }

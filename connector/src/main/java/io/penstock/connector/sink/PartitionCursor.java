@@ -179,10 +179,11 @@ final class PartitionCursor {
     if (offset < next && exactlyOnce) {
       throw recreated("offset " + offset + " came where " + next + " was due");
     }
+    boolean followsGap = next != NONE && offset > next;
     next = offset + 1;
     hasAdmitted = true;
     lastTimestamp = record.timestamp();
-    return new SinkMessage(record, origin);
+    return new SinkMessage(record, origin, followsGap);
   }
 
   void committed(@Nullable Position position) {

@@ -23,10 +23,12 @@ final class SinkMessage implements Message, ConnectPayload {
 
   private final SinkRecord record;
   private final Origin origin;
+  private final boolean followsGap;
   private final int valueBytes;
   private final int heldBytes;
 
-  SinkMessage(SinkRecord record, Origin origin) {
+  SinkMessage(SinkRecord record, Origin origin, boolean followsGap) {
+    this.followsGap = followsGap;
     this.record = record;
     this.origin = origin;
     Object value = record.value();
@@ -75,6 +77,11 @@ final class SinkMessage implements Message, ConnectPayload {
   @Override
   public boolean isWholeTopic() {
     return origin.isWholeTopic();
+  }
+
+  @Override
+  public boolean followsGap() {
+    return followsGap;
   }
 
   @Override

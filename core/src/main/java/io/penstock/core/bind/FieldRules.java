@@ -106,7 +106,7 @@ public final class FieldRules {
   }
 
   /** The type given for a column, under any spelling of its name. */
-  @Nullable DataType typeHint(String column) {
+  public @Nullable DataType typeHint(String column) {
     DataType exact = typeHints.get(column);
     return exact != null
         ? exact

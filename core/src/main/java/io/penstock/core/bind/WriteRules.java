@@ -81,7 +81,7 @@ public record WriteRules(
             TRUNCATE_ENABLED,
             ConfigDef.Type.BOOLEAN,
             false,
-            "A truncate event empties the table. Otherwise it is passed over, with a warning.")
+            "With `true` a truncate event empties the table, and with `false` it is skipped, with a warning. If this is not set, it stops the task.")
         .add(
             PARTIAL_UPDATES,
             ConfigDef.Type.BOOLEAN,
@@ -149,7 +149,8 @@ public record WriteRules(
       return mode;
     }
     if (mode != Action.UPSERT) {
-      throw new BadRowException("the event lacks an unchanged value, so it cannot make a new row");
+      throw new BadRowException(
+          "the event lacks an unchanged value, so it cannot make a new row; use insert.mode=upsert, or cdc.changelog=true for a log of changes");
     }
     return Action.AMEND;
   }
@@ -177,7 +178,7 @@ public record WriteRules(
     if (changesRows()) {
       throw FatalException.ofSetting(
           mode != Action.INSERT ? MODE : deletes ? DELETE_ENABLED : TRUNCATE_ENABLED,
-          "This store can only add rows. Use insert.mode=insert, with deletes and truncates off.");
+          "This store can only add rows. Use insert.mode=insert, with deletes and truncates off, or cdc.changelog=true for change events.");
     }
   }
 

@@ -19,8 +19,8 @@ import org.apache.kafka.common.config.ConfigDef;
 /** Makes the {@link Conversion} for each column, as the settings direct. All threads share it. */
 public final class Conversions {
   public static final String TIMEZONE = "db.timezone";
-  static final String TIME_UNIT = "timestamp.unit";
-  static final String DECIMAL_SCALE = "decimal.scale";
+  public static final String TIME_UNIT = "timestamp.unit";
+  public static final String DECIMAL_SCALE = "decimal.scale";
   public static final String DATE_STYLE = "date.style";
   public static final String NUMBER_STYLE = "number.style";
   static final String CONTROL_POLICY = "control.characters";

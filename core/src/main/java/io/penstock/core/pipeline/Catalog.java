@@ -69,7 +69,7 @@ final class Catalog {
     TableRules rules = job.rulebook().rulesOf(name);
     Table table = rules.describe(store, name);
     Target known = targets.get(name);
-    if (known != null && Objects.equals(known.table(), table)) {
+    if (known != null && Objects.equals(known.table(), table) && known.rules().equals(rules)) {
       return false;
     }
 
@@ -95,6 +95,9 @@ final class Catalog {
     if (need.isOptional() && store.describe(name) == null) {
       notFound.add(name);
       return;
+    }
+    if (need.isForChangeStream()) {
+      job.rulebook().noteChangeStream(name);
     }
     if (refresh(store, name)) {
       return;

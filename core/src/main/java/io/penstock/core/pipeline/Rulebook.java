@@ -4,6 +4,7 @@ import io.penstock.core.bind.TableRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.record.ChangeEventSettings;
 import io.penstock.core.record.MappingRules;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.TableName;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -29,6 +31,7 @@ public final class Rulebook {
 
   private final TableRules defaults;
   private final List<Group> groups = new ArrayList<>();
+  private final Set<TableName> changeStreams = ConcurrentHashMap.newKeySet();
 
   Rulebook(Settings settings, StoreProvider store, boolean changeEvents) {
     defaults = checked(settings, store, changeEvents);
@@ -64,6 +67,16 @@ public final class Rulebook {
   }
 
   public TableRules rulesOf(TableName table) {
+    TableRules rules = configuredRulesOf(table);
+    return changeStreams.contains(table) ? rules.asChangeStream() : rules;
+  }
+
+  /** Notes that a table's records have turned out to be change events. */
+  void noteChangeStream(TableName table) {
+    changeStreams.add(table);
+  }
+
+  private TableRules configuredRulesOf(TableName table) {
     List<Group> matching =
         groups.stream()
             .filter(
@@ -101,9 +114,13 @@ public final class Rulebook {
   }
 
   private static TableRules checked(Settings settings, StoreProvider store, boolean changeEvents) {
-    TableRules rules = TableRules.from(settings, store, changeEvents);
+    ChangeEventSettings events = ChangeEventSettings.from(settings);
+    TableRules rules = TableRules.from(settings, store, events.mirrors());
     MappingRules.from(rules, changeEvents);
-    return rules;
+    events.check(rules.writes(), settings);
+    return events.unwrappedBySink() && rules.writes().changesRows()
+        ? rules.asChangeStream()
+        : rules;
   }
 
   private static Set<String> perTableKeys() {

@@ -4,6 +4,7 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
@@ -11,111 +12,99 @@ import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueCodec;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.store.Change;
+import io.penstock.core.store.StoreProvider;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.Consumer;
 
-/** Turns Debezium's change events into rows with operations. It belongs to one thread. */
+/** Turns Debezium's whole change events into rows with operations. It belongs to one thread. */
 final class DebeziumEvents {
-  /** The fields of a heartbeat, and those that mark a schema change or a transaction's bounds. */
-  private static final Set<String> HEARTBEAT_FIELDS = Set.of("ts_ms", "ts_us", "ts_ns");
-
-  private static final Set<String> NOTICE_FIELDS = Set.of("tableChanges", "event_count");
-
-  private final boolean requiresEarlierRow;
+  private final boolean storeTruncates;
   private final UnavailableValues unavailable;
   private final FieldPath op = FieldPath.of("op");
+  private final FieldPath connector = FieldPath.of("source", "connector");
   private final RowImage before = new RowImage("before");
   private final RowImage after = new RowImage("after");
   private final Row noFields = new Row();
   private final ByteSink oldKey = new ByteSink(64);
   private final ByteSink newKey = new ByteSink(64);
 
-  DebeziumEvents(ChangeEventSettings settings) {
-    requiresEarlierRow = settings.requiresEarlierRow();
+  DebeziumEvents(ChangeEventSettings settings, StoreProvider store) {
+    storeTruncates = !store.onlyAppends() && !store.onlyReplacesRows();
     unavailable = new UnavailableValues(settings.placeholder());
   }
 
-  /** Whether the event changes a table, unlike a heartbeat or a notice. */
-  boolean isChange(Row event) {
-    if (op.in(event).kind() == ValueKind.TEXT) {
-      return letterOf(event) != 'm';
+  /** The letter of a read, create, update, delete or truncate. */
+  static char letterOf(Value op) {
+    char letter = EventKinds.letterOf(op);
+    if ("rcudt".indexOf(letter) < 0) {
+      throw new BadRowException("op", Reason.of("unknown operation %s", op.asString()));
     }
-    boolean onlyTimes = true;
-    for (int field = 0; field < event.shape().size(); field++) {
-      String name = event.shape().names().get(field);
-      if (event.value(field).kind() != ValueKind.ABSENT) {
-        if (NOTICE_FIELDS.contains(name)) {
-          return false;
-        }
-        onlyTimes &= HEARTBEAT_FIELDS.contains(name);
-      }
-    }
-    if (!onlyTimes) {
-      throw new BadRowException(
-          "it has no \"op\" field, so it is no Debezium change event; remove any transform that"
-              + " unwraps events, and set json.schemas.enable if they come with their schema");
-    }
-    return false;
+    return letter;
   }
 
-  /** Hands over the event's rows, and returns false if the settings say to pass over it. */
-  boolean unwrap(Row event, Target target, Consumer<Row> rows) {
-    WriteRules rules = target.rules().writes();
-    char letter = letterOf(event);
-    switch (letter) {
-      case 'r', 'c', 'u' -> write(event, letter, target, rows);
-      case 'd' -> {
-        if (rules.deletes()) {
-          Row old = before.of(event);
-          delete(old == null ? noFields : old, rules, rows);
-        }
-      }
-      case 't' -> {
-        if (!rules.truncates()) {
-          return false;
-        }
-        noFields.operation(Operation.TRUNCATE);
-        rows.accept(noFields);
-      }
-      default ->
-          throw new BadRowException(
-              "op", Reason.of("unknown operation %s", op.in(event).asString()));
+  /** Hands over the event's rows, and returns false for a truncate that is to be skipped. */
+  boolean read(Row event, RecordParts record, EventTable table, Consumer<Row> rows) {
+    char letter = letterOf(op.in(event));
+    if (letter == 't') {
+      return truncate(table, rows);
+    }
+    if (letter != 'd') {
+      write(event, letter, record, table, rows);
+    } else if (table.writes().deletes()) {
+      rows.accept(table.asDelete(Objects.requireNonNullElse(before.of(event), noFields), record));
     }
     return true;
   }
 
-  private void write(Row event, char letter, Target target, Consumer<Row> rows) {
-    Row row = after.of(event);
-    if (row == null) {
-      throw new BadRowException("after", "the event holds no row");
+  private boolean truncate(EventTable table, Consumer<Row> rows) {
+    if (table.writes().truncates()) {
+      noFields.operation(Operation.TRUNCATE);
+      rows.accept(noFields);
+      return true;
     }
-    WriteRules rules = target.rules().writes();
+    if (table.isChosen(WriteRules.TRUNCATE_ENABLED)) {
+      return false;
+    }
+    String apply =
+        storeTruncates
+            ? "To empty the table too, set " + WriteRules.TRUNCATE_ENABLED + "=true"
+            : "This store cannot apply that: empty the table by hand and move the offset past this record";
+    throw new FatalException(
+        "The source of table %s was truncated. %s. To skip truncates and keep the rows, set %s=false."
+            .formatted(table.target().name(), apply, WriteRules.TRUNCATE_ENABLED));
+  }
+
+  private void write(
+      Row event, char letter, RecordParts record, EventTable table, Consumer<Row> rows) {
+    if (letter == 'r' && table.takesVersionFromLsn() && isFromPostgres(event)) {
+      throw table.lsnIsNoVersion("this row is from a snapshot");
+    }
+    Row row = after.required(event);
+    WriteRules rules = table.writes();
     Row old = letter == 'u' && rules.deletes() ? before.of(event) : null;
-    boolean incomplete = letter != 'r' && unavailable.clear(row);
-    if (old != null && rules.mode() == Change.Action.UPSERT && keyChanged(old, row, target)) {
-      delete(old, rules, rows);
+    boolean isNew = letter != 'u';
+    if (old != null && rules.mode() == Change.Action.UPSERT) {
+      isNew = table.lacksKey(record);
+      if (isNew) {
+        unavailable.restore(row, old);
+      }
+      if (isNew || keyChanged(old, row, table.target())) {
+        rows.accept(table.asDelete(old, record));
+      }
     }
-    if (incomplete) {
-      row.operation(requiresEarlierRow ? Operation.AMEND : Operation.PUT_INCOMPLETE);
+    if (letter != 'r' && unavailable.clear(row)) {
+      row.operation(table.incompleteWrite());
     } else {
-      row.operation(letter == 'u' ? Operation.PUT : Operation.CREATE);
+      row.operation(isNew ? Operation.CREATE : Operation.PUT);
     }
     rows.accept(row);
   }
 
-  /**
-   * By default PostgreSQL's old row has only its key, and filler that must not pass for a version.
-   */
-  private static void delete(Row old, WriteRules rules, Consumer<Row> rows) {
-    for (int field = 0; field < old.shape().size(); field++) {
-      if (old.shape().names().get(field).equalsIgnoreCase(rules.versionColumn())) {
-        old.value(field).setAbsent();
-      }
-    }
-    old.operation(Operation.DELETE);
-    rows.accept(old);
+  private boolean isFromPostgres(Row event) {
+    Value name = connector.in(event);
+    return name.kind() == ValueKind.TEXT && name.asString().equals("postgresql");
   }
 
   /**
@@ -149,11 +138,6 @@ final class DebeziumEvents {
       ValueCodec.write(row.value(field), out);
     }
     return true;
-  }
-
-  private char letterOf(Row event) {
-    Value letter = op.in(event);
-    return letter.length() == 1 ? (char) letter.bytes()[letter.offset()] : '?';
   }
 
   void release() {

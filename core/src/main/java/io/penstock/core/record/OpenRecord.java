@@ -2,6 +2,7 @@ package io.penstock.core.record;
 
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.Reason;
+import io.penstock.core.format.Format;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.row.Row;
@@ -16,6 +17,7 @@ final class OpenRecord {
 
   private final Row noFields = new Row();
 
+  private @Nullable RowReader eventKeyReader;
   private @Nullable RecordParts parts;
   private @Nullable Row key;
   private Row value = noFields;
@@ -23,6 +25,13 @@ final class OpenRecord {
 
   OpenRecord(RowReader keyReader) {
     this.keyReader = keyReader;
+  }
+
+  /** From now on, reads a raw key in this format if it starts as a JSON object or framed Avro. */
+  void readEventKeysAs(@Nullable Format format) {
+    if (eventKeyReader == null && format != null) {
+      eventKeyReader = format.scalarReader();
+    }
   }
 
   void open(RecordParts newParts, Row newValue, @Nullable Row newEnvelope) {
@@ -34,6 +43,9 @@ final class OpenRecord {
 
   void release() {
     keyReader.release();
+    if (eventKeyReader != null) {
+      eventKeyReader.release();
+    }
   }
 
   RecordParts parts() {
@@ -54,7 +66,7 @@ final class OpenRecord {
       Payload payload = parts().keyPayload();
       try {
         if (payload.value() != null) {
-          keyReader.read(payload, row -> key = row);
+          readerOf(payload.value()).read(payload, row -> key = row);
         }
       } catch (BadRowException e) {
         throw new BadRowException(Reason.of("the record's key is not valid: %s", e.explanation()));
@@ -62,6 +74,14 @@ final class OpenRecord {
       key = key == null ? noFields : key;
     }
     return key;
+  }
+
+  private RowReader readerOf(Object rawKey) {
+    boolean hasFields =
+        rawKey instanceof byte[] bytes
+            ? bytes.length > 0 && (bytes[0] == '{' || bytes[0] == 0)
+            : rawKey instanceof String text && text.startsWith("{");
+    return hasFields && eventKeyReader != null ? eventKeyReader : keyReader;
   }
 
   void readHeader(String name, Value into) {

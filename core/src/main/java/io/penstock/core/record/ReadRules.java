@@ -12,11 +12,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
 
-/** The settings that apply to a record before its table is known. All threads share them. */
+/**
+ * The settings that apply to a record before its table is known. All threads share them.
+ *
+ * @param eventKeyFormat reads the raw keys of records that turn out to be change events, if the
+ *     user named no format for keys
+ */
 public record ReadRules(
     Format valueFormat,
     Format keyFormat,
+    @Nullable Format eventKeyFormat,
     TableRouter router,
     ChangeEventSettings changeEvents,
     boolean skipsTombstones,
@@ -27,6 +34,7 @@ public record ReadRules(
   private static final String VALUE_FORMAT = "value.format";
   private static final String KEY_FORMAT = "key.format";
   private static final String CONVERTED = "connect";
+  private static final List<String> EVENT_FORMATS = List.of("json", "avro");
 
   public static void define(ConfigDef definition) {
     List<FormatProvider> formats = FormatProvider.all();
@@ -72,6 +80,9 @@ public record ReadRules(
     return new ReadRules(
         format.apply(settings.getString(VALUE_FORMAT)),
         keyFormat,
+        !settings.isGiven(KEY_FORMAT) && EVENT_FORMATS.contains(settings.getString(VALUE_FORMAT))
+            ? format.apply(settings.getString(VALUE_FORMAT))
+            : null,
         new TableRouter(settings, changeEvents.enabled()),
         changeEvents,
         settings.getString(TOMBSTONES).equals("ignore"),
@@ -79,7 +90,8 @@ public record ReadRules(
   }
 
   public ReadRules withValueFormat(Format format) {
-    return new ReadRules(format, keyFormat, router, changeEvents, skipsTombstones, store);
+    return new ReadRules(
+        format, keyFormat, eventKeyFormat, router, changeEvents, skipsTombstones, store);
   }
 
   private static Format open(String name, Settings settings) {

@@ -21,4 +21,9 @@ public interface RecordParts extends Payload {
 
   /** Whether its source is known to be the only partition of its topic. */
   boolean isWholeTopic();
+
+  /** Whether the offset before this record's is known to hold none, as after compaction. */
+  default boolean followsGap() {
+    return false;
+  }
 }

@@ -8,6 +8,7 @@ import io.penstock.core.failure.Reason;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
 import io.penstock.core.metrics.Warning;
+import io.penstock.core.record.EventKinds.Kind;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.Change;
@@ -40,7 +41,8 @@ public final class RouteReader {
   private final Tables tables;
   private final @Nullable TableName fixedTable;
   private final FieldRouting routing;
-  private final @Nullable DebeziumEvents events;
+  private final boolean expectsEvents;
+  private final EventStream stream;
   private final OpenRecord open;
   private final Map<TableName, RowAssembler> assemblers = new RecentlyUsed<>(MAX_ASSEMBLERS);
   private final Row tombstone = new Row();
@@ -55,14 +57,16 @@ public final class RouteReader {
   private @Nullable RowAssembler assembler;
   private @Nullable RecordParts record;
   private @Nullable Row envelope;
+  private boolean isFirstOfRun;
 
   public RouteReader(String route, ReadRules rules, Tables tables) {
     this.rules = rules;
     this.tables = tables;
     fixedTable = rules.router().fixedTableOf(route);
     routing = new FieldRouting(rules.router().patternOf(route), route, rules.store());
-    events = rules.changeEvents().enabled() ? new DebeziumEvents(rules.changeEvents()) : null;
-    topicsTable = events == null || fixedTable != null ? null : routing.tableNamedByTopic();
+    expectsEvents = rules.changeEvents().enabled();
+    stream = new EventStream(rules);
+    topicsTable = !expectsEvents || fixedTable != null ? null : routing.tableNamedByTopic();
     open = new OpenRecord(rules.keyFormat().scalarReader());
     tombstone.operation(Operation.DELETE);
   }
@@ -70,12 +74,13 @@ public final class RouteReader {
   /** Starts a run of records, between which and the last one the tables may have changed. */
   public void startRun() {
     // A heartbeat's topic has no table, so for change events none is looked up ahead of a row.
-    Target target = fixedTable == null || events != null ? null : tables.targetOf(fixedTable);
+    Target target = fixedTable == null || expectsEvents ? null : tables.targetOf(fixedTable);
     if (reader == null || target != readerTarget) {
       reader = newReader(target);
       readerTarget = target;
     }
     assembler = target == null ? null : assemblerOf(target);
+    isFirstOfRun = true;
   }
 
   public void read(RecordParts parts) {
@@ -95,9 +100,7 @@ public final class RouteReader {
     if (reader != null) {
       reader.release();
     }
-    if (events != null) {
-      events.release();
-    }
+    stream.release();
     open.release();
     assemblers.values().forEach(RowAssembler::release);
   }
@@ -129,19 +132,35 @@ public final class RouteReader {
   }
 
   private void readTombstone(RecordParts parts) {
-    Target target = events != null && parts.keyPayload().value() == null ? null : tombstoneTarget();
+    if (expectsEvents && parts.keyPayload().value() == null) {
+      return;
+    }
+    Target target = tombstoneTarget();
+    // Compaction can remove a delete event and leave its tombstone, which must then do the work.
+    boolean mayStandAlone = parts.followsGap() && !rules.skipsTombstones();
+    envelope = null;
     if (target != null) {
       assembler = assemblerOf(target);
-      WriteRules writes = assembler.target().rules().writes();
-      // The delete event before it has done the work; this one has no version to be judged by.
-      boolean redundant = events != null && writes.versionColumn() != null;
-      if ((writes.deletes() || writes.mode() == Change.Action.DELETE) && !redundant) {
-        envelope = null;
-        takeRow(tombstone);
+      WriteRules writes = target.rules().writes();
+      if (writes.deletes() || writes.mode() == Change.Action.DELETE) {
+        inspect(parts, tombstone);
+        stream.requireMirrorRules(target);
+        if (mayStandAlone || !stream.supersedesTombstones(target)) {
+          takeRow(tombstone);
+        }
         return;
       }
+      if (rules.changeEvents().changelog() && mayStandAlone && target.table() != null) {
+        open.open(parts, tombstone, null);
+        takeRow(stream.logRowOfTombstone(open.key(), parts));
+      }
+    } else if (expectsEvents && topicsTable == null && mayStandAlone) {
+      throw new BadRowException(
+          "it is a tombstone whose delete event was compacted away, and its topic's name does not tell the table; name that in topic.table.map, or set "
+              + ReadRules.TOMBSTONES
+              + "=ignore");
     }
-    if (events == null && !rules.skipsTombstones()) {
+    if (!expectsEvents && !rules.skipsTombstones()) {
       throw new BadRowException(
           Reason.plain(
               "it is a tombstone, with no value to %s; set %s%s=ignore"
@@ -152,7 +171,6 @@ public final class RouteReader {
     }
   }
 
-  /** Compaction can leave a tombstone without the delete event that would have named its table. */
   private @Nullable Target tombstoneTarget() {
     if (fixedTable != null) {
       return tables.targetOf(fixedTable);
@@ -161,30 +179,58 @@ public final class RouteReader {
   }
 
   private void takeValue(Row value) {
-    if (events != null && !events.isChange(value)) {
+    RecordParts parts = Objects.requireNonNull(record);
+    if (isFirstOfRun) {
+      inspect(parts, value);
+    }
+    Kind kind = stream.kindOf(value);
+    if (kind == Kind.NOTICE) {
       return;
     }
     if (fixedTable == null || assembler == null) {
-      assembler =
-          assemblerOf(tables.targetOf(fixedTable == null ? routing.tableOf(value) : fixedTable));
+      assembler = assemblerOf(tables.targetOf(tableOf(value, kind)));
     }
-    if (events == null) {
+    Target target = assembler.target();
+    if (!stream.concerns(target)) {
       takeRow(value);
       return;
     }
-    if (topicsTable != null && !topicsTable.equals(assembler.target().name())) {
+    stream.requireMirrorRules(target);
+    if (topicsTable != null && !topicsTable.equals(target.name())) {
       topicsTable = null;
     }
-    envelope = value;
-    if (!events.unwrap(value, assembler.target(), rowTaker)) {
+    envelope = kind == Kind.WHOLE ? value : null;
+    if (!stream.read(value, kind, parts, target, rowTaker)) {
       tables.warn(
           new Warning(
-              assembler.target().name(),
+              target.name(),
               null,
               "a truncate event was skipped; set "
                   + WriteRules.TRUNCATE_ENABLED
                   + "=true to apply such events"));
     }
+  }
+
+  private void inspect(RecordParts parts, Row value) {
+    isFirstOfRun = false;
+    stream.inspect(parts, value);
+    if (stream.isRecognised()) {
+      open.readEventKeysAs(rules.eventKeyFormat());
+    }
+  }
+
+  private TableName tableOf(Row value, Kind kind) {
+    if (fixedTable != null) {
+      return fixedTable;
+    }
+    if (!expectsEvents || kind == Kind.WHOLE) {
+      return routing.tableOf(value);
+    }
+    if (topicsTable == null) {
+      throw new BadRowException(
+          "it is no Debezium change event, or an unwrapped one, which names no table; nor does its topic read prefix.schema.table, so name the table in topic.table.map or by ${topic}");
+    }
+    return topicsTable;
   }
 
   private void takeRow(Row value) {
@@ -195,18 +241,19 @@ public final class RouteReader {
               + WriteRules.TRUNCATE_ENABLED
               + "=false, or use topics of one partition.");
     }
-    if (current.passesOn(value)) {
-      tables.write(current.target(), value);
-    } else {
+    Row row = value;
+    if (!current.passesOn(value)) {
       open.open(Objects.requireNonNull(record), value, envelope);
-      tables.write(current.target(), current.assemble(open));
+      row = current.assemble(open);
     }
+    stream.decode(row, current.target());
+    tables.write(current.target(), row);
   }
 
   private RowAssembler assemblerOf(Target target) {
     RowAssembler known = assemblers.get(target.name());
     if (known == null || known.target() != target) {
-      known = new RowAssembler(target, events != null);
+      known = new RowAssembler(target, expectsEvents);
       assemblers.put(target.name(), known);
     }
     return known;

@@ -38,7 +38,8 @@ final class RowAssembler {
     this.mapping = MappingRules.from(target.rules(), changeEvents);
     this.keyMode = writes.keyMode();
     // A change event's key names the source's primary key, for a table that lacks one.
-    this.keyIfAny = changeEvents && keyMode == KeyMode.NONE && target.primaryKey().isEmpty();
+    this.keyIfAny =
+        target.rules().isChangeStream() && keyMode == KeyMode.NONE && target.primaryKey().isEmpty();
     this.keyFillsColumns = mapping.sources().stream().anyMatch(s -> s.part() == Part.KEY);
     this.valueIsKey =
         keyMode == KeyMode.RECORD_VALUE

@@ -7,6 +7,7 @@ import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.TypeKind;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ final class RowImage {
 
   private record Key(List<String> names, List<Field> declared) {}
 
+  private final String field;
   private final FieldPath path;
   private final Row row = new Row();
   private final Map<Key, Shape> shapes = new HashMap<>();
@@ -28,6 +30,7 @@ final class RowImage {
   private byte[][] encodedNames = {};
 
   RowImage(String field) {
+    this.field = field;
     path = FieldPath.of(field);
   }
 
@@ -50,6 +53,34 @@ final class RowImage {
     return row;
   }
 
+  Row required(Row outer) {
+    Row found = of(outer);
+    if (found == null) {
+      throw new BadRowException(field, "the event holds no row");
+    }
+    return found;
+  }
+
+  /** A row of nulls, with the fields that the schema gives the record, if there is one. */
+  Row nulls(Row outer) {
+    DataType type = path.typeIn(outer.shape());
+    List<Field> fields = type != null && type.kind() == TypeKind.STRUCT ? type.fields() : List.of();
+    Row nulls = new Row();
+    nulls.shape(shapeOf(fields.stream().map(Field::name).toList(), fields));
+    for (int i = 0; i < fields.size(); i++) {
+      nulls.value(i).setNull();
+    }
+    return nulls;
+  }
+
+  private Shape shapeOf(List<String> names, List<Field> declared) {
+    if (shapes.size() == MAX_SHAPES) {
+      shapes.clear();
+    }
+    return shapes.computeIfAbsent(
+        new Key(names, declared), key -> new Shape(names, declared, List.of()));
+  }
+
   private boolean hasLastNames(Value record) {
     boolean same = record.size() == 2 * encodedNames.length;
     for (int i = 0; same && i < encodedNames.length; i++) {
@@ -68,13 +99,7 @@ final class RowImage {
       throw new BadRowException("the row repeats a field, or has more than " + Shape.MAX_FIELDS);
     }
     DataType type = path.typeIn(outer);
-    if (shapes.size() == MAX_SHAPES) {
-      shapes.clear();
-    }
-    row.shape(
-        shapes.computeIfAbsent(
-            new Key(names, type == null ? List.of() : type.fields()),
-            key -> new Shape(key.names(), key.declared(), List.of())));
+    row.shape(shapeOf(names, type == null ? List.of() : type.fields()));
     outerShape = outer;
     encodedNames =
         names.stream().map(n -> n.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);

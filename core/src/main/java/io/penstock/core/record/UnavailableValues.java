@@ -42,7 +42,16 @@ final class UnavailableValues {
     return found;
   }
 
-  private boolean isPlaceholder(Value value) {
+  /** Takes each such field from the old row, which has it under REPLICA IDENTITY FULL. */
+  void restore(Row row, Row old) {
+    for (int field = 0; field < row.shape().size(); field++) {
+      if (isPlaceholder(row.value(field))) {
+        row.value(field).copyFrom(FieldPath.of(row.shape().names().get(field)).in(old));
+      }
+    }
+  }
+
+  boolean isPlaceholder(Value value) {
     return switch (value.kind()) {
       case TEXT, BYTES, JSON -> isOneOfTheTexts(value);
       case UUID ->

@@ -104,6 +104,7 @@ class ClickHouseChangesIT extends ClickHouseScenario {
   @Test
   void mirrorsChangeEventsThroughANewColumnAndRejectsAValueLeftOut() {
     sink.set("cdc.format", "debezium")
+        .set("cdc.schemaless.values", "plain")
         .set("auto.create", true)
         .set("auto.evolve", true)
         .tolerateErrors();

@@ -38,6 +38,13 @@ public abstract class ChangeContract {
   }
 
   @Nested
+  class UnwrappedEvents extends UnwrappedEventsContract {
+    UnwrappedEvents() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
   class SourceTypes extends SourceTypesContract {
     SourceTypes() {
       super(newFixture());

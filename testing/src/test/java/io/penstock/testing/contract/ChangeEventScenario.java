@@ -2,16 +2,28 @@ package io.penstock.testing.contract;
 
 import io.penstock.testing.FakeSchemaRegistry;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.header.Headers;
 import org.junit.jupiter.api.AfterEach;
 
 /**
  * Builds Debezium's events as its documentation describes them, in each way that they can travel.
  */
 abstract class ChangeEventScenario extends KeyedScenario {
+  /** What {@code ExtractNewRecordState} makes of a delete. Its other modes look the same. */
+  enum Unwrapping {
+    TOMBSTONE,
+    REWRITE,
+    REWRITE_WITH_TOMBSTONE
+  }
+
+  static final String UNAVAILABLE = "__debezium_unavailable_value";
+
   private static final Schema ROW_KEY =
       SchemaBuilder.struct().name("shop.Key").field("id", Schema.INT32_SCHEMA).build();
   private static final Schema SOURCE =
@@ -30,6 +42,12 @@ abstract class ChangeEventScenario extends KeyedScenario {
           .field("b", Schema.OPTIONAL_INT32_SCHEMA)
           .build();
   long position;
+  TopicPartition topic = T0;
+
+  /** Null for whole events. */
+  Unwrapping unwrapping;
+
+  boolean addsOperation;
 
   ChangeEventScenario(StoreFixture store) {
     super(store);
@@ -63,10 +81,16 @@ abstract class ChangeEventScenario extends KeyedScenario {
   /** The event, and the tombstone that follows it. */
   void delete(int id) {
     send(id, "d", imageOf(id), null);
-    log.append(T0, keyOf(id), SchemaAndValue.NULL, null);
+    if (unwrapping == null || unwrapping == Unwrapping.REWRITE_WITH_TOMBSTONE) {
+      append(id, null);
+    }
   }
 
   void send(Integer id, String op, Struct before, Struct after) {
+    if (unwrapping != null) {
+      append(id, unwrapping == Unwrapping.TOMBSTONE ? after : rewritten(op, before, after));
+      return;
+    }
     Schema envelope =
         SchemaBuilder.struct()
             .name("shop.Envelope")
@@ -83,7 +107,26 @@ abstract class ChangeEventScenario extends KeyedScenario {
             .put("after", after)
             .put("source", source)
             .put("op", op);
-    log.append(T0, keyOf(id), wire.carry(event, registry), null);
+    append(id, event);
+  }
+
+  private Struct rewritten(String op, Struct before, Struct after) {
+    SchemaBuilder schema = SchemaBuilder.struct().name(image.name());
+    image.fields().forEach(field -> schema.field(field.name(), field.schema()));
+    schema.field("__deleted", Schema.OPTIONAL_STRING_SCHEMA);
+    if (addsOperation) {
+      schema.field("__op", Schema.OPTIONAL_STRING_SCHEMA);
+    }
+    Struct row = new Struct(schema.build()).put("__deleted", String.valueOf(after == null));
+    Struct kept = after == null ? before : after;
+    image.fields().forEach(field -> row.put(field.name(), kept.getWithoutDefault(field.name())));
+    return addsOperation ? row.put("__op", op) : row;
+  }
+
+  private void append(Integer id, Struct value) {
+    Headers headers =
+        new ConnectHeaders().addString("__debezium.context.connectorName", "postgresql");
+    log.append(topic, keyOf(id), wire.carry(value, registry), headers);
   }
 
   private SchemaAndValue keyOf(Integer id) {

@@ -22,8 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What each kind of Debezium's events does to a table. */
 abstract class ChangeEventsContract extends ChangeEventScenario {
-  private static final String UNAVAILABLE = "__debezium_unavailable_value";
-
   ChangeEventsContract(StoreFixture store) {
     super(store);
   }
@@ -47,7 +45,7 @@ abstract class ChangeEventsContract extends ChangeEventScenario {
         wire.carry(new Struct(heartbeat).put("ts_ms", 1L), registry),
         null);
 
-    sink.set("auto.create", true).load();
+    sink.set("auto.create", true).set("cdc.schemaless.values", "plain").load();
 
     assertThat(store.rows("t", "id", "a", "b"))
         .containsExactlyInAnyOrder(row(1, "updated", null), row(4, "moved", 3));
@@ -121,12 +119,15 @@ abstract class ChangeEventsContract extends ChangeEventScenario {
   }
 
   @Test
-  void passesOverATruncateByDefaultAndCountsIt() {
+  void stopsAtATruncateUntilTheUserChoosesToSkipItAndThenCountsIt() {
     use(Wire.AVRO);
     createKeyedTable();
     write("c", 1, "old", 1);
     send(null, "t", null, null);
     send(null, "t", null, null);
+
+    assertThat(sink.loadUntilFailure()).contains("t-0@1", "truncated", "truncate.enabled=true");
+    sink.set("truncate.enabled", false);
 
     assertThat(sink.set("errors.max.warnings", 1).loadUntilFailure()).contains("t-0@2");
     assertThat(store.rows("t")).hasSize(1);

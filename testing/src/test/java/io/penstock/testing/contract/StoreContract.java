@@ -43,6 +43,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class ChangeLog extends ChangeLogContract {
+    ChangeLog() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
   class BadRows extends BadRowsContract {
     BadRows() {
       super(newFixture());

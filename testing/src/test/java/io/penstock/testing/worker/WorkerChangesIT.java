@@ -31,6 +31,7 @@ class WorkerChangesIT extends WorkerScenario {
 
     sink.set("topics.regex", sink.name + "\\.shop\\..*")
         .set("cdc.format", "debezium")
+        .set("cdc.schemaless.values", "plain")
         .set("table.name.format", "${source.table}")
         .set("auto.create", true)
         .set("tasks.max", 2)

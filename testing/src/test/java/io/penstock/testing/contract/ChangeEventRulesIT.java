@@ -1,0 +1,267 @@
+package io.penstock.testing.contract;
+
+import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
+import static io.penstock.testing.contract.ColumnType.DATE;
+import static io.penstock.testing.contract.ColumnType.DECIMAL_18_4;
+import static io.penstock.testing.contract.ColumnType.INT32;
+import static io.penstock.testing.contract.ColumnType.TEXT;
+import static io.penstock.testing.contract.Spelling.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.postgres.PostgresFixture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The decisions about change events that are the same for every store, so one store shows them. */
+class ChangeEventRulesIT extends ChangeEventScenario {
+  private static final String ENCODED =
+      "{'op':'c','source':{},'after':{'id':1,'price':'fQ==','born':-3642,'note':'a b'}}";
+
+  ChangeEventRulesIT() {
+    super(new PostgresFixture());
+  }
+
+  @Test
+  void keepsAnUnchangedValueOfAnUpsertThatShowsNoOtherSignOfDebezium() {
+    createKeyedTable();
+    produce("{'id':1,'a':'long','b':1}", "{'id':1,'a':'" + UNAVAILABLE + "','b':2}");
+
+    merelyUpsert().load();
+
+    assertThat(store.rows("t")).containsExactly(row(1, "long", 2));
+  }
+
+  @Test
+  void takesEverythingAsDataIfToldTo() {
+    createKeyedTable();
+    produce("{'id':1,'a':'" + UNAVAILABLE + "','b':2}");
+
+    merelyUpsert().set("cdc.format", "none").load();
+
+    assertThat(store.rows("t")).containsExactly(row(1, UNAVAILABLE, 2));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"auto.evolve,true", "unknown.fields,ignore", "fields.whitelist,a"})
+  void stopsAtADeletedRowUntilTheUserChooses(String setting, String value) {
+    unwrap(Unwrapping.REWRITE);
+    write("c", 1, "x", 1);
+    delete(1);
+    merelyUpsert()
+        .set("auto.create", true)
+        .set(setting, value)
+        .set("block.rows", 1)
+        .tolerateErrors();
+
+    assertThat(sink.loadUntilFailure()).contains("t-0@1", "__deleted", "delete.enabled=true");
+    sink.set("delete.enabled", true).load();
+
+    assertThat(store.rows("t")).isEmpty();
+    assertThat(store.columns("t")).doesNotContain("__deleted");
+  }
+
+  @Test
+  void storesTheDeletedFlagInAColumnThatTheUserMade() {
+    unwrap(Unwrapping.REWRITE);
+    store.createTable("t", INT32.named("id", KEY), TEXT.named("__deleted"));
+    write("c", 1);
+    write("c", 2);
+    delete(1);
+
+    merelyUpsert().load();
+
+    assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, "true"), row(2, "false"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void findsTheTableOfAnUnwrappedRowByItsTopic(Unwrapping mode) {
+    unwrap(mode);
+    topic = new TopicPartition("shop.public.orders", 0);
+    write("c", 1, "x", 1);
+    write("c", 2, "y", 2);
+    delete(1);
+
+    sink.set("table.name.format", "${source.table}").set("auto.create", true).load();
+
+    assertThat(store.rows("orders")).containsExactly(row(2, "y", 2));
+  }
+
+  @Test
+  void appliesAnUnwrappedTombstoneThoughRowsHaveVersions() {
+    unwrap(Unwrapping.TOMBSTONE);
+    createKeyedTable();
+    write("c", 1, "x", 1);
+    delete(1);
+
+    sink.set("version.column", "b").load();
+
+    assertThat(store.rows("t")).isEmpty();
+  }
+
+  @Test
+  void loadsAnUnwrappedRowWhoseColumnsAreNamedLikeDebeziumsFields() {
+    unwrap(Unwrapping.TOMBSTONE);
+    image =
+        image()
+            .field("op", Schema.STRING_SCHEMA)
+            .field("event_count", Schema.INT32_SCHEMA)
+            .field("source", Schema.STRING_SCHEMA)
+            .build();
+    write("c", 1, "d", 5, "web");
+
+    sink.set("auto.create", true).load();
+
+    assertThat(store.rows("t")).containsExactly(row(1, "d", 5, "web"));
+  }
+
+  @Test
+  void refusesATransformOfItsOwnThatDropsDeletes() {
+    sink.set("transforms", "flat")
+        .set("transforms.flat.type", "io.debezium.transforms.ExtractNewRecordState")
+        .set("transforms.flat.delete.tombstone.handling.mode", "drop");
+
+    assertThat(merelyUpsert().validate().get("delete.enabled")).contains("drops every delete");
+    assertThat(sink.set("delete.enabled", false).validate()).isEmpty();
+  }
+
+  @Test
+  void stopsAtADefaultThatItsOwnTransformMayHavePutForANull() {
+    use(Wire.STRUCTS);
+    unwrapping = Unwrapping.REWRITE;
+    image =
+        image().field("a", SchemaBuilder.string().optional().defaultValue("new").build()).build();
+    write("c", 1, "new");
+    sink.set("auto.create", true)
+        .set("transforms", "flat")
+        .set("transforms.flat.type", "io.debezium.transforms.ExtractNewRecordState")
+        .set("transforms.flat.delete.tombstone.handling.mode", "rewrite");
+
+    assertThat(sink.loadUntilFailure()).contains("transforms.flat.replace.null.with.default=false");
+  }
+
+  @Test
+  void makesNoTableOfEncodedValuesUntilTheirTypesAreDeclared() {
+    produceKeyed("{'id':1}", ENCODED);
+    sink.set("auto.create", true).tolerateErrors();
+
+    assertThat(sink.loadUntilFailure()).contains("[id, price, born]", "column.<name>.type");
+    assertThat(store.tables()).doesNotContain("t");
+    sink.set("column.id.type", "int")
+        .set("column.price.type", "decimal(10,2)")
+        .set("column.born.type", "date")
+        .load();
+
+    assertThat(store.rows("t")).containsExactly(row(1, "1.25", "1960-01-12", "a b"));
+  }
+
+  @Test
+  void addsNoColumnOfEncodedValuesToAnUnwrappedStreamThatItRecognised() {
+    createKeyedTable();
+    unwrapping = Unwrapping.TOMBSTONE;
+    use(Wire.PLAIN_JSON);
+    image = image().field("born", SchemaBuilder.int32().name("io.debezium.time.Date")).build();
+    write("c", 1, -3642);
+
+    assertThat(merelyUpsert().set("auto.evolve", true).loadUntilFailure()).contains("[born]");
+    assertThat(store.columns("t")).doesNotContain("born");
+  }
+
+  @Test
+  void neverReadsBase64AsTheNumberThatItHappensToSpell() {
+    store.createTable(
+        "t",
+        INT32.named("id", KEY),
+        DECIMAL_18_4.named("price"),
+        DATE.named("born"),
+        TEXT.named("note"));
+    produceKeyed("{'id':1}", ENCODED.replace("fQ==", "1234"));
+
+    assertThat(sink.loadUntilFailure()).contains("column.price.decimal.scale");
+    sink.set("column.price.decimal.scale", 2).load();
+
+    assertThat(store.rows("t", "price", "born")).containsExactly(row("-26588.2400", "1960-01-12"));
+  }
+
+  @Test
+  void refusesPostgresLogPositionAsTheVersionOfASnapshot() {
+    produceKeyed(
+        "{'id':1}", "{'op':'r','source':{'connector':'postgresql','lsn':9},'after':{'id':1}}");
+    store.createTable("t", INT32.named("id", KEY), INT32.named("lsn"));
+    sink.set("column.lsn.source", "envelope.source.lsn").set("version.column", "lsn");
+
+    assertThat(sink.loadUntilFailure()).contains("snapshot", "Remove version.column");
+  }
+
+  @Test
+  void appliesAVersionedDeleteOfWhichCompactionLeftOnlyTheTombstone() {
+    use(Wire.AVRO);
+    write("c", 1, "x", 1);
+    sink.set("auto.create", true)
+        .set("column.lsn.source", "envelope.source.lsn")
+        .set("version.column", "lsn")
+        .load();
+    delete(1);
+    log.compact(T0, 1);
+
+    sink.load();
+
+    assertThat(store.rows("t")).isEmpty();
+  }
+
+  @Test
+  void rejectsALoneTombstoneWhoseTableIsUnknown() {
+    use(Wire.AVRO);
+    write("c", 1, "x", 1);
+    write("c", 2, "y", 1);
+    delete(1);
+    delete(2);
+    log.compact(T0, 4);
+
+    sink.set("auto.create", true).set("table.name.format", "${source.db}_${source.table}");
+
+    assertThat(sink.loadUntilFailure()).contains("t-0@5", "topic.table.map");
+  }
+
+  @Test
+  void logsUnwrappedRowsAndLoneTombstones() {
+    unwrap(Unwrapping.REWRITE_WITH_TOMBSTONE);
+    addsOperation = true;
+    write("c", 1, "x", 1);
+    delete(1);
+    write("c", 2, "y", 2);
+    delete(2);
+    log.compact(T0, 4);
+
+    sink.set("cdc.changelog", true).set("auto.create", true).load();
+
+    assertThat(store.rows("t", "__offset", "__op", "id"))
+        .containsExactlyInAnyOrder(row(0, "c", 1), row(1, "d", 1), row(3, "c", 2), row(5, "d", 2));
+  }
+
+  @Test
+  void refusesAChangeLogThatWouldLackOperationsOrChangeRows() {
+    unwrap(Unwrapping.TOMBSTONE);
+    write("c", 1, "x", 1);
+    sink.set("cdc.changelog", true).set("auto.create", true);
+
+    assertThat(sink.loadUntilFailure()).contains("add.fields=op");
+    assertThat(sink.set("insert.mode", "upsert").validate().get("cdc.changelog"))
+        .contains("only adds rows");
+  }
+
+  private void unwrap(Unwrapping mode) {
+    use(Wire.JSON_WITH_SCHEMA);
+    unwrapping = mode;
+  }
+
+  private DrivenSink merelyUpsert() {
+    return sink.unset("cdc.format").set("insert.mode", "upsert");
+  }
+}
