@@ -1,8 +1,11 @@
 package io.penstock.testing.faults;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.penstock.cli.stack.Kafka;
 import io.penstock.testing.FakeSchemaRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,27 +23,21 @@ final class EventTopic implements AutoCloseable {
 
   private final Events events;
   private final FakeSchemaRegistry registry;
-  private final Producer<byte[], byte[]> producer;
+  private final Kafka kafka;
   private final AtomicLongArray ends = new AtomicLongArray(PARTITIONS);
   private final AtomicReference<Exception> failure = new AtomicReference<>();
   private volatile FakeSchemaRegistry.Entry schema;
+  private volatile Producer<byte[], byte[]> producer;
   private volatile int count;
+
+  /** The number of the topic's first record. It is each record's key, for the dead letters. */
+  private volatile int first;
 
   EventTopic(Kafka kafka, FakeSchemaRegistry registry, Events events) {
     this.events = events;
     this.registry = registry;
-    kafka.createTopic(NAME, PARTITIONS);
-    producer =
-        kafka.producer(
-            Map.of(
-                "batch.size",
-                "262144",
-                "linger.ms",
-                "20",
-                "max.block.ms",
-                FOR_EVER,
-                "delivery.timeout.ms",
-                FOR_EVER));
+    this.kafka = kafka;
+    create();
     changeSchema();
   }
 
@@ -52,18 +49,37 @@ final class EventTopic implements AutoCloseable {
   /** For one thread. */
   void append(int records) {
     int end = count + records;
+    byte[] key = Integer.toString(first).getBytes(UTF_8);
     for (int n = count; n < end; n++) {
       var unused =
           producer.send(
-              new ProducerRecord<>(NAME, n % PARTITIONS, null, schema.frame(events.body(n))),
+              new ProducerRecord<>(
+                  NAME, (n - first) % PARTITIONS, key, schema.frame(events.body(n))),
               this::acknowledged);
     }
     count = end;
   }
 
-  /** The number of the record at that place. */
-  static long numberAt(int partition, long offset) {
-    return offset * PARTITIONS + partition;
+  void appendOversized() {
+    events.oversized().add((long) count);
+    append(1);
+  }
+
+  /** Deletes the topic and creates it again, and returns how many records it had. */
+  int recreate() {
+    int length = flush() - first;
+    // Its requests for metadata would create the topic with one partition.
+    producer.close();
+    Kafka.await(kafka.admin().deleteTopics(List.of(NAME)).all());
+    first = count;
+    IntStream.range(0, PARTITIONS).forEach(partition -> ends.set(partition, 0));
+    create();
+    return length;
+  }
+
+  /** The number of the record with that key and place. */
+  static long numberAt(byte[] key, int partition, long offset) {
+    return Long.parseLong(new String(key, UTF_8)) + offset * PARTITIONS + partition;
   }
 
   /** Each partition's end, as far as the broker has acknowledged it. */
@@ -83,6 +99,21 @@ final class EventTopic implements AutoCloseable {
   @Override
   public void close() {
     producer.close(Duration.ZERO);
+  }
+
+  private void create() {
+    kafka.createTopic(NAME, PARTITIONS);
+    producer =
+        kafka.producer(
+            Map.of(
+                "batch.size",
+                "262144",
+                "linger.ms",
+                "20",
+                "max.block.ms",
+                FOR_EVER,
+                "delivery.timeout.ms",
+                FOR_EVER));
   }
 
   private void acknowledged(RecordMetadata place, Exception refusal) {

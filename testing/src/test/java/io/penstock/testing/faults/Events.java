@@ -5,17 +5,28 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.apache.avro.io.BinaryData;
 
 /**
  * The records of a run, each of which follows from the seed and its number alone. Some are cut
  * short, which the parser finds, and fewer have a negative amount, which only a store can refuse.
+ *
+ * @param oversized the numbers of the records that a fault has made both huge and malformed
  */
-record Events(long seed, int negativeOneIn) {
+record Events(long seed, int negativeOneIn, Set<Long> oversized) {
+  /** Within a producer's default limit, but not with the headers of a dead letter. */
+  private static final int OVERSIZED_LABEL_BYTES = 1_048_300;
+
   private static final int MALFORMED_ONE_IN = 2000;
   private static final int SURELY_NEGATIVE = 3000;
+
+  Events(long seed, int negativeOneIn) {
+    this(seed, negativeOneIn, ConcurrentHashMap.newKeySet());
+  }
 
   /** The versions differ in their text alone, so that each needs a look-up in the registry. */
   static String schema(int version) {
@@ -52,11 +63,13 @@ record Events(long seed, int negativeOneIn) {
   }
 
   private boolean isMalformed(long n) {
-    return hash(n) % MALFORMED_ONE_IN == 1;
+    return oversized.contains(n) || hash(n) % MALFORMED_ONE_IN == 1;
   }
 
   private String label(long n) {
-    return "é" + Long.toHexString(hash(n));
+    return oversized.contains(n)
+        ? "x".repeat(OVERSIZED_LABEL_BYTES)
+        : "é" + Long.toHexString(hash(n));
   }
 
   private int amount(long n) {

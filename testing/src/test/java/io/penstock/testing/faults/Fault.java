@@ -22,7 +22,14 @@ enum Fault {
   REBALANCE_EAGER(1),
   REBALANCE_COOPERATIVE(1),
   REBALANCE_NEW_PROTOCOL(2),
-  STOP_REGISTRY(1);
+  STOP_REGISTRY(1),
+  /** The store goes back to an earlier copy, as after a restore or a failover. */
+  RESTORE_STORE(1),
+  RECREATE_TOPIC_WHILE_PAUSED(1),
+  /** While the store is out of reach, so that the tasks have paused their partitions. */
+  RECREATE_TOPIC_WHILE_HELD_BACK(1),
+  /** A bad record fits into its topic, but its dead letter does not fit into a request. */
+  OVERSIZE_DEAD_LETTER(1);
 
   private final int weight;
 
@@ -39,7 +46,9 @@ enum Fault {
         REBALANCE_EAGER,
         REBALANCE_COOPERATIVE,
         REBALANCE_NEW_PROTOCOL,
-        STOP_REGISTRY);
+        STOP_REGISTRY,
+        RECREATE_TOPIC_WHILE_PAUSED,
+        OVERSIZE_DEAD_LETTER);
   }
 
   /** Each of the kinds once, and from then on by weight. */

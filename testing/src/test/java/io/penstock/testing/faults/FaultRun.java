@@ -86,7 +86,7 @@ record FaultRun(List<Party> parties, List<Fault> faults, int rows, long seed, Pa
         flow.raiseQuota((long) rows * (i + 1) / faults.size());
         Wait.sleep(Duration.ofMillis(random.nextInt(300)));
         LOG.info("{}: fault {} of {}, {}", name(), i + 1, faults.size(), fault);
-        saboteur.inflict(fault, random);
+        saboteur.inflict(fault, random, flow);
         inflicted.merge(fault, 1, Integer::sum);
         // Some faults strike during the recovery from the one before.
         if (random.nextInt(4) > 0) {

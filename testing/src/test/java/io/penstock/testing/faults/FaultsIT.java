@@ -19,15 +19,19 @@ class FaultsIT {
     // A worker is frozen or killed under each protocol.
     List<Fault> faults =
         List.of(
+            Fault.RECREATE_TOPIC_WHILE_PAUSED,
             Fault.STALL_LINK,
             Fault.REBALANCE_NEW_PROTOCOL,
             Fault.FREEZE_WORKER,
             Fault.DROP_COMMIT_REPLY,
             Fault.REBALANCE_COOPERATIVE,
+            Fault.RECREATE_TOPIC_WHILE_HELD_BACK,
             Fault.KILL_WORKER,
+            Fault.RESTORE_STORE,
             Fault.RESTART_STORE,
             Fault.DELAY_COMMIT,
             Fault.REBALANCE_EAGER,
+            Fault.OVERSIZE_DEAD_LETTER,
             Fault.CUT_LINK,
             Fault.FREEZE_WORKER,
             Fault.STOP_REGISTRY,

@@ -4,6 +4,8 @@ import io.penstock.cli.stack.Wait;
 import io.penstock.testing.driver.DrivenSink;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntConsumer;
 
 /**
@@ -17,6 +19,7 @@ final class Flow implements AutoCloseable {
   private static final int MOST_IN_A_TICK = 20_000;
 
   private final CompletableFuture<Void> running;
+  private final Lock turn = new ReentrantLock(true);
   private volatile long quota;
   private volatile boolean finishing;
 
@@ -28,11 +31,21 @@ final class Flow implements AutoCloseable {
               for (long made = 0; !finishing || made < quota; ) {
                 long due = (quota - made) / (finishing ? 1 : TICKS_TO_CLOSE_IN);
                 int rows = (int) Math.min(MOST_IN_A_TICK, Math.max(FEWEST_IN_A_TICK, due));
-                maker.accept(rows);
+                alone(() -> maker.accept(rows));
                 made += rows;
                 Wait.sleep(TICK);
               }
             });
+  }
+
+  /** No rows are made while the steps run. */
+  void alone(Runnable steps) {
+    turn.lock();
+    try {
+      steps.run();
+    } finally {
+      turn.unlock();
+    }
   }
 
   void raiseQuota(long rows) {

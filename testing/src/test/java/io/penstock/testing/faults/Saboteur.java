@@ -23,15 +23,17 @@ final class Saboteur {
   private final Workers workers;
   private final List<Subject> subjects;
   private final List<Link> links;
+  private final DataFaults dataFaults;
 
   Saboteur(Rig rig, Workers workers, List<Subject> subjects) {
     this.rig = rig;
     this.workers = workers;
     this.subjects = subjects;
     links = subjects.stream().flatMap(subject -> subject.link().stream()).toList();
+    dataFaults = new DataFaults(rig, workers, subjects, this::awaitRecovery);
   }
 
-  void inflict(Fault fault, Random random) {
+  void inflict(Fault fault, Random random, Flow flow) {
     workers.expect(fault);
     switch (fault) {
       case KILL_WORKER -> workers.any(random).restart();
@@ -61,6 +63,10 @@ final class Saboteur {
       case REBALANCE_COOPERATIVE -> rebalance(Protocol.COOPERATIVE, random);
       case REBALANCE_NEW_PROTOCOL -> rebalance(Protocol.NEW, random);
       case STOP_REGISTRY -> stopRegistry(random);
+      case RESTORE_STORE -> flow.alone(() -> dataFaults.restoreStores(random.nextBoolean()));
+      case RECREATE_TOPIC_WHILE_PAUSED -> flow.alone(dataFaults::recreateTopicWhilePaused);
+      case RECREATE_TOPIC_WHILE_HELD_BACK -> flow.alone(dataFaults::recreateTopicWhileHeldBack);
+      case OVERSIZE_DEAD_LETTER -> dataFaults.oversizeDeadLetter(flow);
     }
     eachProxy(TcpProxy::heal);
   }

@@ -3,9 +3,12 @@ package io.penstock.testing.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.cli.stack.Kafka;
+import io.penstock.testing.clickhouse.ClickHouseFixture;
+import io.penstock.testing.contract.Backup;
 import io.penstock.testing.contract.ColumnSpec;
 import io.penstock.testing.contract.ColumnType;
 import io.penstock.testing.contract.SqlFixture;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -22,11 +26,15 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Loads the events into a table with no key, where nothing can hide a repeated row. */
 final class Sink implements Subject {
+  static final Duration STATE_CHECK_INTERVAL = Duration.ofSeconds(1);
+
   private static final int SCHEMA_ID_BYTES = 5;
+  private static final String LARGE_LETTER_BYTES = Integer.toString(2 << 20);
 
   private final String name;
   private final Destination destination;
   private final Rig rig;
+  private boolean allowsLargeLetters;
 
   Sink(String name, Destination destination, Rig rig) {
     this.name = name;
@@ -39,10 +47,11 @@ final class Sink implements Subject {
             ColumnType.INT64.named("n"),
             ColumnType.TEXT.named("label"),
             ColumnType.INT32.named("amount", ColumnSpec.Rule.NOT_NEGATIVE));
-    if (destination.store() instanceof SqlFixture sql) {
-      sql.disconnect();
-    }
-    rig.kafka.createTopic(deadLetterTopic(), 1);
+    disconnect();
+    NewTopic letters =
+        new NewTopic(deadLetterTopic(), 1, (short) 1)
+            .configs(Map.of("max.message.bytes", LARGE_LETTER_BYTES));
+    Kafka.await(rig.kafka.admin().createTopics(List.of(letters)).all());
   }
 
   @Override
@@ -65,6 +74,12 @@ final class Sink implements Subject {
             "errors.tolerance", "all",
             "errors.deadletterqueue.topic.name", deadLetterTopic(),
             "errors.deadletterqueue.context.headers.enable", "true"));
+    settings.put("offsets.check.interval.ms", "" + STATE_CHECK_INTERVAL.toMillis());
+    // Otherwise a task would create the topic again as soon as it is deleted.
+    settings.put("consumer.override.allow.auto.create.topics", "false");
+    if (allowsLargeLetters) {
+      settings.put("producer.override.max.request.size", LARGE_LETTER_BYTES);
+    }
     settings.putAll(destination.allSettings());
     return settings;
   }
@@ -121,6 +136,29 @@ final class Sink implements Subject {
     return new Audit(rows.distinct(), letters.distinct(), violations);
   }
 
+  void allowLargeLetters(boolean allowed) {
+    allowsLargeLetters = allowed;
+  }
+
+  Backup backUp() {
+    return Backup.of(destination.store());
+  }
+
+  long countRows() {
+    List<String> count =
+        destination.store() instanceof SqlFixture sql
+            ? sql.values("SELECT count(*) FROM " + sql.source("t"))
+            : ((ClickHouseFixture) destination.store()).values("SELECT count(*) FROM t");
+    return Long.parseLong(count.get(0));
+  }
+
+  /** The harness's own connection would not survive a fault, and would lock a file. */
+  void disconnect() {
+    if (destination.store() instanceof SqlFixture sql) {
+      sql.disconnect();
+    }
+  }
+
   /** For showing that an audit notices. */
   void loseARowAndAllDeadLetters() {
     ((SqlFixture) destination.store()).execute("DELETE FROM t WHERE n = (SELECT max(n) FROM t)");
@@ -140,6 +178,7 @@ final class Sink implements Subject {
   private void add(ConsumerRecord<byte[], byte[]> letter, Tally letters) {
     long n =
         EventTopic.numberAt(
+            letter.key(),
             Integer.parseInt(header(letter, "partition")),
             Long.parseLong(header(letter, "offset")));
     byte[] body = Arrays.copyOfRange(letter.value(), SCHEMA_ID_BYTES, letter.value().length);

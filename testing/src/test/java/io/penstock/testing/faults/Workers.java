@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -90,12 +91,38 @@ final class Workers implements AutoCloseable {
       return false;
     }
     protocol = wanted;
-    for (Subject subject : subjects) {
-      Map<String, String> settings = new HashMap<>(subject.settings());
-      settings.putAll(wanted.settings());
-      insist("deploy " + subject.name(), rest -> rest.deploy(subject.name(), settings));
-    }
+    subjects.forEach(this::deploy);
     return true;
+  }
+
+  /** Gives a connector its present settings. */
+  void deploy(Subject subject) {
+    Map<String, String> settings = new HashMap<>(subject.settings());
+    settings.putAll(protocol.settings());
+    insist("deploy " + subject.name(), rest -> rest.deploy(subject.name(), settings));
+  }
+
+  /** Makes a request that takes a connector's name, such as to pause or resume it. */
+  void request(Subject subject, BiConsumer<ConnectRest, String> request) {
+    insist("change " + subject.name(), rest -> request.accept(rest, subject.name()));
+  }
+
+  /** Waits until each task of the connector has that state, and the text in any trace. */
+  void awaitTasks(Subject subject, String state, String text) {
+    Wait.until(
+        "the tasks of " + subject.name() + " are " + state + " " + text,
+        () -> {
+          int matching = 0;
+          for (JsonNode task : statusOf(subject).path("tasks")) {
+            if (task.path("state").asText().equals(state)
+                && task.path("trace").asText().contains(text)) {
+              matching++;
+            } else {
+              checkTask(subject, task);
+            }
+          }
+          return matching == Rig.TASKS;
+        });
   }
 
   void awaitProtocol(Subject sink) {
@@ -137,9 +164,7 @@ final class Workers implements AutoCloseable {
   void checkNothingFailed() {
     workers.forEach(ConnectWorker::checkAlive);
     for (Subject subject : subjects) {
-      AtomicReference<JsonNode> answer = new AtomicReference<>();
-      insist("show a status", rest -> answer.set(rest.status(subject.name())));
-      JsonNode status = answer.get();
+      JsonNode status = statusOf(subject);
       if (status.path("connector").has("trace")) {
         throw new AssertionError(subject.name() + " has failed: " + status.path("connector"));
       }
@@ -174,6 +199,12 @@ final class Workers implements AutoCloseable {
   @Override
   public void close() {
     cluster.close();
+  }
+
+  private JsonNode statusOf(Subject subject) {
+    AtomicReference<JsonNode> answer = new AtomicReference<>();
+    insist("show a status", rest -> answer.set(rest.status(subject.name())));
+    return answer.get();
   }
 
   private void checkTask(Subject subject, JsonNode task) {
