@@ -10,6 +10,7 @@ import io.penstock.core.store.Change.Action;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.VersionedTable;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -26,6 +27,9 @@ final class ChangeChooser {
           + WriteRules.PARTIAL_UPDATES
           + "=false";
 
+  private static final String NO_KEY =
+      "the record has no key and no old row, so its row cannot be found; give the source table a primary key, or REPLICA IDENTITY FULL and send whole events";
+
   private final Target target;
   private final WriteRules rules;
   private final Action action;
@@ -33,20 +37,27 @@ final class ChangeChooser {
   private final boolean versioned;
   private final boolean lacksValues;
   private final List<Integer> key;
+  private final boolean matchesNulls;
   private final @Nullable Integer version;
   private final @Nullable Integer softDelete;
 
   ChangeChooser(Shape shape, Operation operation, Target target) {
     this.target = target;
     this.rules = target.rules().writes();
-    List<String> keyNames = shape.key().isEmpty() ? target.primaryKey() : shape.key();
+    boolean keylessSource =
+        target.rules().isChangeStream()
+            && rules.keyMode() == WriteRules.KeyMode.NONE
+            && shape.key().isEmpty()
+            && !target.hasPrimaryKeyIn(shape);
+    List<String> keyNames =
+        keylessSource || !shape.key().isEmpty() ? shape.key() : target.primaryKey();
     this.versioned = target.table() instanceof VersionedTable;
     this.lacksValues = operation.isIncomplete();
     this.keepsAbsent = rules.partialUpdates() || lacksValues;
     Action asked = rules.actionFor(operation);
     boolean appends = operation == Operation.CREATE && keyNames.isEmpty() && asked == Action.UPSERT;
-    this.action = appends ? Action.INSERT : asked;
-    boolean needsKey = action != Action.INSERT && action != Action.TRUNCATE;
+    this.action = appends ? Action.INSERT : keylessSource ? withoutKey(asked, operation) : asked;
+    boolean needsKey = !List.of(Action.INSERT, Action.DELETE_ONE, Action.TRUNCATE).contains(action);
     if (needsKey && keyNames.isEmpty()) {
       throw new FatalException(
           "Table %s has no primary key by which to find rows. Add one, or set %s and %s."
@@ -54,7 +65,11 @@ final class ChangeChooser {
     }
     boolean resolves = needsKey && target.table() != null;
     this.key =
-        resolves ? keyNames.stream().map(n -> keyColumnOf(n, shape)).sorted().toList() : List.of();
+        resolves
+            ? keyNames.stream().map(n -> keyColumnOf(n, shape)).distinct().sorted().toList()
+            : List.of();
+    this.matchesNulls =
+        resolves && target.table() instanceof KeyedTable keyed && keyed.matchesNulls(key);
     this.version =
         resolves ? optionalColumn(rules.versionColumn(), WriteRules.VERSION_COLUMN) : null;
     this.softDelete =
@@ -63,7 +78,8 @@ final class ChangeChooser {
 
   /** Whether fields other than the key and the version count. */
   boolean writesValues() {
-    return !List.of(Action.DELETE, Action.SOFT_DELETE, Action.TRUNCATE).contains(action);
+    return !List.of(Action.DELETE, Action.DELETE_ONE, Action.SOFT_DELETE, Action.TRUNCATE)
+        .contains(action);
   }
 
   /** Whether a row must have all that a new row needs. */
@@ -71,7 +87,13 @@ final class ChangeChooser {
     return action == Action.INSERT || action == Action.IGNORE;
   }
 
-  Choice choose(Set<Integer> filled) {
+  Choice choose(Set<Integer> given) {
+    if (action == Action.DELETE_ONE) {
+      return deleteOne(given);
+    }
+    Set<Integer> filled = new HashSet<>(given);
+    // An insert would store null in these, so null is what finds their row.
+    key.stream().filter(c -> !identifies(c) && fillOf(c) == Column.Fill.NONE).forEach(filled::add);
     for (int column : key) {
       requireFilled(column, filled, "the record has no such field, and it is part of the key");
     }
@@ -80,10 +102,10 @@ final class ChangeChooser {
       requireFilled(guard, filled, "the record has no such field, and it is the version");
     }
     if (!writesValues()) {
-      Integer given = guard != null && filled.contains(guard) ? guard : null;
+      Integer stated = guard != null && filled.contains(guard) ? guard : null;
       List<Integer> columns =
-          columnsWhere(c -> key.contains(c) || isColumn(given, c) || isColumn(softDelete, c));
-      return new Choice(new Change(action, columns, key, given), !versioned);
+          columnsWhere(c -> key.contains(c) || isColumn(stated, c) || isColumn(softDelete, c));
+      return new Choice(new Change(action, columns, key, stated), !versioned);
     }
     if (versioned && !alwaysInserts()) {
       return replacing(filled);
@@ -109,7 +131,38 @@ final class ChangeChooser {
 
   /** The columns that cannot be null, whatever the table allows. */
   boolean identifies(int column) {
-    return key.contains(column) || isColumn(version, column);
+    return (key.contains(column) && !(matchesNulls && target.columns().get(column).nullable()))
+        || isColumn(version, column);
+  }
+
+  /**
+   * The action for an event from a source table with no key, whose old row is all that finds a row.
+   */
+  private Action withoutKey(Action asked, Operation operation) {
+    if (asked == Action.INSERT || asked == Action.TRUNCATE) {
+      return asked;
+    }
+    if (operation != Operation.DELETE) {
+      throw new BadRowException(NO_KEY);
+    }
+    if (versioned || asked == Action.SOFT_DELETE) {
+      throw new FatalException(
+          "The source of table %s has no key, and %s. Give the source table a primary key, or name its key in Debezium's message.key.columns."
+              .formatted(
+                  target.name(),
+                  versioned
+                      ? "this store can change rows only by key"
+                      : WriteRules.SOFT_DELETE_COLUMN + " needs one"));
+    }
+    return Action.DELETE_ONE;
+  }
+
+  private Choice deleteOne(Set<Integer> filled) {
+    List<Integer> columns = columnsWhere(filled::contains);
+    if (columns.isEmpty()) {
+      throw new BadRowException(NO_KEY);
+    }
+    return new Choice(new Change(action, columns, columns, null), true);
   }
 
   /** The stored row is lost whole, so a record must not count on any of it being kept. */

@@ -2,6 +2,7 @@ package io.penstock.core.bind;
 
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
+import io.penstock.core.store.Keying;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.Table;
@@ -41,10 +42,14 @@ public record TableRules(
     return new TableRules(settings, fields, writes, conversions, true);
   }
 
+  public Keying keying() {
+    return writes.keying(isChangeStream);
+  }
+
   /** Tells the store of these rules, and describes a table that has them. */
   public @Nullable Table describe(Store store, TableName name) {
     if (writes().changesRows()) {
-      store.expectChanges(name, writes().keying());
+      store.expectChanges(name, keying());
     }
     store.expectSettings(name, settings());
     return store.describe(name);

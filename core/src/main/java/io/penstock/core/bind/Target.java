@@ -1,5 +1,6 @@
 package io.penstock.core.bind;
 
+import io.penstock.core.row.Shape;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Table;
@@ -64,6 +65,21 @@ public final class Target {
 
   public List<String> primaryKey() {
     return primaryKey;
+  }
+
+  /**
+   * Whether rows of this shape are meant to fill its primary key, unlike one that the store
+   * generates.
+   */
+  public boolean hasPrimaryKeyIn(Shape shape) {
+    List<Integer> key = table == null ? List.of() : table.primaryKey();
+    return !key.isEmpty()
+        && key.stream()
+            .allMatch(
+                column ->
+                    columns.get(column).fill() == Column.Fill.NONE
+                        || shape.names().stream()
+                            .anyMatch(field -> columnsFor(field).contains(column)));
   }
 
   /** Whether its rows have to do with those of other tables. */

@@ -6,6 +6,7 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.row.Operation;
 import io.penstock.core.store.Change.Action;
+import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.Keying;
 import io.penstock.core.store.StoreProvider;
 import java.util.List;
@@ -26,7 +27,8 @@ public record WriteRules(
     boolean truncates,
     boolean partialUpdates,
     @Nullable String versionColumn,
-    @Nullable String softDeleteColumn) {
+    @Nullable String softDeleteColumn,
+    ForeignKeyMode foreignKeyMode) {
 
   public static final String MODE = "insert.mode";
   public static final String PK_MODE = "pk.mode";
@@ -43,6 +45,13 @@ public record WriteRules(
     KAFKA,
     RECORD_KEY,
     RECORD_VALUE
+  }
+
+  /** What to do with the foreign keys of a table that mirrors a source. */
+  public enum ForeignKeyMode {
+    AUTO,
+    SUSPEND,
+    ENFORCE
   }
 
   static void define(ConfigDef definition) {
@@ -97,7 +106,13 @@ public record WriteRules(
             SOFT_DELETE_COLUMN,
             ConfigDef.Type.STRING,
             null,
-            "A boolean or integer column. A delete sets it and keeps the row; a write clears it.");
+            "A boolean or integer column. A delete sets it and keeps the row; a write clears it.")
+        .choice(
+            ForeignKeys.SETTING,
+            "For tables that are fed by change events. `auto` suspends their foreign keys, and stops if a key cascades and the source is not known to send the cascaded changes. `suspend` trusts the source to send them. `enforce` leaves the keys active, which is safe only if all related tables share one partition.",
+            "auto",
+            "suspend",
+            "enforce");
   }
 
   static WriteRules from(Settings settings, StoreProvider store, boolean changeEvents) {
@@ -117,7 +132,9 @@ public record WriteRules(
                 && (settings.isGiven(PARTIAL_UPDATES)
                     || !(changeEvents && store.onlyReplacesRows())),
             settings.getString(VERSION_COLUMN),
-            settings.getString(SOFT_DELETE_COLUMN));
+            settings.getString(SOFT_DELETE_COLUMN),
+            ForeignKeyMode.valueOf(
+                settings.getString(ForeignKeys.SETTING).toUpperCase(Locale.ROOT)));
     if (store.onlyAppends()) {
       rules.checkAppending();
     }
@@ -133,8 +150,11 @@ public record WriteRules(
     return mode != Action.INSERT || deletes || truncates;
   }
 
-  public Keying keying() {
-    return new Keying(deletes || mode == Action.DELETE, versionColumn);
+  Keying keying(boolean isChangeStream) {
+    return new Keying(
+        deletes || mode == Action.DELETE,
+        versionColumn,
+        isChangeStream && foreignKeyMode != ForeignKeyMode.ENFORCE);
   }
 
   /** The action for an operation, before the row's fields and the table have had their say. */

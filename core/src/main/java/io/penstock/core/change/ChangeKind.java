@@ -7,6 +7,9 @@ import io.penstock.core.store.Column;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.type.DataType;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** A change to a table, and how rows of that change are kept: the key first, then the rest. */
@@ -39,6 +42,18 @@ final class ChangeKind {
     for (int position : keptOrder) {
       ValueCodec.read(row, values[position]);
     }
+  }
+
+  /** The columns of the key that are null in a row of this kind. */
+  List<Integer> nullKeyOf(Value[] values) {
+    List<Integer> nulls = List.of();
+    for (int i = 0; i < change.key().size(); i++) {
+      if (values[keptOrder[i]].isMissing()) {
+        nulls = nulls.isEmpty() ? new ArrayList<>() : nulls;
+        nulls.add(change.key().get(i));
+      }
+    }
+    return nulls;
   }
 
   Value[] newValues() {

@@ -8,7 +8,9 @@ import io.penstock.core.store.Layout;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.PacketEncoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Keeps rows as changes, for a {@link ChangePlan} to put in order when their span ends. */
 public final class ChangeLayout implements Layout {
@@ -31,6 +33,7 @@ public final class ChangeLayout implements Layout {
     private final List<KeptRow> rows;
     private final ByteSink scratch = new ByteSink(256);
     private final PacketEncoder trial = storeLayout.newPacket(1);
+    private final Map<List<Integer>, ChangeKind> kindsWithNulls = new HashMap<>();
     private int marked;
 
     Encoder(int expectedRows) {
@@ -45,7 +48,15 @@ public final class ChangeLayout implements Layout {
       } finally {
         trial.rollBack();
       }
-      rows.add(new KeptRow(kind, values, counter.next(), scratch));
+      // Each pattern of nulls has statements of its own, since IS NULL can use an index or a hash
+      // join where a null-safe comparison cannot.
+      List<Integer> nullKey = kind.nullKeyOf(values);
+      ChangeKind own =
+          nullKey.isEmpty()
+              ? kind
+              : kindsWithNulls.computeIfAbsent(
+                  nullKey, nulls -> new ChangeKind(kind.table, kind.change.withNullKey(nulls)));
+      rows.add(new KeptRow(own, values, counter.next(), scratch));
     }
 
     @Override

@@ -64,6 +64,7 @@ public final class ChangePlan {
               .allMatch(
                   kind ->
                       kind.action() != Action.INSERT
+                          && kind.action() != Action.DELETE_ONE
                           && kind.hasExactKey()
                           && !table.isEntangled(kind.change.key()));
     }
@@ -78,11 +79,12 @@ public final class ChangePlan {
     for (Packet packet : packets) {
       if (packet instanceof ChangePacket changes) {
         KeyedTable table = changes.kind().table;
-        ChangeKind kind =
-            tables
-                .computeIfAbsent(table.name(), name -> new TableChanges(table))
-                .kindOf(changes.kind().change);
-        changes.rows().forEach(row -> row.kind = kind);
+        TableChanges ofTable =
+            tables.computeIfAbsent(table.name(), name -> new TableChanges(table));
+        ChangeKind kind = ofTable.kindOf(changes.kind().change);
+        for (KeptRow row : changes.rows()) {
+          row.kind = row.kind == changes.kind() ? kind : ofTable.kindOf(row.kind.change);
+        }
         rows.addAll(changes.rows());
       } else {
         others.accept(packet);

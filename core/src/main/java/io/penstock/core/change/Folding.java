@@ -136,7 +136,8 @@ final class Folding {
     Change first = pair.first().change;
     TreeSet<Integer> columns = new TreeSet<>(first.columns());
     columns.addAll(pair.second().change.columns());
-    return kinds.apply(new Change(first.action(), List.copyOf(columns), first.key(), null));
+    return kinds.apply(
+        new Change(first.action(), List.copyOf(columns), first.key(), null, first.nullKey()));
   }
 
   private KeptRow merge(ChangeKind merged, KeptRow first, KeptRow second) {

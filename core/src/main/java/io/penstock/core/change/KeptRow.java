@@ -12,6 +12,8 @@ final class KeptRow implements Comparable<KeptRow> {
   /** This object, its array's header, and its entry in a map. */
   private static final int OVERHEAD_BYTES = 112;
 
+  private static final Value MISSING = new Value();
+
   final long number;
   private final byte[] bytes;
   private final int keyLength;
@@ -30,7 +32,9 @@ final class KeptRow implements Comparable<KeptRow> {
     scratch.truncate(0);
     int keyEnd = 0;
     for (int i = 0; i < values.length; i++) {
-      ValueCodec.write(values[kind.keptOrder[i]], scratch);
+      Value value = values[kind.keptOrder[i]];
+      // A key must have the same bytes whether its null was explicit or left out.
+      ValueCodec.write(i < keyColumns && value.isMissing() ? MISSING : value, scratch);
       keyEnd = i < keyColumns ? scratch.size() : keyEnd;
     }
     bytes = Arrays.copyOf(scratch.array(), scratch.size());

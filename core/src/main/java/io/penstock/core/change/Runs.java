@@ -1,5 +1,6 @@
 package io.penstock.core.change;
 
+import io.penstock.core.store.Change;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Runs {
       drain();
     }
     if (run.isEmpty()) {
-      keyless = row.kind.change.key().isEmpty();
+      keyless = row.kind.change.key().isEmpty() || row.kind.action() == Change.Action.DELETE_ONE;
       exactKey = row.kind.hasExactKey();
       keys.add(row);
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The plan by which records with one set of shapes are put together into a table's row. */
@@ -48,13 +49,34 @@ final class Assembly {
     this.mapping = mapping;
     this.writes = target.rules().writes();
     Shape value = example.value().shape();
-    List<String> key = usesKey ? addKeyFields(example.key()) : keyInValue(example.value());
+    boolean followsSource =
+        target.rules().isChangeStream() && writes.keyMode() == WriteRules.KeyMode.NONE;
+    SourceKey sourceKey = new SourceKey(target, mapping, example);
+    Map<String, Integer> sourceFields = followsSource && usesKey ? sourceKey.fields() : Map.of();
+    boolean rowHasKey = followsSource && value.size() > 0 && !target.primaryKey().isEmpty();
+    List<String> key;
+    if (!sourceFields.isEmpty()) {
+      key =
+          Stream.concat(sourceFields.keySet().stream(), sourceKey.qualifiers()).distinct().toList();
+    } else if (usesKey && rowHasKey) {
+      key = target.primaryKey();
+    } else {
+      key = usesKey ? addKeyFields(example.key()) : keyInValue(example.value());
+    }
     Map<String, Output> keyOutputs = new LinkedHashMap<>(outputs);
     outputs.clear();
     addValueFields(value, key);
     // The key's fields replace the value's, and keep their place among the columns.
     keyOutputs.forEach(this::put);
     mapping.sources().forEach(source -> put(source.column(), outputOf(source, example)));
+    sourceFields.forEach(
+        (name, field) -> fillGaps(name, copyOf(OpenRecord::key, example.key().shape(), field)));
+    if (followsSource
+        && !usesKey
+        && example.value().operation() == Operation.DELETE
+        && !target.hasPrimaryKeyIn(value)) {
+      keepOnlyOldRow(sourceKey);
+    }
     addDeleteMark();
     List<Field> declared = new ArrayList<>();
     outputs.forEach(
@@ -81,8 +103,38 @@ final class Assembly {
   }
 
   private void put(String name, Output output) {
-    String same = outputs.keySet().stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
-    outputs.put(same, output);
+    outputs.put(spellingOf(name), output);
+  }
+
+  private String spellingOf(String name) {
+    return outputs.keySet().stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
+  }
+
+  /** Fills a field from the key wherever the row has no value for it. */
+  private void fillGaps(String name, Output fromKey) {
+    outputs.merge(
+        spellingOf(name),
+        fromKey,
+        (fromRow, fallback) ->
+            new Output(
+                fromRow.type() == null ? fallback.type() : fromRow.type(),
+                fallback.nullable(),
+                (record, into) -> {
+                  fromRow.filler().fill(record, into);
+                  if (into.isMissing()) {
+                    fallback.filler().fill(record, into);
+                  }
+                }));
+  }
+
+  /**
+   * A delete with no key is compared with stored rows, whose offsets and times differ from its own.
+   */
+  private void keepOnlyOldRow(SourceKey sourceKey) {
+    outputs.keySet().removeIf(sourceKey::isAdded);
+    mapping.sources().stream()
+        .filter(source -> !SourceKey.isSameInDelete(source))
+        .forEach(source -> outputs.remove(spellingOf(source.column())));
   }
 
   private List<String> keyInValue(Row value) {

@@ -20,7 +20,12 @@ final class RowAssembler {
   private static final BitSet NONE = new BitSet();
 
   private record Shapes(
-      Shape value, @Nullable Shape key, Shape envelope, boolean usesKey, BitSet unusedNames) {}
+      Shape value,
+      @Nullable Shape key,
+      Shape envelope,
+      boolean usesKey,
+      boolean findsOldRow,
+      BitSet unusedNames) {}
 
   private final Target target;
   private final MappingRules mapping;
@@ -29,6 +34,7 @@ final class RowAssembler {
   private final boolean keyFillsColumns;
   private final boolean valueIsRow;
   private final boolean valueIsKey;
+  private final @Nullable CascadeCheck cascades;
   private final Map<Shapes, Assembly> assemblies = new RecentlyUsed<>(MAX_ASSEMBLIES);
   private final Row assembled = new Row();
 
@@ -37,9 +43,9 @@ final class RowAssembler {
     this.target = target;
     this.mapping = MappingRules.from(target.rules(), changeEvents);
     this.keyMode = writes.keyMode();
-    // A change event's key names the source's primary key, for a table that lacks one.
-    this.keyIfAny =
-        target.rules().isChangeStream() && keyMode == KeyMode.NONE && target.primaryKey().isEmpty();
+    // A change event's key names the source's primary key.
+    this.keyIfAny = target.rules().isChangeStream() && keyMode == KeyMode.NONE;
+    this.cascades = CascadeCheck.of(target);
     this.keyFillsColumns = mapping.sources().stream().anyMatch(s -> s.part() == Part.KEY);
     this.valueIsKey =
         keyMode == KeyMode.RECORD_VALUE
@@ -62,22 +68,31 @@ final class RowAssembler {
   }
 
   Row assemble(OpenRecord record) {
+    if (cascades != null) {
+      cascades.check(record);
+    }
     boolean needsKey = keyMode == KeyMode.RECORD_KEY || isBareDelete(record.value());
     Shape key = needsKey || keyIfAny || keyFillsColumns ? record.key().shape() : null;
     // With no schema, a shape also has the names that other records brought.
     BitSet unusedNames = key == null ? NONE : absentIn(record.key());
     boolean hasKey = key != null && key.size() > unusedNames.cardinality();
-    if (!hasKey && (needsKey || (keyIfAny && record.value().operation() != Operation.CREATE))) {
+    if (!hasKey && needsKey) {
       throw new BadRowException("the record has no key, so its row cannot be found");
     }
     boolean usesKey = hasKey && (needsKey || keyIfAny);
+    boolean findsOldRow = keyIfAny && !hasKey && record.value().operation() == Operation.DELETE;
     if (!usesKey && valueIsKey) {
       unusedNames = absentIn(record.value());
     }
     assemblies
         .computeIfAbsent(
             new Shapes(
-                record.value().shape(), key, record.envelope().shape(), usesKey, unusedNames),
+                record.value().shape(),
+                key,
+                record.envelope().shape(),
+                usesKey,
+                findsOldRow,
+                unusedNames),
             shapes -> new Assembly(target, mapping, record, usesKey))
         .fill(record, assembled);
     return assembled;

@@ -18,6 +18,15 @@ public interface KeyedTable extends Table {
    */
   boolean isEntangled(List<Integer> key);
 
+  /** Whether a unique index on this key takes nulls for equal, so that a null can find a row. */
+  default boolean matchesNulls(List<Integer> key) {
+    return false;
+  }
+
+  default ForeignKeys foreignKeys() {
+    return ForeignKeys.ACTIVE;
+  }
+
   /** Whether the store may refuse values that conversion and encoding have accepted. */
   boolean checksValues();
 

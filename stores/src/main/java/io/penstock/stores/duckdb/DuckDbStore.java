@@ -5,6 +5,8 @@ import io.penstock.core.convert.Conversions;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.store.Claim;
+import io.penstock.core.store.ForeignKeys;
+import io.penstock.core.store.Keying;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreSettings;
@@ -13,6 +15,7 @@ import io.penstock.core.store.TableName;
 import io.penstock.core.store.Transaction;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
@@ -27,6 +30,7 @@ final class DuckDbStore implements Store {
 
   private final StoreSettings settings;
   private final SqlConnection connection;
+  private final ExpectedChanges expected = new ExpectedChanges();
   private final DuckDbCatalog catalog;
   private volatile boolean aborted;
 
@@ -37,9 +41,21 @@ final class DuckDbStore implements Store {
   }
 
   @Override
+  public void expectChanges(TableName name, Keying keying) {
+    expected.add(name, keying);
+  }
+
+  @Override
   public @Nullable Table describe(TableName name) {
     failIfAborted();
-    return catalog.describe(name);
+    DuckDbTable table = catalog.describe(name);
+    if (table != null
+        && table.constraints().hasForeignKeys()
+        && expected.suspendsForeignKeysOf(name)) {
+      throw ForeignKeys.notSuspendable(
+          name, "DuckDB cannot suspend it, so create the tables without foreign keys.");
+    }
+    return table;
   }
 
   @Override

@@ -1,11 +1,14 @@
 package io.penstock.stores.duckdb;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Change;
 import io.penstock.stores.sql.ChangeSql;
+import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 
 /** A temporary table of rows on their way to a target. Columns are named by their index there. */
@@ -24,7 +27,8 @@ record StagedRows(SqlConnection connection, AppendTarget target, String name) {
   void apply(long rows, Runnable abortCheck) throws SQLException {
     Change change = target.change();
     String all = "temp.main." + name;
-    if (change.action() != Change.Action.INSERT && target.table().isEntangled(change.key())) {
+    if (change.action() == Change.Action.DELETE_ONE
+        || (change.action() != Change.Action.INSERT && target.table().isEntangled(change.key()))) {
       for (long row = 0; row < rows; row++) {
         abortCheck.run();
         applyFrom("(SELECT * FROM %s LIMIT 1 OFFSET %s)".formatted(all, row));
@@ -45,6 +49,10 @@ record StagedRows(SqlConnection connection, AppendTarget target, String name) {
             column -> table.types().get(column).selectStaged("s.c" + column),
             rows);
     Change.Action action = target.change().action();
+    if (action == Change.Action.DELETE_ONE) {
+      deleteOne(sql);
+      return;
+    }
     if (action == Change.Action.AMEND && connection.findsAny(sql.selectNew())) {
       throw new BadRowException(Change.NO_ROW_TO_AMEND);
     }
@@ -60,10 +68,39 @@ record StagedRows(SqlConnection connection, AppendTarget target, String name) {
           case IGNORE -> List.of(insertNew);
           case UPDATE, AMEND, SOFT_DELETE -> update;
           case DELETE -> List.of(sql.delete());
-          case TRUNCATE -> throw new IllegalStateException("A truncate has no rows to stage");
+          case DELETE_ONE, TRUNCATE ->
+              throw new IllegalStateException("No set of rows can " + action);
         };
     for (String statement : statements) {
       connection.executeUnclassified(statement);
+    }
+  }
+
+  private void deleteOne(ChangeSql sql) throws SQLException {
+    if (target.table().columns().stream()
+        .anyMatch(column -> column.name().equalsIgnoreCase("rowid"))) {
+      throw new FatalException(
+          "The source of table "
+              + target.table().name()
+              + " has no key, and its column rowid hides the number by which DuckDB tells equal rows apart. Rename the column.");
+    }
+    KeyConditions key = sql.keyConditions();
+    String equal =
+        key.matching(
+            (column, stored, incoming) ->
+                "%1$s IS NOT DISTINCT FROM cast_to_type(%2$s, %1$s)".formatted(stored, incoming));
+    String order =
+        key.identicalFirst(
+            (column, stored, incoming) ->
+                "encode(%1$s::VARCHAR) = encode(cast_to_type(%2$s, %1$s)::VARCHAR)"
+                    .formatted(stored, incoming));
+    String delete =
+        "DELETE FROM %1$s WHERE rowid = (SELECT t.rowid FROM %1$s AS t, %2$s AS s WHERE %3$s%4$s LIMIT 1)"
+            .formatted(sql.table(), sql.from(), equal, order);
+    try (Statement statement = connection.jdbc().createStatement()) {
+      if (statement.executeUpdate(delete) == 0) {
+        throw new BadRowException(Change.NO_EQUAL_ROW);
+      }
     }
   }
 }

@@ -70,13 +70,7 @@ final class Changes implements Applier {
 
   @Override
   public void add(JdbcTable.Rows rows) throws SQLException {
-    ByteBuffer in = ByteBuffer.wrap(rows.bytes().array(), 0, rows.bytes().size());
-    for (int i = 0; i < rows.count(); i++) {
-      Value[] row = new Value[types.length];
-      for (int position = 0; position < row.length; position++) {
-        row[position] = new Value();
-        ValueCodec.read(in, row[position]);
-      }
+    for (Value[] row : rows.values()) {
       if (!LOOKS_UP.contains(change.action())) {
         run(apply, row);
       } else if (group.add(row) && group.size() == groupSize) {
@@ -133,11 +127,8 @@ final class Changes implements Applier {
   private void run(@Nullable Step step, Value[] row) throws SQLException {
     if (step != null) {
       PreparedStatement statement = statements.open(step.sql());
-      int index = 0;
-      for (int position : step.positions()) {
-        statements.bind(statement, ++index, types[position], row[position]);
-      }
-      statements.add(statement, index);
+      statements.bind(statement, step.positions(), types, row);
+      statements.add(statement, step.positions().size());
     }
   }
 
@@ -154,6 +145,7 @@ final class Changes implements Applier {
           case INSERT, IGNORE -> null;
           case UPSERT, UPDATE, AMEND -> sql.change().valueColumns().isEmpty() ? null : sql.update();
           case DELETE, SOFT_DELETE -> sql.delete();
+          case DELETE_ONE -> throw new IllegalStateException("These rows have no key");
           case TRUNCATE -> sql.deleteAll();
         };
     if (statement == null) {

@@ -26,12 +26,14 @@ final class JdbcSession implements AutoCloseable {
   private final Product product;
   private final JdbcErrors errors;
   private final SqlConnection connection;
+  private final String url;
   private final String quote;
   private final SpanTransaction.Undo undo;
 
   JdbcSession(Settings all, boolean loading) {
     StoreSettings settings = StoreSettings.from(all);
-    product = Product.of(settings.url());
+    url = settings.url();
+    product = Product.of(url);
     errors = new JdbcErrors(product, settings);
     Connection jdbc = connect(all, product.properties(settings, loading), errors);
     connection = new SqlConnection(jdbc, errors::classify);
@@ -63,6 +65,10 @@ final class JdbcSession implements AutoCloseable {
 
   Product product() {
     return product;
+  }
+
+  String url() {
+    return url;
   }
 
   JdbcErrors errors() {

@@ -8,6 +8,8 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.pipeline.PipelineSettings;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
+import io.penstock.core.store.ForeignKeys;
+import io.penstock.core.store.Keying;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreSettings;
@@ -17,6 +19,7 @@ import io.penstock.core.store.Transaction;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import io.penstock.core.type.TypeKind;
+import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
@@ -25,6 +28,7 @@ import java.sql.DatabaseMetaData;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,8 @@ final class JdbcStore implements Store {
   private final JdbcSession session;
   private final SqlConnection connection;
   private final int statementRows;
+  private final ExpectedChanges expected = new ExpectedChanges();
+  private final Constraints constraints;
   private final AlterGate gate;
 
   JdbcStore(Settings all) {
@@ -45,6 +51,7 @@ final class JdbcStore implements Store {
     evolves = all.getBoolean(FieldRules.AUTO_EVOLVE);
     session = new JdbcSession(all, true);
     connection = session.connection();
+    constraints = new Constraints(session);
     gate = new AlterGate(session.product(), settings);
     statementRows =
         Objects.requireNonNullElse(
@@ -67,13 +74,28 @@ final class JdbcStore implements Store {
   }
 
   @Override
+  public void expectChanges(TableName name, Keying keying) {
+    expected.add(name, keying);
+  }
+
+  @Override
   public @Nullable Table describe(TableName name) {
     Description description = session.describe(name);
     // While H2 alters a table, it is gone for a moment.
     if (description == null && gate.awaitAltering()) {
       description = session.describe(name);
     }
-    return description == null ? null : JdbcTable.of(name, description, session);
+    if (description == null) {
+      return null;
+    }
+    return JdbcTable.of(
+        name,
+        description,
+        session,
+        expected.suspendsForeignKeysOf(name)
+            ? constraints.suspendFor(description.name())
+            : ForeignKeys.ACTIVE,
+        expected.includes(name) ? constraints.keysWithEqualNulls(description.name()) : Set.of());
   }
 
   /** All columns but the key are nullable, so that a later schema may drop a field. */

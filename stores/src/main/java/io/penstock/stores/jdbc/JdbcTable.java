@@ -4,9 +4,11 @@ import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.convert.StoreTraits;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueCodec;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Layout;
 import io.penstock.core.store.TableName;
@@ -14,8 +16,11 @@ import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.RowSql;
 import io.penstock.stores.sql.RowsLayout;
 import io.penstock.stores.sql.SpanWriter;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +34,35 @@ record JdbcTable(
     String quotedName,
     List<String> quotedColumns,
     List<Column> columns,
-    Product product)
+    Product product,
+    ForeignKeys foreignKeys,
+    Set<Set<String>> keysWithEqualNulls)
     implements KeyedTable {
   /** Rows that are kept by {@link ValueCodec} until they are bound. */
   record Rows(JdbcTable table, Change change, ByteSink bytes, int count)
-      implements SpanWriter.TablePacket {}
+      implements SpanWriter.TablePacket {
+    /** Decodes the rows one at a time. It can be iterated once. */
+    Iterable<Value[]> values() {
+      ByteBuffer in = ByteBuffer.wrap(bytes.array(), 0, bytes.size());
+      return () -> IntStream.range(0, count).mapToObj(row -> read(in)).iterator();
+    }
 
-  static JdbcTable of(TableName name, Description description, JdbcSession session) {
+    private Value[] read(ByteBuffer in) {
+      Value[] row = new Value[change.columns().size()];
+      for (int position = 0; position < row.length; position++) {
+        row[position] = new Value();
+        ValueCodec.read(in, row[position]);
+      }
+      return row;
+    }
+  }
+
+  static JdbcTable of(
+      TableName name,
+      Description description,
+      JdbcSession session,
+      ForeignKeys foreignKeys,
+      Set<Set<String>> keysWithEqualNulls) {
     List<Description.Attribute> attributes = description.attributes();
     return new JdbcTable(
         name,
@@ -48,7 +75,9 @@ record JdbcTable(
                     new Column(
                         column.name(), column.type().logical(), column.nullable(), column.fill()))
             .toList(),
-        session.product());
+        session.product(),
+        foreignKeys,
+        keysWithEqualNulls);
   }
 
   @Override
@@ -106,6 +135,12 @@ record JdbcTable(
   @Override
   public boolean refusesDuplicates(List<Integer> key) {
     return false;
+  }
+
+  @Override
+  public boolean matchesNulls(List<Integer> key) {
+    return keysWithEqualNulls.contains(
+        key.stream().map(column -> columns.get(column).name()).collect(Collectors.toSet()));
   }
 
   @Override

@@ -3,6 +3,8 @@ package io.penstock.stores.jdbc;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.TableName;
+import io.penstock.stores.sql.ForeignKeySwitch;
+import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
 import java.sql.SQLException;
@@ -18,11 +20,14 @@ final class JdbcWriter implements SpanWriter {
   private final Culprits culprits;
   private final Statements statements;
   private final int statementRows;
+  private final ForeignKeySwitch foreignKeys;
   private final Map<Target, Applier> appliers = new HashMap<>();
   private final Map<TableName, JdbcTable> tables = new HashMap<>();
   private @Nullable Applier current;
 
   JdbcWriter(JdbcSession session, Culprits culprits, int statementRows) {
+    // Only PostgreSQL's tables ask for it. The rollback of a failed span ends the suspension.
+    this.foreignKeys = ReplicaRole.newSwitch(session.connection());
     this.culprits = culprits;
     this.session = session;
     this.statements = new Statements(session);
@@ -39,6 +44,10 @@ final class JdbcWriter implements SpanWriter {
       current.drain();
     }
     current = applier;
+    if (!foreignKeys.isSetFor(rows.table())) {
+      statements.flush();
+      foreignKeys.setFor(rows.table());
+    }
     applier.add(rows);
   }
 
@@ -48,6 +57,7 @@ final class JdbcWriter implements SpanWriter {
       current.drain();
     }
     statements.flush();
+    foreignKeys.restore();
   }
 
   @Override
@@ -69,6 +79,9 @@ final class JdbcWriter implements SpanWriter {
 
   private Applier applierOf(JdbcTable.Rows rows) {
     tables.put(rows.table().name(), rows.table());
+    if (rows.change().action() == Change.Action.DELETE_ONE) {
+      return new OldRowDeletes(rows.table(), rows.change(), statements, session.url());
+    }
     return rows.change().action() == Change.Action.INSERT
         ? new Inserts(rows.table(), rows.change(), statements, statementRows)
         : new Changes(

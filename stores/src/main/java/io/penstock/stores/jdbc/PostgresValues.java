@@ -72,12 +72,14 @@ final class PostgresValues implements Values {
   /** A type that goes as text may have no order, or one in which different texts are equal. */
   @Override
   public String ordered(JdbcType type, String expression) {
-    boolean opaque =
-        type.logical().kind() == TypeKind.JSON
-            || (type.logical().kind() == TypeKind.TEXT
-                && type.code() != Types.VARCHAR
-                && type.code() != Types.CHAR);
-    return opaque ? "CAST(" + expression + " AS text)" : expression;
+    return isOpaque(type) ? "CAST(" + expression + " AS text)" : expression;
+  }
+
+  static boolean isOpaque(JdbcType type) {
+    return type.logical().kind() == TypeKind.JSON
+        || (type.logical().kind() == TypeKind.TEXT
+            && type.code() != Types.VARCHAR
+            && type.code() != Types.CHAR);
   }
 
   private String textOf(Value value) {

@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,14 @@ final class Statements implements AutoCloseable {
       throws SQLException {
     values.bind(statement, index, type, value);
     batchedBytes += value.dataBytes();
+  }
+
+  /** Binds the row's value at each of these positions, from the first parameter on. */
+  void bind(PreparedStatement statement, List<Integer> positions, JdbcType[] types, Value[] row)
+      throws SQLException {
+    for (int i = 0; i < positions.size(); i++) {
+      bind(statement, i + 1, types[positions.get(i)], row[positions.get(i)]);
+    }
   }
 
   void add(PreparedStatement statement, int parameters) throws SQLException {

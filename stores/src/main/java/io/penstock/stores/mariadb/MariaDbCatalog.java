@@ -2,6 +2,7 @@ package io.penstock.stores.mariadb;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.TypeKind;
@@ -119,7 +120,8 @@ final class MariaDbCatalog {
             uniqueIndexes(table, attributes, definition));
   }
 
-  @Nullable MariaDbTable describe(TableName name, boolean exactlyOnce) {
+  @Nullable MariaDbTable describe(
+      TableName name, boolean exactlyOnce, boolean suspendsForeignKeys) {
     Entry entry = find(name);
     if (entry == null) {
       return null;
@@ -142,6 +144,11 @@ final class MariaDbCatalog {
         attributes.stream().map(attribute -> toColumn(attribute, hasTriggers)).toList(),
         attributes.stream().map(Attribute::type).toList(),
         entry.uniqueIndexes(),
+        // Suspending needs no grant, and the user may not be shown every foreign key.
+        suspendsForeignKeys
+            ? ForeignKeys.suspended(
+                session.referentialActions().touch(connection, table, entry.definition()))
+            : ForeignKeys.ACTIVE,
         entry.isTransactional(),
         hasTriggers
             || entry.definition().isEmpty()

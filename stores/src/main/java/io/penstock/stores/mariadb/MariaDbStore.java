@@ -4,6 +4,7 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.Keying;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.Table;
@@ -11,6 +12,7 @@ import io.penstock.core.store.TableName;
 import io.penstock.core.store.Transaction;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
@@ -31,6 +33,7 @@ final class MariaDbStore implements Store {
 
   private final StoreSettings settings;
   private final int claimWaitMillis;
+  private final ExpectedChanges expected = new ExpectedChanges();
   private final LinkChoice links;
   private volatile Session session;
   private @Nullable SpanTransaction transaction;
@@ -47,8 +50,14 @@ final class MariaDbStore implements Store {
   }
 
   @Override
+  public void expectChanges(TableName name, Keying keying) {
+    expected.add(name, keying);
+  }
+
+  @Override
   public @Nullable MariaDbTable describe(TableName name) {
-    return new MariaDbCatalog(session).describe(name, settings.exactlyOnce());
+    return new MariaDbCatalog(session)
+        .describe(name, settings.exactlyOnce(), expected.suspendsForeignKeysOf(name));
   }
 
   @Override
@@ -185,7 +194,13 @@ final class MariaDbStore implements Store {
     }
 
     @Override
+    public void restoreForeignKeys() {
+      session.foreignKeys().restore();
+    }
+
+    @Override
     public void commit(List<Advance> advances) {
+      restoreForeignKeys();
       if (!advances.isEmpty()) {
         offsets().advance(advances);
       }

@@ -3,6 +3,7 @@ package io.penstock.stores.mariadb;
 import io.penstock.core.convert.StoreTraits;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Layout;
 import io.penstock.core.store.TableName;
@@ -23,6 +24,7 @@ record MariaDbTable(
     List<Column> columns,
     List<MariaDbType> types,
     List<UniqueIndex> uniqueIndexes,
+    ForeignKeys foreignKeys,
     boolean transactional,
     boolean hasChecks,
     Set<Integer> widenable,

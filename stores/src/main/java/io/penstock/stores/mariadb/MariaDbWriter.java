@@ -53,7 +53,7 @@ final class MariaDbWriter implements SpanWriter {
       }
       if (stream == null) {
         script.flush();
-        stream = target.open(session);
+        stream = open(rows);
         streamed = target.statement();
       }
       if (streamed.equals(target.statement())) {
@@ -74,7 +74,7 @@ final class MariaDbWriter implements SpanWriter {
       stream.finish();
     }
     for (List<InsertStream.Rows> waiting : waitingInserts.values()) {
-      InsertStream next = waiting.get(0).target().open(session);
+      InsertStream next = open(waiting.get(0));
       stream = next;
       for (InsertStream.Rows rows : waiting) {
         next.write(rows);
@@ -103,6 +103,11 @@ final class MariaDbWriter implements SpanWriter {
     if (stream != null) {
       stream.close();
     }
+  }
+
+  private InsertStream open(InsertStream.Rows first) throws SQLException {
+    session.foreignKeys().setFor(first.table());
+    return first.target().open(session);
   }
 
   /**

@@ -26,6 +26,10 @@ final class Script {
   }
 
   void add(ScriptTarget.Rows rows) throws SQLException {
+    if (!session.foreignKeys().isSetFor(rows.table())) {
+      flush();
+      session.foreignKeys().setFor(rows.table());
+    }
     ScriptTarget.Frame frame = rows.target().frame();
     int limit = Math.min(COMMAND_BYTES, rows.target().maxRowBytes());
     ByteBuffer in = ByteBuffer.wrap(rows.bytes().array(), 0, rows.bytes().size());
@@ -54,12 +58,15 @@ final class Script {
     String sql = new String(command.array(), 0, command.size() - ";".length(), UTF_8);
     command.truncate(0);
     try (Statement statement = session.newStatement()) {
-      // The only queries are those for rows that an amendment misses.
+      // The only queries are those for changes that find no row, and they select the reason.
       for (boolean query = statement.execute(sql);
           query || statement.getUpdateCount() >= 0;
           query = statement.getMoreResults()) {
         if (query && statement.getResultSet().next()) {
-          throw new BadRowException(Change.NO_ROW_TO_AMEND);
+          throw new BadRowException(
+              statement.getResultSet().getBoolean(1)
+                  ? Change.NO_ROW_TO_AMEND
+                  : Change.NO_EQUAL_ROW);
         }
       }
     }

@@ -9,7 +9,9 @@ import io.penstock.core.row.Value;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.Layout;
+import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.ChangeSql;
+import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.RowSql;
 import io.penstock.stores.sql.RowsLayout;
 import io.penstock.stores.sql.SpanWriter;
@@ -123,7 +125,7 @@ final class ScriptTarget {
         && (whole || !table.hasChecks());
   }
 
-  private static String statements(RowSql sql) {
+  private String statements(RowSql sql) {
     String update = sql.change().valueColumns().isEmpty() ? "" : sql.update() + ";";
     // The lock makes it wait for a row that another writer has yet to commit.
     String ifNew =
@@ -140,7 +142,33 @@ final class ScriptTarget {
       case UPDATE -> update;
       case AMEND -> "SELECT 1" + ifNew + update;
       case DELETE, SOFT_DELETE -> sql.delete() + ";";
+      case DELETE_ONE -> deleteOne(sql);
       case TRUNCATE -> sql.deleteAll() + ";";
     };
+  }
+
+  private String deleteOne(RowSql sql) {
+    KeyConditions.Comparison equality =
+        (column, stored, incoming) ->
+            switch (kindOf(column)) {
+              case FLOAT32 -> stored + " = CAST(" + incoming + " AS FLOAT)";
+              // MySQL would take the text for a JSON string.
+              case JSON ->
+                  "JSON_EXTRACT(%s, '$') = JSON_EXTRACT(%s, '$')".formatted(stored, incoming);
+              default -> stored + " = " + incoming;
+            };
+    KeyConditions.Comparison identity =
+        (column, stored, incoming) ->
+            kindOf(column) == TypeKind.TEXT || kindOf(column) == TypeKind.JSON
+                ? "CAST(CONVERT(%s USING utf8mb4) AS BINARY) = CAST(%s AS BINARY)"
+                    .formatted(stored, incoming)
+                : null;
+    KeyConditions key = sql.keyConditions();
+    return "DELETE FROM %s WHERE %s%s LIMIT 1;SELECT 0 FROM DUAL WHERE ROW_COUNT() = 0;"
+        .formatted(sql.table(), key.matching(equality), key.identicalFirst(identity));
+  }
+
+  private TypeKind kindOf(int column) {
+    return table.types().get(column).logical().kind();
   }
 }

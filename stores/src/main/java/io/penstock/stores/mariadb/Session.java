@@ -5,6 +5,7 @@ import io.penstock.core.convert.Conversions;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
+import io.penstock.stores.sql.ForeignKeySwitch;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -45,6 +46,8 @@ final class Session implements AutoCloseable {
       boolean prepares) {}
 
   private final SqlConnection connection;
+  private final ForeignKeySwitch foreignKeys;
+  private final ReferentialActions referentialActions = new ReferentialActions();
   private final ZoneId zone;
   private final Server server;
   private final boolean allowsLocalInfile;
@@ -67,6 +70,11 @@ final class Session implements AutoCloseable {
                 "useCompression",
                 Boolean.toString(compressed)),
             fixed);
+    this.foreignKeys =
+        new ForeignKeySwitch(
+            connection,
+            "SET @penstock_checks = @@foreign_key_checks, foreign_key_checks = 0",
+            "SET foreign_key_checks = @penstock_checks");
     try {
       server =
           connection
@@ -124,6 +132,14 @@ final class Session implements AutoCloseable {
 
   SqlConnection connection() {
     return connection;
+  }
+
+  ForeignKeySwitch foreignKeys() {
+    return foreignKeys;
+  }
+
+  ReferentialActions referentialActions() {
+    return referentialActions;
   }
 
   boolean isMariaDb() {

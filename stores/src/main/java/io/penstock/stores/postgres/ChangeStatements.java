@@ -3,6 +3,8 @@ package io.penstock.stores.postgres;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
 import io.penstock.stores.sql.ChangeSql;
+import io.penstock.stores.sql.KeyConditions;
+import io.penstock.stores.sql.PostgresRows;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -26,6 +28,9 @@ final class ChangeStatements {
 
   /** Only an INSERT takes a set of rows in a given order, which an entangled table needs. */
   boolean takesSets() {
+    if (change.action() == Change.Action.DELETE_ONE) {
+      return false;
+    }
     return !entangled || change.action() == Change.Action.INSERT || usesOnConflict();
   }
 
@@ -45,11 +50,15 @@ final class ChangeStatements {
       case IGNORE -> usesOnConflict() ? upsert(sql, order, List.of()) : insertNew(sql, order);
       case UPDATE, SOFT_DELETE -> update(sql);
       case AMEND ->
-          "IF EXISTS (%s) THEN RAISE USING ERRCODE = '23000', MESSAGE = '%s'; END IF; %s"
-              .formatted(sql.selectNew(), Change.NO_ROW_TO_AMEND, update(sql));
+          "IF EXISTS (%s) THEN %s END IF; %s"
+              .formatted(sql.selectNew(), reject(Change.NO_ROW_TO_AMEND), update(sql));
       case DELETE -> sql.delete() + ";";
+      case DELETE_ONE -> deleteOne(sql.keyConditions());
       // TRUNCATE is refused where foreign keys point, and passes over policies and row triggers.
-      case TRUNCATE -> (entangled ? "DELETE FROM " : "TRUNCATE ") + table.qualifiedName() + ";";
+      case TRUNCATE ->
+          (entangled || table.foreignKeys().areSuspended() ? "DELETE FROM " : "TRUNCATE ")
+              + table.qualifiedName()
+              + ";";
     };
   }
 
@@ -102,6 +111,32 @@ final class ChangeStatements {
     return ("DECLARE penstock_held int8[] := ARRAY(SELECT s.n%s); BEGIN %s"
             + " %s WHERE NOT EXISTS (SELECT FROM unnest(penstock_held) h WHERE h = s.n)%s; END;")
         .formatted(lock, update(sql), insert, order);
+  }
+
+  private String deleteOne(KeyConditions key) {
+    KeyConditions.Comparison equality =
+        (column, stored, incoming) -> {
+          PostgresType type = target.typeOf(column);
+          // A domain over an enum has no equality of its own.
+          return type.hasEquality()
+              ? stored + "::" + type.sqlName() + " = " + incoming
+              : PostgresRows.sameText(stored, incoming);
+        };
+    KeyConditions.Comparison identity =
+        (column, stored, incoming) ->
+            PostgresRows.hasSpellings(table.columns().get(column).type())
+                    && !table.comparesTextBytewise(column)
+                ? PostgresRows.sameText(stored, incoming)
+                : null;
+    return PostgresRows.deleteOne(
+            table.qualifiedName(), key.matching(equality) + key.identicalFirst(identity))
+        + "; IF NOT FOUND THEN "
+        + reject(Change.NO_EQUAL_ROW)
+        + " END IF;";
+  }
+
+  private static String reject(String reason) {
+    return "RAISE USING ERRCODE = '23000', MESSAGE = '" + reason + "';";
   }
 
   private static String insertNew(ChangeSql sql, String order) {

@@ -6,6 +6,8 @@ import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.Transaction;
+import io.penstock.stores.sql.ForeignKeySwitch;
+import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,6 +30,7 @@ final class CopyTransaction implements Transaction {
   private final SqlConnection connection;
   private final PostgresCatalog catalog;
   private final Refusals refusals;
+  private final ForeignKeySwitch foreignKeys;
   private final Consumer<List<Advance>> storePositions;
 
   private final Map<String, List<CopyPacket>> waiting = new LinkedHashMap<>();
@@ -44,6 +47,7 @@ final class CopyTransaction implements Transaction {
     this.connection = connection;
     this.catalog = catalog;
     this.refusals = new Refusals(catalog);
+    this.foreignKeys = ReplicaRole.newSwitch(connection);
     this.storePositions = storePositions;
   }
 
@@ -67,7 +71,7 @@ final class CopyTransaction implements Transaction {
         return;
       }
       if (stream == null && failure == null) {
-        stream = new CopyStream(connection, rows.target());
+        stream = openStream(rows.target());
       }
       if (stream != null && stream.takes(rows)) {
         stream.write(rows);
@@ -93,11 +97,10 @@ final class CopyTransaction implements Transaction {
         stream.finish();
       }
       copyEach(waiting.values());
-      if (!changes.isEmpty()) {
-        ChangeProgram program = new ChangeProgram(changes);
-        copyEach(program.packetsByTarget());
-        connection.executeUnclassified(program.block());
-      }
+      // Each switch empties the server's plan cache, so the changes are applied in two groups.
+      applyChanges(false);
+      applyChanges(true);
+      foreignKeys.restore();
     } catch (SQLException e) {
       throw verdict(e);
     } finally {
@@ -119,6 +122,7 @@ final class CopyTransaction implements Transaction {
   public void discard() {
     if (spanWrote) {
       connection.execute("ROLLBACK TO span");
+      foreignKeys.rolledBack();
       isAtSavepoint = true;
       spanWrote = false;
     }
@@ -132,9 +136,27 @@ final class CopyTransaction implements Transaction {
     connection.commit();
   }
 
+  private CopyStream openStream(CopyTarget target) throws SQLException {
+    foreignKeys.setFor(target.table());
+    return new CopyStream(connection, target);
+  }
+
+  private void applyChanges(boolean withKeysSuspended) throws SQLException {
+    List<CopyPacket> group =
+        changes.stream()
+            .filter(
+                packet -> packet.target().table().foreignKeys().areSuspended() == withKeysSuspended)
+            .toList();
+    if (!group.isEmpty()) {
+      ChangeProgram program = new ChangeProgram(group);
+      copyEach(program.packetsByTarget());
+      connection.executeUnclassified(program.block());
+    }
+  }
+
   private void copyEach(Collection<List<CopyPacket>> packetsByTarget) throws SQLException {
     for (List<CopyPacket> packets : packetsByTarget) {
-      CopyStream next = new CopyStream(connection, packets.get(0).target());
+      CopyStream next = openStream(packets.get(0).target());
       for (CopyPacket packet : packets) {
         next.write(packet);
       }

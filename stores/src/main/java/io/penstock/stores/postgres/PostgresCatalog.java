@@ -2,8 +2,11 @@ package io.penstock.stores.postgres;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.TypeKind;
+import io.penstock.stores.sql.ExpectedChanges;
+import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.nio.charset.StandardCharsets;
@@ -16,14 +19,22 @@ import org.jspecify.annotations.Nullable;
 final class PostgresCatalog {
   static final int MAX_NAME_BYTES = 63;
 
+  /**
+   * The tree has the tables that a write can reach. Children by inheritance count if rows are
+   * changed, or may be routed by a trigger or rule. TimescaleDB's chunks act as their parent does.
+   */
   private static final String TABLE_QUERY =
       """
       WITH RECURSIVE tree(id) AS (
         SELECT pg_catalog.to_regclass(?)::oid
-        UNION ALL
+        UNION
         SELECT inhrelid FROM pg_catalog.pg_inherits JOIN tree ON inhparent = id
-          JOIN pg_catalog.pg_class ON oid = inhrelid AND relispartition)
+          JOIN pg_catalog.pg_class ON oid = inhrelid
+          AND (relispartition OR (relnamespace::regnamespace::text <> '_timescaledb_internal'
+            AND (? OR EXISTS (SELECT FROM pg_catalog.pg_class WHERE oid = id
+                              AND (relhastriggers OR relhasrules))))))
       SELECT c.oid::int4, relkind, nspname, relname,
+             relkind = 'r' AND (SELECT count(*) > 1 FROM tree) AS has_children,
              relhasrules OR pg_catalog.row_security_active(c.oid) AS needs_insert,
              EXISTS (SELECT FROM pg_catalog.pg_trigger
                      WHERE tgrelid = ANY (ARRAY(TABLE tree)) AND NOT tgisinternal) AS has_triggers,
@@ -78,8 +89,12 @@ final class PostgresCatalog {
 
   private final SqlConnection connection;
   private final boolean exactlyOnce;
+  private final ExpectedChanges expected;
+  private final ReplicaRole replicaRole;
 
-  PostgresCatalog(SqlConnection connection, boolean exactlyOnce) {
+  PostgresCatalog(SqlConnection connection, boolean exactlyOnce, ExpectedChanges expected) {
+    this.expected = expected;
+    this.replicaRole = new ReplicaRole(connection);
     this.connection = connection;
     this.exactlyOnce = exactlyOnce;
   }
@@ -103,7 +118,8 @@ final class PostgresCatalog {
     }
     String quoted = Sql.quote(name);
     List<PostgresTable> found =
-        connection.query(TABLE_QUERY, row -> toTable(name, row), quoted, quoted);
+        connection.query(
+            TABLE_QUERY, row -> toTable(name, row), quoted, expected.includes(name), quoted);
     return found.isEmpty() ? null : found.get(0);
   }
 
@@ -122,7 +138,7 @@ final class PostgresCatalog {
       throw new FatalException(
           "Table "
               + name
-              + " or one of its partitions is unlogged or foreign, so its rows cannot commit"
+              + " or one of its partitions or children is unlogged or foreign, so its rows cannot commit"
               + " together with their offsets. Make it a logged table, or set"
               + " delivery.guarantee=at_least_once.");
     }
@@ -158,15 +174,20 @@ final class PostgresCatalog {
             },
             oid);
     List<Column> columns = described.stream().map(Described::column).toList();
+    ForeignKeys foreignKeys =
+        expected.suspendsForeignKeysOf(name) ? replicaRole.suspendFor(name) : ForeignKeys.ACTIVE;
+    boolean hasChildren = row.getBoolean("has_children");
     return new PostgresTable(
         name,
         oid,
         Sql.quote(new TableName(row.getString("nspname"), row.getString("relname"))),
         columns,
         described.stream().map(Described::attribute).toList(),
-        UniqueIndexes.of(connection, oid, columns),
+        UniqueIndexes.of(connection, oid, columns, hasChildren),
+        view,
         view || row.getBoolean("needs_insert"),
-        row.getBoolean("has_triggers_or_foreign_keys"),
+        foreignKeys.areSuspended() ? hasTriggers : row.getBoolean("has_triggers_or_foreign_keys"),
+        foreignKeys,
         row.getBoolean("has_checks") || described.stream().anyMatch(Described::hasDomain));
   }
 

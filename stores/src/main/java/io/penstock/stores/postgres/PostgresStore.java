@@ -3,6 +3,7 @@ package io.penstock.stores.postgres;
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
 import io.penstock.core.store.Claim;
+import io.penstock.core.store.Keying;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreSettings;
@@ -11,6 +12,7 @@ import io.penstock.core.store.TableName;
 import io.penstock.core.store.Transaction;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.PostgresSequences;
 import io.penstock.stores.sql.Sql;
@@ -30,6 +32,7 @@ final class PostgresStore implements Store {
   private final StoreSettings settings;
   private final String transactionSetup;
   private final SqlConnection connection;
+  private final ExpectedChanges expected = new ExpectedChanges();
   private final PostgresCatalog catalog;
   private final SourceLocks locks;
 
@@ -37,8 +40,13 @@ final class PostgresStore implements Store {
     settings = StoreSettings.from(all);
     transactionSetup = transactionSetup(Conversions.zone(all));
     connection = PostgresConnections.open(settings);
-    catalog = new PostgresCatalog(connection, settings.exactlyOnce());
+    catalog = new PostgresCatalog(connection, settings.exactlyOnce(), expected);
     locks = new SourceLocks(connection, settings, all.getInt(PostgresProvider.CLAIM_WAIT));
+  }
+
+  @Override
+  public void expectChanges(TableName name, Keying keying) {
+    expected.add(name, keying);
   }
 
   @Override

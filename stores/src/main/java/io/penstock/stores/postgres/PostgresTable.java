@@ -1,8 +1,10 @@
 package io.penstock.stores.postgres;
 
 import io.penstock.core.convert.StoreTraits;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Layout;
 import io.penstock.core.store.TableName;
@@ -16,7 +18,7 @@ import java.util.Set;
  * @param qualifiedName its quoted schema and name, which no temporary table can hide
  * @param needsInsert whether COPY is refused or would bypass something: row-level security, a rule
  *     or a view
- * @param hasTriggers foreign keys, in both directions, count too
+ * @param hasTriggers foreign keys, in both directions, count too unless they are suspended
  */
 record PostgresTable(
     TableName name,
@@ -25,8 +27,10 @@ record PostgresTable(
     List<Column> columns,
     List<Attribute> attributes,
     List<UniqueIndex> uniqueIndexes,
+    boolean isView,
     boolean needsInsert,
     boolean hasTriggers,
+    ForeignKeys foreignKeys,
     boolean hasChecks)
     implements KeyedTable {
 
@@ -47,7 +51,7 @@ record PostgresTable(
    * @param columns empty unless it makes just these columns unique, in all rows
    * @param arbiter whether it covers the whole table and is checked at once
    */
-  record UniqueIndex(Set<Integer> columns, boolean primary, boolean arbiter) {}
+  record UniqueIndex(Set<Integer> columns, boolean primary, boolean arbiter, boolean nullsEqual) {}
 
   @Override
   public StoreTraits traits() {
@@ -61,6 +65,12 @@ record PostgresTable(
 
   @Override
   public Layout layout(Change change) {
+    if (isView && change.action() == Change.Action.DELETE_ONE) {
+      throw new FatalException(
+          "The source of view "
+              + name
+              + " has no key, and a view cannot tell equal rows apart. Load its table instead.");
+    }
     return new CopyLayout(new CopyTarget(this, change.columns(), change)).layout();
   }
 
@@ -99,6 +109,12 @@ record PostgresTable(
     return !needsInsert
         && uniqueIndexes.stream()
             .anyMatch(index -> index.arbiter() && index.columns().equals(columns));
+  }
+
+  @Override
+  public boolean matchesNulls(List<Integer> key) {
+    return uniqueIndexes.stream()
+        .anyMatch(index -> index.nullsEqual() && index.columns().equals(Set.copyOf(key)));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.penstock.stores.postgres;
 
 import io.penstock.core.type.DataType;
+import io.penstock.core.type.TypeKind;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,17 @@ record PostgresType(
 
   boolean needsCast() {
     return wire == Wire.TEXT_FORM || (arrayElement != null && arrayElement.needsCast());
+  }
+
+  /**
+   * Whether it surely has an = that compares whole values. Json and point have none, and box
+   * compares areas.
+   */
+  boolean hasEquality() {
+    if (arrayElement != null) {
+      return arrayElement.hasEquality();
+    }
+    return wire != Wire.TEXT_FORM && (wire == Wire.JSONB || logical.kind() != TypeKind.JSON);
   }
 
   /** The type of the staging column that receives what we send. */

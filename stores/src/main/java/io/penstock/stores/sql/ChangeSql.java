@@ -81,10 +81,12 @@ public record ChangeSql(
     return columns.stream().map(text::apply).collect(Collectors.joining(", "));
   }
 
+  public KeyConditions keyConditions() {
+    return new KeyConditions(change, column -> "t." + columnName.apply(column), staged);
+  }
+
   private String matches() {
-    return change.key().stream()
-        .map(column -> "t." + columnName.apply(column) + " = " + staged.apply(column))
-        .collect(Collectors.joining(" AND "));
+    return keyConditions().matching(KeyConditions.Comparison.EQUALS);
   }
 
   private String matchesAndIsNewer() {

@@ -1,7 +1,5 @@
 package io.penstock.stores.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import io.penstock.core.store.Change;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +73,11 @@ public record RowSql(String table, Change change, IntFunction<String> columnName
 
   /** The condition that a stored row has the row's key. */
   public String matches() {
-    return change.key().stream().map(this::equation).collect(joining(" AND "));
+    return keyConditions().matching(KeyConditions.Comparison.EQUALS);
+  }
+
+  public KeyConditions keyConditions() {
+    return new KeyConditions(change, columnName, this::gap);
   }
 
   private String matchesAndIsNewer(String operator) {

@@ -47,6 +47,9 @@ public final class SpanTransaction implements Transaction {
 
     @Nullable Table describe(TableName name);
 
+    /** Ends any suspension of foreign keys that a span has left behind. */
+    default void restoreForeignKeys() {}
+
     /** Stores the positions, if there are any, and commits. */
     void commit(List<Advance> advances);
   }
@@ -124,6 +127,7 @@ public final class SpanTransaction implements Transaction {
   @Override
   public void run(String sql) {
     resume();
+    host.restoreForeignKeys();
     connection.execute(sql);
   }
 

@@ -45,6 +45,13 @@ public abstract class ChangeContract {
   }
 
   @Nested
+  class Mirrors extends MirrorsContract {
+    Mirrors() {
+      super((SqlFixture) newFixture());
+    }
+  }
+
+  @Nested
   class SourceTypes extends SourceTypesContract {
     SourceTypes() {
       super(newFixture());

@@ -52,7 +52,10 @@ public abstract class ConstraintsContract extends KeyedScenario {
     produceEvent("box", "c", "{'id':2}");
     produceEvent("item", "c", "{'id':2,'box_id':2}");
 
-    sink.set("cdc.format", "debezium").set("table.name.format", "${source.table}").load();
+    sink.set("cdc.format", "debezium")
+        .set("cdc.foreign.keys", "enforce")
+        .set("table.name.format", "${source.table}")
+        .load();
 
     assertThat(store.rows("box")).containsExactly(row(2));
     assertThat(store.rows("item")).containsExactly(row(2, 2));

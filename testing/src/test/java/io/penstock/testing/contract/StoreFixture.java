@@ -14,6 +14,10 @@ public interface StoreFixture extends AutoCloseable {
   enum Capability {
     NUL_IN_TEXT,
     UNIQUE_KEYS,
+    /** One transaction can suspend foreign keys. */
+    SUSPENDS_FOREIGN_KEYS,
+    /** A unique key can be NULLS NOT DISTINCT. */
+    EQUAL_NULLS,
     /** Names are not limited to 63 bytes. */
     LONG_NAMES
   }

@@ -18,7 +18,7 @@ public final class DuckDbFixture extends SqlFixture {
 
   @Override
   public boolean has(Capability capability) {
-    return true;
+    return capability != Capability.SUSPENDS_FOREIGN_KEYS && capability != Capability.EQUAL_NULLS;
   }
 
   @Override

@@ -56,7 +56,7 @@ public final class H2Fixture extends SqlFixture {
 
   @Override
   public boolean has(Capability capability) {
-    return true;
+    return capability != Capability.SUSPENDS_FOREIGN_KEYS;
   }
 
   @Override

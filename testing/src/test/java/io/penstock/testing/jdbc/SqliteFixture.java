@@ -31,7 +31,7 @@ public final class SqliteFixture extends SqlFixture {
 
   @Override
   public boolean has(Capability capability) {
-    return true;
+    return capability != Capability.SUSPENDS_FOREIGN_KEYS && capability != Capability.EQUAL_NULLS;
   }
 
   @Override

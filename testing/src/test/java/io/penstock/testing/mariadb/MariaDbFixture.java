@@ -62,7 +62,7 @@ public final class MariaDbFixture extends SqlFixture {
 
   @Override
   public boolean has(Capability capability) {
-    return capability != Capability.LONG_NAMES;
+    return capability != Capability.LONG_NAMES && capability != Capability.EQUAL_NULLS;
   }
 
   @Override

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -60,7 +61,7 @@ public final class ParquetFixture extends SqlFixture {
 
   @Override
   public boolean has(Capability capability) {
-    return capability != Capability.UNIQUE_KEYS;
+    return capability == Capability.NUL_IN_TEXT || capability == Capability.LONG_NAMES;
   }
 
   @Override

@@ -65,7 +65,7 @@ public class PostgresFixture extends SqlFixture {
 
   @Override
   public boolean has(Capability capability) {
-    return capability == Capability.UNIQUE_KEYS;
+    return capability != Capability.NUL_IN_TEXT && capability != Capability.LONG_NAMES;
   }
 
   @Override

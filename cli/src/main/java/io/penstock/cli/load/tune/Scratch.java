@@ -7,7 +7,7 @@ import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.run.Outcome;
 import io.penstock.cli.load.run.Watcher;
 import io.penstock.cli.load.source.Threads;
-import io.penstock.core.bind.WriteRules;
+import io.penstock.core.bind.TableRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.export.Relation;
 import io.penstock.core.export.Scan;
@@ -143,17 +143,17 @@ public final class Scratch implements Search.Trials, AutoCloseable {
   }
 
   private void createLike(Store store, TableName real) {
-    WriteRules writes = new LoadJob(settings).rulebook().rulesOf(name).writes();
-    if (writes.changesRows()) {
-      store.expectChanges(name, writes.keying());
-      store.expectChanges(real, writes.keying());
+    TableRules rules = new LoadJob(settings).rulebook().rulesOf(name);
+    if (rules.writes().changesRows()) {
+      store.expectChanges(name, rules.keying());
+      store.expectChanges(real, rules.keying());
     }
     Table table = Objects.requireNonNull(store.describe(real));
     List<Integer> key = table.primaryKey();
     // The new table has no defaults, so a column that the store fills can be neither a key nor NOT
     // NULL.
     boolean keepsKey =
-        writes.changesRows()
+        rules.writes().changesRows()
             || key.stream()
                 .allMatch(column -> table.columns().get(column).fill() == Column.Fill.NONE);
     store.expectSettings(name, settings);

@@ -1,0 +1,120 @@
+package io.penstock.stores.jdbc;
+
+import io.penstock.core.store.ForeignKeys;
+import io.penstock.core.store.TableName;
+import io.penstock.stores.sql.ReplicaRole;
+import io.penstock.stores.sql.SqlConnection;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads what a table's constraints mean for its changes. */
+final class Constraints {
+  private static final String POSTGRES_NULLS_EQUAL =
+      """
+      SELECT indexrelid::text, attname FROM pg_catalog.pg_index i JOIN pg_catalog.pg_attribute
+        ON attrelid = indrelid AND attnum = ANY ((indkey::int2[])[0 : indnkeyatts - 1])
+      WHERE indrelid = pg_catalog.to_regclass(quote_ident(?) || '.' || quote_ident(?))
+        AND indexprs IS NULL AND indpred IS NULL
+        AND (pg_catalog.to_jsonb(i) ->> 'indnullsnotdistinct')::bool
+      """;
+
+  private static final String H2_INDEXES =
+      """
+      SELECT c.COLUMN_NAME AS INDEXED, i.* FROM INFORMATION_SCHEMA.INDEXES i
+      JOIN INFORMATION_SCHEMA.INDEX_COLUMNS c ON c.INDEX_SCHEMA = i.INDEX_SCHEMA AND c.INDEX_NAME = i.INDEX_NAME
+      WHERE i.TABLE_SCHEMA = ? AND i.TABLE_NAME = ? AND c.IS_UNIQUE
+      """;
+
+  private static final String SQLITE_ACTIVE_KEYS =
+      """
+      SELECT 1 FROM pragma_foreign_keys enabled, sqlite_master t, pragma_foreign_key_list(t.name) k
+      WHERE enabled.foreign_keys AND t.type = 'table' AND (t.name = ? OR k."table" = ? COLLATE NOCASE)
+      """;
+
+  private record IndexPart(String index, String column, boolean nullsEqual) {}
+
+  private final JdbcSession session;
+  private final SqlConnection connection;
+  private final ReplicaRole replicaRole;
+
+  Constraints(JdbcSession session) {
+    this.session = session;
+    this.connection = session.connection();
+    this.replicaRole = new ReplicaRole(connection);
+  }
+
+  /**
+   * What becomes of a mirror's foreign keys. Only PostgreSQL can suspend them for one transaction.
+   */
+  ForeignKeys suspendFor(TableName table) {
+    if (session.product() == Product.POSTGRESQL) {
+      return replicaRole.suspendFor(table);
+    }
+    if (session.product() == Product.SQLITE) {
+      if (!connection
+          .query(SQLITE_ACTIVE_KEYS, row -> true, table.name(), table.name())
+          .isEmpty()) {
+        throw ForeignKeys.notSuspendable(
+            table,
+            "If the source sends the changes that its own keys cascade, as PostgreSQL does, remove foreign_keys from the URL.");
+      }
+    } else if (connection.call(jdbc -> hasForeignKeys(jdbc, table))) {
+      throw ForeignKeys.notSuspendable(
+          table, "Penstock cannot suspend it in this database, so drop the foreign keys.");
+    }
+    return ForeignKeys.ACTIVE;
+  }
+
+  /** The columns of each unique index that takes nulls for equal. JDBC itself does not tell. */
+  Set<Set<String>> keysWithEqualNulls(TableName table) {
+    List<IndexPart> parts =
+        switch (session.product()) {
+          case POSTGRESQL ->
+              connection.query(
+                  POSTGRES_NULLS_EQUAL,
+                  row -> new IndexPart(row.getString(1), row.getString(2), true),
+                  table.schema(),
+                  table.name());
+          case H2 ->
+              connection.query(H2_INDEXES, Constraints::readH2Index, table.schema(), table.name());
+          case SQLITE, OTHER -> List.of();
+        };
+    return Set.copyOf(
+        parts.stream()
+            .filter(IndexPart::nullsEqual)
+            .collect(
+                Collectors.groupingBy(
+                    IndexPart::index, Collectors.mapping(IndexPart::column, Collectors.toSet())))
+            .values());
+  }
+
+  /** Older releases have no NULLS_DISTINCT column. */
+  private static IndexPart readH2Index(ResultSet row) throws SQLException {
+    boolean nullsEqual = false;
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      nullsEqual |=
+          row.getMetaData().getColumnName(i).equalsIgnoreCase("NULLS_DISTINCT")
+              && "NO".equals(row.getString(i));
+    }
+    return new IndexPart(row.getString("INDEX_NAME"), row.getString("INDEXED"), nullsEqual);
+  }
+
+  private static boolean hasForeignKeys(Connection jdbc, TableName table) throws SQLException {
+    DatabaseMetaData database = jdbc.getMetaData();
+    try (ResultSet own =
+        database.getImportedKeys(jdbc.getCatalog(), table.schema(), table.name())) {
+      if (own.next()) {
+        return true;
+      }
+    }
+    try (ResultSet others =
+        database.getExportedKeys(jdbc.getCatalog(), table.schema(), table.name())) {
+      return others.next();
+    }
+  }
+}
