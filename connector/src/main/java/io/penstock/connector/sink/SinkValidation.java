@@ -6,7 +6,9 @@ import io.penstock.core.format.MessageBytes;
 import io.penstock.core.history.HistorySettings;
 import io.penstock.core.history.HistoryTable;
 import io.penstock.core.pipeline.LoadJob;
+import io.penstock.core.record.UnwrapTransform;
 import io.penstock.core.store.Store;
+import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
 import java.util.Locale;
@@ -74,7 +76,8 @@ public final class SinkValidation {
     }
     validation.attempt(HistorySettings.TABLE, () -> HistoryTable.check(settings.all(), store));
     // A transform may rename topics, and then the tables are not known until records come.
-    if (!settings.raw("transforms").isEmpty()) {
+    UnwrapTransform unwrap = UnwrapTransform.in(settings.all());
+    if (!settings.raw("transforms").isEmpty() && (unwrap == null || !unwrap.keepsTopics())) {
       return;
     }
     for (String topic : settings.raw("topics").split("\\s*,\\s*", -1)) {
@@ -90,6 +93,12 @@ public final class SinkValidation {
       TableRules rules = job.rulebook().rulesOf(table);
       if (rules.describe(store, table) == null) {
         rules.fields().requireCreates(table);
+      }
+    } else if (job.rulebook().all().anyMatch(TableRules::isChangeStream)) {
+      // The events may name another table, so this one need not exist.
+      TableName likely = job.router().mirrorTableOf(topic, StoreProvider.of(job.settings()));
+      if (likely != null) {
+        job.rulebook().rulesOf(likely).describe(store, likely);
       }
     }
   }

@@ -24,7 +24,7 @@ final class CascadeCheck {
       List.of("__debezium.context.connectorName", "__source_connector");
 
   private final TableName table;
-  private final FieldPath source = FieldPath.of("source");
+
   private final FieldPath inEnvelope = FieldPath.of("source", "connector");
   private final FieldPath inRow = FieldPath.of("__source_connector");
   private final Value header = new Value();
@@ -54,7 +54,7 @@ final class CascadeCheck {
     }
     // The connectors that omit these events name themselves in every whole event.
     boolean isUnwrappedRow =
-        record.parts().value() != null && source.in(record.envelope()).isMissing();
+        record.parts().value() != null && record.envelope().shape().size() == 0;
     if (connector == null && isUnwrappedRow) {
       throw refusal(
           "its records do not say which database they come from. MySQL and MariaDB send no events for the rows that such a key changes. If the source does, as PostgreSQL does,");

@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Turns Debezium's whole change events into rows with operations. It belongs to one thread. */
 final class DebeziumEvents {
@@ -27,10 +28,14 @@ final class DebeziumEvents {
   private final RowImage before = new RowImage("before");
   private final RowImage after = new RowImage("after");
   private final Row noFields = new Row();
+  private final Function<Row, List<String>> keyFields;
   private final ByteSink oldKey = new ByteSink(64);
   private final ByteSink newKey = new ByteSink(64);
 
-  DebeziumEvents(ChangeEventSettings settings, StoreProvider store) {
+  /** The function names the fields by which a row of the current record is found. */
+  DebeziumEvents(
+      ChangeEventSettings settings, StoreProvider store, Function<Row, List<String>> keyFields) {
+    this.keyFields = keyFields;
     storeTruncates = !store.onlyAppends() && !store.onlyReplacesRows();
     unavailable = new UnavailableValues(settings.placeholder());
   }
@@ -86,7 +91,7 @@ final class DebeziumEvents {
     Row old = letter == 'u' && rules.deletes() ? before.of(event) : null;
     boolean isNew = letter != 'u';
     if (old != null && rules.mode() == Change.Action.UPSERT) {
-      isNew = table.lacksKey(record);
+      isNew = table.lacksKey(row, record);
       if (isNew) {
         unavailable.restore(row, old);
       }
@@ -119,6 +124,12 @@ final class DebeziumEvents {
               rules.keyFields().isEmpty() ? target.primaryKey() : rules.keyFields();
           case KAFKA, RECORD_KEY -> List.of();
         };
+    // The table's primary key may hold more than the source's, and the rest may change in place.
+    return differs(old, row, key)
+        && (rules.keyMode() != WriteRules.KeyMode.NONE || differs(old, row, keyFields.apply(row)));
+  }
+
+  private boolean differs(Row old, Row row, List<String> key) {
     return encodeKey(old, key, oldKey)
         && encodeKey(row, key, newKey)
         && !Arrays.equals(oldKey.array(), 0, oldKey.size(), newKey.array(), 0, newKey.size());

@@ -6,8 +6,10 @@ import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.record.EventKinds.Kind;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.TableName;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +35,9 @@ final class EventStream {
   /** Whether a delete comes as a record of its own, so that its tombstone only repeats it. */
   private boolean hasDeleteRecords;
 
-  EventStream(ReadRules rules) {
+  EventStream(ReadRules rules, Function<Row, List<String>> keyFields) {
     settings = rules.changeEvents();
-    whole = new DebeziumEvents(settings, rules.store());
+    whole = new DebeziumEvents(settings, rules.store(), keyFields);
     unwrapped = new UnwrappedRows(settings);
     log = new ChangeLogRows(settings);
     isRecognised = settings.enabled() || settings.unwrappedBySink();

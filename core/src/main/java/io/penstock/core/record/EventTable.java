@@ -3,11 +3,14 @@ package io.penstock.core.record;
 import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.record.ColumnSource.Part;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
+import io.penstock.core.row.Shape;
 import io.penstock.core.store.Change;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,7 @@ final class EventTable {
   private final @Nullable ColumnSource version;
   private final boolean storesDeletedFlag;
   private final EncodedValues encodedValues;
+  private final Map<Shape, Boolean> shapesWithPrimaryKey = new RecentlyUsed<>();
 
   EventTable(Target target, ChangeEventSettings settings) {
     this.target = target;
@@ -61,10 +65,10 @@ final class EventTable {
   }
 
   /** Whether nothing but its values can identify the row of this record. */
-  boolean lacksKey(RecordParts record) {
+  boolean lacksKey(Row row, RecordParts record) {
     return writes.keyMode() == WriteRules.KeyMode.NONE
-        && target.primaryKey().isEmpty()
-        && record.keyPayload().value() == null;
+        && record.keyPayload().value() == null
+        && !fillsPrimaryKey(row.shape());
   }
 
   boolean takesVersionFromEnvelope() {
@@ -92,7 +96,7 @@ final class EventTable {
    */
   Row asDelete(Row old, RecordParts record) {
     for (int field = 0;
-        version != null && !lacksKey(record) && field < old.shape().size();
+        version != null && !lacksKey(old, record) && field < old.shape().size();
         field++) {
       String name = old.shape().names().get(field);
       if (name.equalsIgnoreCase(version.column()) && !UnwrappedRows.isAddedField(name)) {
@@ -101,6 +105,10 @@ final class EventTable {
     }
     old.operation(Operation.DELETE);
     return old;
+  }
+
+  private boolean fillsPrimaryKey(Shape shape) {
+    return shapesWithPrimaryKey.computeIfAbsent(shape, target::hasPrimaryKeyIn);
   }
 
   private @Nullable ColumnSource sourceOf(@Nullable String column) {

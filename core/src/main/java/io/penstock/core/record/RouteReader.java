@@ -65,7 +65,7 @@ public final class RouteReader {
     fixedTable = rules.router().fixedTableOf(route);
     routing = new FieldRouting(rules.router().patternOf(route), route, rules.store());
     expectsEvents = rules.changeEvents().enabled();
-    stream = new EventStream(rules);
+    stream = new EventStream(rules, this::keyFieldsOf);
     topicsTable = !expectsEvents || fixedTable != null ? null : routing.tableNamedByTopic();
     open = new OpenRecord(rules.keyFormat().scalarReader());
     tombstone.operation(Operation.DELETE);
@@ -248,6 +248,13 @@ public final class RouteReader {
     }
     stream.decode(row, current.target());
     tables.write(current.target(), row);
+  }
+
+  private List<String> keyFieldsOf(Row value) {
+    RowAssembler current = Objects.requireNonNull(assembler);
+    open.open(Objects.requireNonNull(record), value, envelope);
+    List<String> key = current.assemble(open).shape().key();
+    return key.isEmpty() ? current.target().primaryKey() : key;
   }
 
   private RowAssembler assemblerOf(Target target) {

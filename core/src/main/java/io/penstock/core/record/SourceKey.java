@@ -17,10 +17,9 @@ import java.util.stream.Stream;
  * the target's primary key may hold others, such as a partitioning date, that an update can change.
  */
 final class SourceKey {
-  /** Debezium's transforms start the names of the fields that they add with this. */
-  private static final String ADDED_FIELD = "__";
-
+  /** Debezium's topic router adds a field to the key, to keep the merged tables apart. */
   private static final String ADDED_KEY_FIELD = "__dbz__";
+
   private static final Set<String> NAMES_OF_THE_SOURCE = Set.of("name", "db", "schema", "table");
 
   private final Target target;
@@ -73,10 +72,8 @@ final class SourceKey {
 
   /** Whether a transform added this field to an unwrapped row. */
   boolean isAdded(String field) {
-    List<String> envelope = example.envelope().shape().names();
-    return field.startsWith(ADDED_FIELD)
-        && !envelope.contains("before")
-        && !envelope.contains("after");
+
+    return example.envelope().shape().size() == 0 && UnwrappedRows.isAddedField(field);
   }
 
   /** Whether a delete has the same value for this column as the event that wrote its row. */

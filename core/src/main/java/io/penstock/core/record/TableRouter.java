@@ -3,6 +3,7 @@ package io.penstock.core.record;
 import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.TableName;
 import java.util.HashMap;
 import java.util.List;
@@ -53,6 +54,14 @@ public final class TableRouter {
   public @Nullable TableName fixedTableOf(String topic) {
     NamePattern pattern = patternOf(topic);
     return pattern.paths().isEmpty() ? pattern.fill(topic, List.of()) : null;
+  }
+
+  /** The table for a topic of change events as far as its name tells, or null. */
+  public @Nullable TableName mirrorTableOf(String topic, StoreProvider store) {
+    TableName fixed = fixedTableOf(topic);
+    return fixed != null
+        ? fixed
+        : new FieldRouting(patternOf(topic), topic, store).tableNamedByTopic();
   }
 
   /** The setting that chooses this topic's table. */

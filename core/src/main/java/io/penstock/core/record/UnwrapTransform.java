@@ -42,6 +42,15 @@ public final class UnwrapTransform {
     return replaces ? prefix + REPLACE_NULLS : null;
   }
 
+  /**
+   * Whether records keep their topics: there is no other transform, and this one routes by no
+   * field.
+   */
+  public boolean keepsTopics() {
+    return !textOf(settings, "transforms").contains(",")
+        && textOf(settings, prefix + "route.by.field").isEmpty();
+  }
+
   /** Refuses a transform that drops deletes, unless the user has turned deletes off too. */
   void requireDeletes() {
     boolean deletesAreOff =

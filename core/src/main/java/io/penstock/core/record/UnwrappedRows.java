@@ -101,7 +101,7 @@ final class UnwrappedRows {
   }
 
   private Operation writeOf(Row value, RecordParts record, EventTable table) {
-    if (!table.target().rules().isChangeStream() || !table.lacksKey(record)) {
+    if (!table.target().rules().isChangeStream() || !table.lacksKey(value, record)) {
       return Operation.PUT;
     }
     char letter = letterOf(value, record);

@@ -135,8 +135,7 @@ abstract class MirrorsContract extends MirrorScenario<SqlFixture> {
     }
     event("t", "d", null, full, null);
     event("t", "d", null, nulls, null);
-    event("t", "d", null, full, null);
-    event("t", "c", null, null, full.replace("'a'", "'b'"));
+    event("t", "u", null, full, full.replace("'a'", "'b'"));
 
     sink.set("column.o.source", "offset").set("block.rows", batch).set("commit.rows", batch).load();
 
@@ -150,7 +149,7 @@ abstract class MirrorsContract extends MirrorScenario<SqlFixture> {
   void rejectsTheUpdateOfARowWithNoKeyThatTheTableLacks() {
     store.createTable("t", INT32.named("a"), INT32.named("b"));
     event("t", "c", null, null, "{'a':1,'b':1}");
-    event("t", "d", null, "{'a':1,'b':null}", null);
+    event("t", "u", null, "{'a':1,'b':null}", "{'a':2,'b':2}");
 
     sink.tolerateErrors().load();
 
