@@ -1,6 +1,7 @@
 package io.penstock.testing.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.Lake;
 import io.penstock.testing.contract.ColumnSpec;
@@ -169,6 +170,20 @@ class ParquetExportIT extends ParquetScenario {
     Files.move(store.localPath("t/old.parquet"), store.localPath("t/rewritten.parquet"));
 
     assertThat(source.runUntilFailure()).contains("old.parquet, which is gone");
+  }
+
+  @Test
+  void stopsIfFilesAreCompactedWhileTheyAreRead() throws IOException {
+    write("b", "SELECT range n, repeat('x', 1000) pad FROM range(100000)");
+    write("c", "SELECT -1 n, '' pad");
+    source
+        .set("split.ranges", 1)
+        .start()
+        .runUntil("the export begins", () -> !source.records().isEmpty());
+    Files.move(store.localPath("t/c.parquet"), store.localPath("t/a.parquet"));
+
+    assertThatThrownBy(() -> source.awaitExactly(100_001))
+        .hasMessageContaining("c.parquet was removed");
   }
 
   @ParameterizedTest

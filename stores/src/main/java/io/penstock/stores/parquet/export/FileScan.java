@@ -4,9 +4,11 @@ import io.penstock.core.export.Relation;
 import io.penstock.core.export.RowStream;
 import io.penstock.core.export.Scan;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.OutageException;
 import io.penstock.core.row.Row;
 import io.penstock.stores.parquet.file.ParquetReader;
 import io.penstock.stores.parquet.storage.Entry;
+import io.penstock.stores.parquet.storage.StorageFailure;
 import io.penstock.stores.parquet.table.TableFolder;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -25,6 +27,7 @@ final class FileScan implements RowStream {
   private final int rowSlot;
   private final Iterator<Entry> files;
 
+  private @Nullable Entry current;
   private @Nullable ParquetReader reader;
   private @Nullable RowStream group;
   private List<Long> groupSizes = List.of();
@@ -69,6 +72,26 @@ final class FileScan implements RowStream {
 
   @Override
   public boolean next(Row row) {
+    try {
+      return advance(row);
+    } catch (OutageException e) {
+      requireStillThere();
+      throw e;
+    }
+  }
+
+  /** A retry would list the files again, and take a compaction's output for new rows or old. */
+  private void requireStillThere() {
+    Entry file = current;
+    if (file != null && StorageFailure.calling(() -> folder.storage().find(file.path()) == null)) {
+      throw new FatalException(
+          StorageFailure.withPath(
+              "The file %s was removed during the export of %s. If files were rewritten, going on could repeat or skip rows. Export it again from the start."
+                  .formatted(nameOf(folder, file), relation.selection())));
+    }
+  }
+
+  private boolean advance(Row row) {
     while (true) {
       if (group != null && next <= last && group.next(row)) {
         if (next++ >= first) {
@@ -105,6 +128,7 @@ final class FileScan implements RowStream {
 
   private void startFile(Entry file) {
     String name = nameOf(folder, file);
+    current = file;
     group = null;
     reader = ParquetReader.open(folder.storage(), file);
     groupSizes = reader.rowGroups();

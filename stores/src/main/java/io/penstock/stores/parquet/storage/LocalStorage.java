@@ -19,6 +19,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -114,6 +115,9 @@ final class LocalStorage implements Storage {
       return false;
     }
     makeFolderOf(to);
+    if (ignoresCase(from)) {
+      FolderCase.requireExact(this, target);
+    }
     try {
       Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
     } catch (AtomicMoveNotSupportedException e) {
@@ -130,6 +134,11 @@ final class LocalStorage implements Storage {
 
   @Override
   public void close() {}
+
+  private static boolean ignoresCase(Path file) {
+    return Files.exists(
+        file.resolveSibling(String.valueOf(file.getFileName()).toUpperCase(Locale.ROOT)));
+  }
 
   private Path resolve(String path) {
     try {
