@@ -54,6 +54,7 @@ public final class Bench implements Callable<Integer> {
         new ArrayList<>(
             List.of(
                 new PostgresInsert(options, stage),
+                new JsonMessages(options, stage),
                 new PostgresUpsert(options, stage, false),
                 new PostgresUpsert(options, stage, true),
                 new PostgresExport(options, stage),

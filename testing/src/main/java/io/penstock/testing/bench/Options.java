@@ -18,6 +18,7 @@ final class Options {
       description = {
         "What to run, with * for any text. Peers from --peer run beside the others. Default: ${DEFAULT-VALUE}.",
         "avro, structs, json: Penstock on that input.",
+        "messages-KIND: the same events in other JSON messages. Kinds: plain, array, root, root-list, flatten; new- reject, ignore or column, with a new field name in each record.",
         "tenfold: Penstock on ten times the Avro rows, once.",
         "debezium: Debezium's JDBC sink.",
         "jdbc, jdbc-structs: Penstock with store=jdbc.",

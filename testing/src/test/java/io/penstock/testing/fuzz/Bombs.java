@@ -33,6 +33,7 @@ final class Bombs {
 
   public static void main(String[] arguments) {
     json();
+    nestedJson();
     envelopes();
     texts();
     try (FakeSchemaRegistry registry = new FakeSchemaRegistry()) {
@@ -42,6 +43,19 @@ final class Bombs {
     refuses(csv, joined(5000, i -> "f" + i), "4096 fields");
     refuses(csv, "a,b\n" + ",".repeat(MANY), "expected 2 fields");
     System.exit(0);
+  }
+
+  private static void nestedJson() {
+    Consumer<byte[]> json =
+        Parsers.reader(
+            "json",
+            Map.of("value.root", "r", "value.flatten", "true", "value.flatten.depth", "99"),
+            Parsers.column(DataType.JSON));
+    refuses(json, "{'r':" + "[".repeat(MANY), "100 levels");
+    refuses(json, "{'r':" + "{'a':".repeat(MANY / 5), "100 levels");
+    refuses(json, "{'r':" + ("{'" + "a".repeat(1000) + "':").repeat(99), "1024 bytes");
+    refuses(json, "{'r':{" + joined(200_000, i -> "'f" + i + "':{}") + "}}", "4096 fields");
+    refuses(json, "{'r':{" + joined(3000, i -> "'f" + i + "':{'a':0,'b':0}") + "}}", "4096 fields");
   }
 
   private static void json() {

@@ -17,6 +17,7 @@ import io.penstock.exporter.StoredJson;
 import io.penstock.testing.FakeSchemaRegistry;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
@@ -42,6 +43,22 @@ final class MessageFuzz {
 
   private void fuzzMessages() {
     fuzz("JSON", Samples.bytes(Samples.JSON), format("json", Map.of()), fuzzer.inputs);
+    for (Map<String, String> nesting :
+        List.of(
+            Map.of("value.root", "d.r"),
+            Map.of("value.flatten", "true"),
+            Map.of("value.root", "d.r", "value.flatten", "true", "value.flatten.depth", "2"))) {
+      fuzz(
+          "JSON with " + new TreeMap<>(nesting),
+          Samples.bytes(Samples.NESTED_JSON),
+          format("json", nesting),
+          fuzzer.inputs / 3);
+    }
+    fuzz(
+        "flattened envelope",
+        Samples.bytes(Samples.ENVELOPES),
+        format("json", Map.of("json.schemas.enable", "true", "value.flatten", "true")),
+        fuzzer.inputs / 3);
     fuzz(
         "envelope",
         Samples.bytes(Samples.ENVELOPES),

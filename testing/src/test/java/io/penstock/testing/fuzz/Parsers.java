@@ -8,12 +8,16 @@ import io.penstock.core.convert.StoreTraits;
 import io.penstock.core.format.FormatProvider;
 import io.penstock.core.format.Payload;
 import io.penstock.core.format.RowReader;
+import io.penstock.core.format.nested.Nesting;
 import io.penstock.core.json.JsonValueWriter;
+import io.penstock.core.row.ExtraFields;
+import io.penstock.core.row.Row;
 import io.penstock.core.row.Value;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.config.ConfigDef;
@@ -68,15 +72,24 @@ final class Parsers {
         FormatProvider.all().stream().filter(p -> p.name().equals(format)).findAny().orElseThrow();
     ConfigDef definition = new ConfigDef();
     provider.define(definition);
-    RowReader reader = provider.open(new Settings(definition, settings)).reader(List.of());
-    return message ->
-        reader.read(
-            new Bytes(message),
-            row ->
-                IntStream.range(0, row.shape().size())
-                    .mapToObj(row::value)
-                    .filter(value -> !value.isMissing())
-                    .forEach(values));
+    Nesting.define(definition);
+    Settings parsed = new Settings(definition, settings);
+    RowReader reader = Nesting.from(parsed).applyTo(provider.open(parsed)).reader(List.of());
+    reader.deferNewFields();
+    return message -> reader.read(new Bytes(message), row -> handOver(row, values));
+  }
+
+  private static void handOver(Row row, Consumer<Value> values) {
+    // Asking for the message around a row reads parts of it again.
+    Objects.requireNonNull(row.message());
+    ExtraFields extras = row.extras();
+    if (extras != null) {
+      extras.addToShape(name -> true);
+    }
+    IntStream.range(0, row.shape().size())
+        .mapToObj(row::value)
+        .filter(value -> !value.isMissing())
+        .forEach(values);
   }
 
   /** Converts a value for a column, and then spells it as the text stores do. */

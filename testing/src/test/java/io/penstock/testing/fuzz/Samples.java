@@ -51,7 +51,13 @@ final class Samples {
   static final List<String> JSON =
       quoted(
           "{'a':1,'b':-2.5e3,'c':'x\\n\\ud83e\\uddea','d':null,'e':true}",
+          "[{'a':1},{'b':{'c':null}}] {'a':2}\n[]",
           "{'list':[[1,2],[3,{}]],'map':{'a':1,'b':['x']},'t':'2024-03-01T00:00:00Z'}");
+
+  static final List<String> NESTED_JSON =
+      quoted(
+          "{'id':1,'d':{'r':[{'a':{'b':'x]\\\\','c':[1]}},{'a':null,'a_c':{}}],'z':2},'t':true}",
+          "[{'d':{'r':{'a':{'b':{'c':{'d':1.5}}}}}},{'d':{'r':[]}}]");
 
   static final List<String> ENVELOPES =
       quoted(
