@@ -15,6 +15,11 @@ rules:
     type: GAUGE
     value: 1
     labels: {connector: $1, task: $2, stage: $3}
+  - pattern: 'io\.penstock<type=sink-task, connector="?(.*?)"?, task=(\d+)><>renamed-columns: (.+)'
+    name: penstock_sink_renamed_columns
+    type: GAUGE
+    value: 1
+    labels: {connector: $1, task: $2, columns: $3}
   - pattern: 'io\.penstock<type=(sink|source)-task, connector="?(.*?)"?, task=(\d+)><>([a-z-]+)-total:'
     name: penstock_$1_$4_total
     type: COUNTER

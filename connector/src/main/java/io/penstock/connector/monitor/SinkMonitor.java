@@ -49,7 +49,9 @@ public final class SinkMonitor {
             TYPE,
             monitoring.task(),
             SinkReading.METRICS,
-            () -> new SinkReading(metrics.read(), partitions, bottleneck, stall.length()));
+            () ->
+                new SinkReading(
+                    metrics.read(), partitions, bottleneck, stall.length(), metrics.renames()));
   }
 
   /** To be called after each poll. A task is at rest if it holds its claims and no records. */

@@ -4,12 +4,15 @@ import io.penstock.core.metrics.Activity;
 import io.penstock.core.metrics.Commit;
 import io.penstock.core.metrics.LoadStats;
 import io.penstock.core.metrics.Metric;
+import io.penstock.core.metrics.Rename;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All that a sink task's bean shows at one moment, and the metrics that are taken from it. */
-record SinkReading(LoadStats load, int partitions, String bottleneck, Duration stalled) {
+record SinkReading(
+    LoadStats load, int partitions, String bottleneck, Duration stalled, List<Rename> renames) {
   static final List<Metric<SinkReading>> METRICS =
       Stream.concat(
               Stream.<Metric<SinkReading>>of(
@@ -67,6 +70,17 @@ record SinkReading(LoadStats load, int partitions, String bottleneck, Duration s
                       r -> r.load.cpuWait()),
                   Metric.count(
                       "partitions", "Partitions assigned to the task.", SinkReading::partitions),
+                  Metric.count(
+                      "renames-total",
+                      "How often `auto.evolve` added a column while the records lacked another, as after a rename at the source.",
+                      r -> r.renames.size()),
+                  Metric.word(
+                      "renamed-columns",
+                      "Those columns, as `table: old -> new`, separated by semicolons.",
+                      r ->
+                          r.renames.stream()
+                              .map(Rename::toString)
+                              .collect(Collectors.joining("; "))),
                   Metric.word(
                       "bottleneck",
                       "The limiting stage in the last report, or `none`.",

@@ -2,7 +2,9 @@ package io.penstock.core.metrics;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +19,14 @@ public final class LoadMetrics {
     void committed(Commit commit, long peakHeldBytes);
   }
 
+  private static final int MAX_RENAMES = 100;
+
   private final LongSupplier nanoClock;
   private final long startedAt;
   private final Timesheet<Activity> timesheet;
   private final CpuWait cpuWait = new CpuWait();
   private final WarningLog warnings = new WarningLog();
+  private final Set<Rename> renames = new CopyOnWriteArraySet<>();
   private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
   private Counts counts = Counts.NONE;
@@ -44,6 +49,18 @@ public final class LoadMetrics {
 
   public CpuWait cpuWait() {
     return cpuWait;
+  }
+
+  /** Warns of what may be a renamed column, and keeps it for {@link #renames}. */
+  public void renamed(Rename rename, String place) {
+    if (renames.size() < MAX_RENAMES) {
+      renames.add(rename);
+    }
+    warnings.tell(rename.warning(), place);
+  }
+
+  public List<Rename> renames() {
+    return List.copyOf(renames);
   }
 
   public WarningLog warnings() {

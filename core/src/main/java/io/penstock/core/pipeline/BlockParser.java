@@ -7,6 +7,7 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.change.RowCounter;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.metrics.Rename;
 import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.RouteReader;
 import io.penstock.core.row.Row;
@@ -43,6 +44,7 @@ final class BlockParser implements RouteReader.Tables {
   /** Those of the current message, which count only if it is kept. */
   private final List<Warning> warnings = new ArrayList<>();
 
+  private int position;
   private long bytesSinceRelease;
   private boolean keepsSourcesApart;
 
@@ -112,6 +114,11 @@ final class BlockParser implements RouteReader.Tables {
     warnings.add(warning);
   }
 
+  @Override
+  public void renamed(Rename rename) {
+    job.metrics().renamed(rename, block.messages.get(position).place());
+  }
+
   /** Parses the messages that share the first one's source and route, and returns their end. */
   @SuppressWarnings("ReferenceEquality") // A source has one id, and a false "no" only ends the run.
   private int parseRun(int from) {
@@ -125,6 +132,7 @@ final class BlockParser implements RouteReader.Tables {
     int end = from;
     for (; end < messages.size(); end++) {
       Message message = messages.get(end);
+      position = end;
       if (message.source() != source || !message.route().equals(route)) {
         break;
       }

@@ -4,6 +4,7 @@ import io.penstock.core.bind.ColumnSurvey;
 import io.penstock.core.bind.ColumnsNeededException;
 import io.penstock.core.bind.Target;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.RouteReader;
 import io.penstock.core.row.Row;
@@ -35,8 +36,8 @@ final class Surveyor implements RouteReader.Tables {
         job.sizes.requireWithinLimit(message.valueBytes());
         reader.startRun();
         reader.read(message);
-      } catch (BadRowException | ColumnsNeededException ofNoUseHere) {
-        // It is rejected, or its own table is seen to, when its block is parsed.
+      } catch (BadRowException | ColumnsNeededException | FatalException ofNoUseHere) {
+        // It is rejected, or stops the load, or its own table is seen to, when its block is parsed.
       }
     }
     return surveyor.survey;

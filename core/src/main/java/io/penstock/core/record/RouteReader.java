@@ -7,6 +7,7 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.format.RowReader;
+import io.penstock.core.metrics.Rename;
 import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.EventKinds.Kind;
 import io.penstock.core.row.Operation;
@@ -35,6 +36,9 @@ public final class RouteReader {
 
     /** Counts a warning against the current message. */
     void warn(Warning warning);
+
+    /** Reports what may be a renamed column, though the current message will be parsed again. */
+    default void renamed(Rename rename) {}
   }
 
   private final ReadRules rules;
@@ -43,6 +47,7 @@ public final class RouteReader {
   private final FieldRouting routing;
   private final boolean expectsEvents;
   private final EventStream stream;
+  private final RenameDetector renames;
   private final OpenRecord open;
   private final Map<TableName, RowAssembler> assemblers = new RecentlyUsed<>(MAX_ASSEMBLERS);
   private final Row tombstone = new Row();
@@ -66,6 +71,7 @@ public final class RouteReader {
     routing = new FieldRouting(rules.router().patternOf(route), route, rules.store());
     expectsEvents = rules.changeEvents().enabled();
     stream = new EventStream(rules, this::keyFieldsOf);
+    renames = new RenameDetector(tables::renamed);
     topicsTable = !expectsEvents || fixedTable != null ? null : routing.tableNamedByTopic();
     open = new OpenRecord(rules.keyFormat().scalarReader());
     tombstone.operation(Operation.DELETE);
@@ -247,6 +253,7 @@ public final class RouteReader {
       row = current.assemble(open);
     }
     stream.decode(row, current.target());
+    renames.check(row, current.target(), stream.isRecognised());
     tables.write(current.target(), row);
   }
 
