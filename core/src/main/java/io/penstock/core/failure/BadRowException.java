@@ -25,10 +25,23 @@ public final class BadRowException extends PenstockException {
     KEY
   }
 
+  /**
+   * An error of a trigger or an expression may be about one row, or about all. Other rows are tried
+   * to find out, and this says what to assume if there are none.
+   */
+  public enum Doubt {
+    /** The row is at fault for certain. */
+    NONE,
+    LIKELY_ROW,
+    LIKELY_SETUP,
+    LIKELY_OUTAGE
+  }
+
   private final @Nullable String column;
   private final Reason reason;
   private final Conflict conflict;
   private final int rowsBefore;
+  private final Doubt doubt;
 
   public BadRowException(@CompileTimeConstant String reason) {
     this(Reason.plain(reason));
@@ -47,11 +60,11 @@ public final class BadRowException extends PenstockException {
   }
 
   public BadRowException(@Nullable String column, Reason reason, Conflict conflict) {
-    this(column, reason, conflict, NO_GUESS);
+    this(column, reason, conflict, NO_GUESS, Doubt.NONE);
   }
 
   private BadRowException(
-      @Nullable String column, Reason reason, Conflict conflict, int rowsBefore) {
+      @Nullable String column, Reason reason, Conflict conflict, int rowsBefore, Doubt doubt) {
     super(
         column == null ? reason : reason.map(why -> "column \"" + column + "\": " + why),
         null,
@@ -60,6 +73,7 @@ public final class BadRowException extends PenstockException {
     this.reason = reason;
     this.conflict = conflict;
     this.rowsBefore = rowsBefore;
+    this.doubt = doubt;
   }
 
   /**
@@ -67,7 +81,15 @@ public final class BadRowException extends PenstockException {
    * only says where to look first: a wrong guess costs time, and rejects nothing.
    */
   public BadRowException probablyAfter(int rows) {
-    return new BadRowException(column, reason, conflict, rows);
+    return new BadRowException(column, reason, conflict, rows, doubt);
+  }
+
+  public BadRowException with(Doubt newDoubt) {
+    return new BadRowException(column, reason, conflict, rowsBefore, newDoubt);
+  }
+
+  public Doubt doubt() {
+    return doubt;
   }
 
   public OptionalInt rowsBefore() {

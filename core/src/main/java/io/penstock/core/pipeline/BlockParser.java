@@ -56,14 +56,15 @@ final class BlockParser implements RouteReader.Tables {
   /**
    * Parses a block.
    *
+   * @param refused messages to reject if they need columns
    * @throws ColumnsNeededException if the catalog must be consulted or changed first
    */
-  ParsedBlock parse(List<Message> messages) {
+  ParsedBlock parse(List<Message> messages, Map<Message, BadRowException> refused) {
     ParsedBlock parsed = new ParsedBlock(messages);
     block = parsed;
     try {
       for (int from = 0; from < messages.size(); ) {
-        from = parseRun(from);
+        from = parseRun(from, refused);
       }
       parsed.isParsed = true;
       return parsed;
@@ -81,7 +82,7 @@ final class BlockParser implements RouteReader.Tables {
   /** Leaves the block unparsed if it holds something that only the sender can deal with. */
   ParsedBlock parseIfCatalogSuffices(List<Message> messages) {
     try {
-      return parse(messages);
+      return parse(messages, Map.of());
     } catch (ColumnsNeededException | FatalException needsConnection) {
       return new ParsedBlock(messages);
     }
@@ -121,7 +122,7 @@ final class BlockParser implements RouteReader.Tables {
 
   /** Parses the messages that share the first one's source and route, and returns their end. */
   @SuppressWarnings("ReferenceEquality") // A source has one id, and a false "no" only ends the run.
-  private int parseRun(int from) {
+  private int parseRun(int from, Map<Message, BadRowException> refused) {
     List<Message> messages = block.messages;
     SourceId source = messages.get(from).source();
     String route = messages.get(from).route();
@@ -141,6 +142,12 @@ final class BlockParser implements RouteReader.Tables {
       } catch (BadRowException e) {
         Target target = reader.targetOf(message);
         block.rejections.add(new Rejection(message, target == null ? null : target.name(), e));
+      } catch (ColumnsNeededException e) {
+        BadRowException refusal = refused.get(message);
+        if (refusal == null) {
+          throw e;
+        }
+        block.rejections.add(new Rejection(message, e.table(), refusal));
       } catch (FatalException e) {
         throw new FatalException(
             e.explanation().map(why -> message.place() + ": " + why), e.getCause());

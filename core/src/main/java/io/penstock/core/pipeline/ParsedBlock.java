@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What parsing made of some messages. One thread fills it and then hands it on. */
@@ -73,6 +74,12 @@ final class ParsedBlock {
     messages = List.of();
 
     return rejections.stream().mapToLong(rejection -> rejection.message().heldBytes()).sum();
+  }
+
+  Set<TableName> writtenTables() {
+    return reaches.values().stream()
+        .flatMap(reach -> reach.tables.stream())
+        .collect(Collectors.toSet());
   }
 
   boolean isForgotten() {

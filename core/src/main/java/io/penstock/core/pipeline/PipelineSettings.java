@@ -25,9 +25,11 @@ public record PipelineSettings(
     Duration commitInterval,
     @Nullable Long memoryBytes,
     long recordMaxBytes,
+    int maxColumns,
     String commitSql) {
 
   private static final String RECORD_MAX_BYTES = "record.max.bytes";
+  public static final String MAX_COLUMNS = "auto.max.columns";
   static final String COMMIT_SQL = "commit.sql";
 
   private static final String PARSERS = "pipeline.parsers";
@@ -50,7 +52,13 @@ public record PipelineSettings(
             ConfigDef.Type.LONG,
             64 * MIB,
             Range.between(1, 512 * MIB),
-            "A larger value is rejected without being parsed.");
+            "A larger value is rejected without being parsed.")
+        .add(
+            MAX_COLUMNS,
+            ConfigDef.Type.INT,
+            1000,
+            Range.atLeast(1),
+            "The most columns that `auto.create` and `auto.evolve` give a table. A record that needs more is rejected.");
     new SettingGroup(definition, "Pipeline")
         .add(
             PARSERS,
@@ -128,6 +136,7 @@ public record PipelineSettings(
             : Duration.ofMillis(settings.getInt(COMMIT_INTERVAL)),
         settings.getLong(MEMORY_BYTES),
         settings.getLong(RECORD_MAX_BYTES),
+        settings.getInt(MAX_COLUMNS),
         settings.getString(COMMIT_SQL));
   }
 

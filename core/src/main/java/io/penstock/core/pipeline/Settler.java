@@ -1,10 +1,10 @@
 package io.penstock.core.pipeline;
 
-import io.penstock.core.bind.ColumnsNeededException;
 import io.penstock.core.bind.Target;
 import io.penstock.core.change.ChangePlan;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.BadRowException.Conflict;
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.failure.Reason;
@@ -50,6 +50,8 @@ final class Settler {
   private final ErrorBudget budget;
   private final BlockParser parser;
   private final InsertTrials trials;
+  private final TableProvider tables;
+  private final FaultScope scope;
 
   /** Tables described since the span ended: nothing is rejected on an older description. */
   private final Set<TableName> freshTables = new HashSet<>();
@@ -62,6 +64,9 @@ final class Settler {
 
   /** What the store said of the range that was judged last. */
   private OptionalInt rowsBeforeFault = OptionalInt.empty();
+
+  /** The messages of a refused span that follow the range that is being judged. */
+  private List<Message> laterMessages = List.of();
 
   Settler(
       LoadJob job,
@@ -80,6 +85,8 @@ final class Settler {
     this.budget = budget;
     this.parser = new BlockParser(job, catalog);
     this.trials = new InsertTrials(catalog);
+    this.tables = new TableProvider(job, store, catalog, batch, parser);
+    this.scope = new FaultScope(parser, batch);
   }
 
   void settle(List<ParsedBlock> span) throws InterruptedException {
@@ -129,33 +136,7 @@ final class Settler {
 
   /** Parses between spans, describing, creating or widening tables as the messages need. */
   ParsedBlock parse(List<Message> messages) throws InterruptedException {
-    while (true) {
-      try {
-        return parser.parse(messages);
-      } catch (ColumnsNeededException e) {
-        provide(e, messages);
-      } catch (FatalException e) {
-        // What came before stays loaded; and a schema may fit a table that was altered by hand.
-        batch.commit();
-        if (!catalog.refreshAll(store)) {
-          throw e;
-        }
-      }
-    }
-  }
-
-  private void provide(ColumnsNeededException need, List<Message> messages)
-      throws InterruptedException {
-    if (!batch.leavesFree(need.table())) {
-      batch.commit();
-    }
-    try {
-      catalog.provide(store, need, messages);
-    } catch (FatalException e) {
-      // What came before stays loaded.
-      batch.commit();
-      throw e;
-    }
+    return tables.parse(messages);
   }
 
   private void bisect(List<Message> messages) throws InterruptedException {
@@ -168,6 +149,7 @@ final class Settler {
       throws InterruptedException {
     while (!search.isDone()) {
       ParsedBlock range = parse(messages.subList(search.from(), search.to()));
+      laterMessages = messages.subList(search.to(), messages.size());
       batch.send(range);
       Verdict verdict = judge(List.of(range), false);
       if (verdict == Verdict.SPLIT) {
@@ -215,10 +197,7 @@ final class Settler {
     List<Rejection> rejections = span.stream().flatMap(b -> b.rejections.stream()).toList();
     long warnings = span.stream().mapToLong(block -> block.warnings).sum();
     Set<TableName> written =
-        span.stream()
-            .flatMap(block -> block.reaches.values().stream())
-            .flatMap(reach -> reach.tables.stream())
-            .collect(Collectors.toSet());
+        span.stream().flatMap(block -> block.writtenTables().stream()).collect(Collectors.toSet());
     // Binary rows carry no types, so rows encoded before an ALTER could have been misread.
     written.stream().filter(name -> !batch.verifiedTables().contains(name)).forEach(this::refresh);
     rejections.stream().map(Rejection::table).filter(Objects::nonNull).forEach(this::ensureFresh);
@@ -240,6 +219,7 @@ final class Settler {
       batch.write(span);
     }
     batch.verifiedTables().addAll(written);
+    scope.loaded(written);
     rejections.forEach(this::report);
     span.forEach(block -> block.firstWarnings.forEach(job.metrics().warnings()::tell));
     span.forEach(ledger::pass);
@@ -256,6 +236,20 @@ final class Settler {
     }
     TableName table = block.targets.size() == 1 ? block.targets.iterator().next().name() : null;
     Rejection rejection = new Rejection(message, table, refusal);
+    FaultScope.Finding finding = scope.judge(block, refusal, laterMessages);
+    if (finding == FaultScope.Finding.TRY_AGAIN) {
+      return Verdict.OUTDATED;
+    }
+    if (finding == FaultScope.Finding.ALL_MESSAGES) {
+      batch.commit();
+      Reason reason =
+          Reason.of(
+              "%s. No other record shows that the fault is this record's alone, so none is rejected",
+              rejection.describe());
+      throw refusal.doubt() == Doubt.LIKELY_OUTAGE
+          ? new OutageException(reason, null)
+          : new FatalException(Reason.of("%s. Fix the table's trigger or expression.", reason));
+    }
     if (refusal.conflict() == Conflict.REFERENCE && job.referenceWaits().postpones(message)) {
       batch.commit();
       throw new OutageException(
@@ -299,6 +293,9 @@ final class Settler {
     freshTables.clear();
     reported.clear();
     keyConflicts.clear();
+    laterMessages = List.of();
+    scope.startSpan();
+    tables.startSpan();
   }
 
   private void report(Rejection rejection) {

@@ -5,6 +5,7 @@ import io.penstock.core.failure.OutageException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.store.StoreSettings;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,6 +67,9 @@ final class ServerError extends RuntimeException {
           .flatMap(List::stream)
           .collect(Collectors.toUnmodifiableSet());
 
+  /** A column's name is taken or reserved, or a statement lists too many. */
+  private static final Set<Integer> BAD_COLUMNS = Set.of(15, 44, 168);
+
   /** Errors of logins, grants, names, types and syntax. */
   private static final Set<Integer> SETUP =
       Set.of(
@@ -118,7 +122,12 @@ final class ServerError extends RuntimeException {
   }
 
   boolean blamesData() {
-    return DATA.contains(code);
+    // Functions raise all manner of codes. One that lacks its dictionary fails for every row.
+    return DATA.contains(code)
+        || (text.contains("while executing 'FUNCTION")
+            && !PASSING.contains(code)
+            && !SETUP.contains(code)
+            && !text.toLowerCase(Locale.ROOT).contains("dictionary"));
   }
 
   Reason reason() {
@@ -141,6 +150,9 @@ final class ServerError extends RuntimeException {
     Reason message = Reason.of("ClickHouse answered: %s", reason());
     if (PASSING.contains(code)) {
       return new OutageException(message, this);
+    }
+    if (BAD_COLUMNS.contains(code) || text.contains("Max query size exceeded")) {
+      return FatalException.ofColumns(message, this);
     }
     if (AUTHENTICATION.contains(code)) {
       return FatalException.ofSetting(StoreSettings.PASSWORD, message.redacted());

@@ -1,6 +1,7 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.core.failure.BadRowException.Conflict;
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.failure.Reason;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the three kinds of failure apart by SQLSTATE, by JDBC's exception classes and by a few
@@ -71,6 +73,16 @@ final class JdbcErrors implements Faults {
       Pattern.compile(
           "\\((?:no such (?:table|column|function)|table \\S+ has no column|duplicate column|too many columns|near \"\\w+\": syntax error)");
 
+  private static final Pattern SQLITE_BAD_COLUMNS =
+      Pattern.compile("\\((?:too many columns|duplicate column)");
+
+  /**
+   * An invalid argument, text or hex string, and the failure of a trigger, a subquery or a
+   * function.
+   */
+  private static final Set<Integer> H2_EXPRESSION_ERRORS =
+      Set.of(90003, 90004, 90008, 90014, 90044, 90053, 90105);
+
   private final Product product;
   private final List<String> secrets;
 
@@ -83,7 +95,7 @@ final class JdbcErrors implements Faults {
   }
 
   @Override
-  public boolean isOutage(SQLException failure) {
+  public boolean hasOutageCode(SQLException failure) {
     SQLException e = first(failure);
     return e instanceof SQLTransientException
         || e instanceof SQLRecoverableException
@@ -95,11 +107,42 @@ final class JdbcErrors implements Faults {
   }
 
   @Override
-  public boolean isBadRow(SQLException failure) {
+  public @Nullable Doubt doubtOf(SQLException failure) {
     SQLException e = first(failure);
-    if (Faults.isSequenceExhausted(e)) {
-      return false;
+    if (Faults.isSequenceExhausted(e) || PostgresDriver.isExhaustion(e)) {
+      return null;
     }
+    boolean outage = hasOutageCode(e);
+    if (!outage && blamesRow(e)) {
+      return Doubt.NONE;
+    }
+    if (product == Product.POSTGRESQL) {
+      return PostgresMessages.doubtOf(e, outage);
+    }
+    if (product == Product.SQLITE) {
+      return e.getErrorCode() == SQLITE_ERROR && !SQLITE_SCHEMA_ERROR.matcher(message(e)).find()
+          ? Doubt.LIKELY_ROW
+          : null;
+    }
+    if (product == Product.H2 && Faults.stateClass(e).equals("90")) {
+      return H2_EXPRESSION_ERRORS.contains(e.getErrorCode()) ? Doubt.LIKELY_ROW : null;
+    }
+    if (outage || SqlStates.doubtOf(e) != Doubt.LIKELY_ROW) {
+      return null;
+    }
+    // An unknown database may give any fault a class of its own.
+    return product == Product.H2 || Faults.stateClass(e).equals("21")
+        ? Doubt.LIKELY_ROW
+        : Doubt.LIKELY_SETUP;
+  }
+
+  @Override
+  public boolean blamesColumns(SQLException e) {
+    return SqlStates.blamesColumns(e)
+        || (product == Product.SQLITE && SQLITE_BAD_COLUMNS.matcher(message(e)).find());
+  }
+
+  private boolean blamesRow(SQLException e) {
     return e instanceof SQLDataException
         || e instanceof SQLIntegrityConstraintViolationException
         || BAD_ROW_CLASSES.contains(Faults.stateClass(e))
@@ -162,7 +205,7 @@ final class JdbcErrors implements Faults {
     if (Faults.stateClass(e).equals("28") || "08004".equals(e.getSQLState())) {
       return FatalException.ofSetting(StoreSettings.PASSWORD, text);
     }
-    return isOutage(e)
+    return hasOutageCode(e)
         ? new OutageException(text)
         : FatalException.ofSetting(StoreSettings.URL, text);
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.TableName;
 import io.penstock.stores.sql.Drivers;
@@ -19,6 +20,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, with what its driver says of the database. */
@@ -111,7 +113,7 @@ final class JdbcSession implements AutoCloseable {
   /** The table of exactly that name, or null. */
   @Nullable Description describe(TableName name) {
     for (String part : name.parts()) {
-      requireName(part, DatabaseMetaData::getMaxTableNameLength);
+      requireName(part, DatabaseMetaData::getMaxTableNameLength, FatalException::new);
     }
     try {
       return product == Product.SQLITE
@@ -124,6 +126,10 @@ final class JdbcSession implements AutoCloseable {
 
   /** Some databases cut a long name without a word. */
   void requireName(String name, Limit limit) {
+    requireName(name, limit, reason -> FatalException.ofColumns(reason, null));
+  }
+
+  private void requireName(String name, Limit limit, Function<Reason, FatalException> failure) {
     int bytes = name.getBytes(UTF_8).length;
     int most = connection.call(jdbc -> limit.of(jdbc.getMetaData()));
     if (!Sql.isName(name) || (most > 0 && bytes > most)) {
@@ -131,8 +137,8 @@ final class JdbcSession implements AutoCloseable {
           Sql.isName(name)
               ? "it has " + bytes + " bytes, and the database allows " + most
               : "it holds a NUL";
-      throw new FatalException(
-          "Cannot use the name " + name + ": " + problem + ". Choose another.");
+      throw failure.apply(
+          Reason.plain("Cannot use the name " + name + ": " + problem + ". Choose another."));
     }
   }
 

@@ -1,6 +1,7 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.TableName;
 import io.penstock.stores.sql.ForeignKeySwitch;
@@ -10,6 +11,7 @@ import io.penstock.stores.sql.SpanWriter;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a span's packets in the order in which they come. */
@@ -69,7 +71,14 @@ final class JdbcWriter implements SpanWriter {
         tables.size() == 1
             ? culprits.columnIn(JdbcErrors.message(refusal), tables.values().iterator().next())
             : null;
-    return new BadRowException(column, errors.explain(refusal), errors.conflictOf(refusal));
+    Doubt doubt = Objects.requireNonNull(errors.doubtOf(refusal));
+    // Other rows cannot be tried where nothing can be undone.
+    boolean canProbe = session.undo() != SpanTransaction.Undo.NONE;
+    if (!canProbe && doubt != Doubt.NONE && doubt != Doubt.LIKELY_ROW) {
+      return errors.classify(refusal);
+    }
+    return new BadRowException(column, errors.explain(refusal), errors.conflictOf(refusal))
+        .with(canProbe ? doubt : Doubt.NONE);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.penstock.stores.mariadb;
 
 import io.penstock.core.failure.BadRowException.Conflict;
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.failure.Secrets;
@@ -41,6 +42,19 @@ final class MariaDbErrors implements Faults {
   private static final Set<Integer> BAD_ROW_CODES =
       Set.of(1118, 1265, 1267, 1270, 1271, 1301, 1364, 1366, 1369, 1526, 1644, 3819, 3988);
 
+  /** A pattern that is not valid, and a SELECT INTO of several rows. */
+  private static final Set<Integer> BAD_RESULTS = Set.of(1139, 1172);
+
+  /**
+   * Too many columns, too large a row or definition, and names that are too long, taken or wrong.
+   */
+  private static final Set<Integer> BAD_COLUMNS = Set.of(1059, 1060, 1117, 1118, 1166, 1300, 1967);
+
+  private static final int CANNOT_CREATE = 1005;
+
+  /** The storage engine's own numbers for too large a row and too many columns. */
+  private static final Pattern ENGINE_LIMIT = Pattern.compile("errno: (139|185)\\b");
+
   private static final Set<Integer> FOREIGN_KEY = Set.of(1216, 1217, 1451, 1452);
   private static final Set<Integer> DUPLICATE_KEY = Set.of(1022, 1062, 1586);
   private static final Set<Integer> DENIED = Set.of(1044, 1095, 1142, 1143);
@@ -53,9 +67,9 @@ final class MariaDbErrors implements Faults {
   /** Other errors whose messages name only columns, constraints, tables and settings. */
   private static final Set<Integer> WITHOUT_VALUES =
       Set.of(
-          1045, 1046, 1048, 1049, 1050, 1052, 1054, 1059, 1060, 1071, 1074, 1109, 1117, 1118, 1146,
-          1166, 1170, 1193, 1227, 1235, 1242, 1263, 1264, 1265, 1267, 1270, 1271, 1286, 1288, 1301,
-          1305, 1364, 1365, 1369, 1370, 1406, 1419, 1442, 1449, 1471, 1665, 3819, 4025);
+          1005, 1045, 1046, 1048, 1049, 1050, 1052, 1054, 1059, 1060, 1071, 1074, 1109, 1117, 1118,
+          1146, 1166, 1170, 1193, 1227, 1235, 1242, 1263, 1264, 1265, 1267, 1270, 1271, 1286, 1288,
+          1301, 1305, 1364, 1365, 1369, 1370, 1406, 1419, 1442, 1449, 1471, 1665, 3819, 4025);
 
   private static final Map<Integer, String> MEANINGS =
       Map.of(
@@ -72,7 +86,7 @@ final class MariaDbErrors implements Faults {
   private MariaDbErrors() {}
 
   @Override
-  public boolean isOutage(SQLException e) {
+  public boolean hasOutageCode(SQLException e) {
     int code = e.getErrorCode();
     // The driver's own errors have no number; a closed connection or statement is among them.
     return code <= 0
@@ -83,13 +97,28 @@ final class MariaDbErrors implements Faults {
   }
 
   @Override
-  public boolean isBadRow(SQLException e) {
-    if (NO_MORE_IDS.contains(e.getErrorCode())) {
-      return false;
+  public @Nullable Doubt doubtOf(SQLException e) {
+    int code = e.getErrorCode();
+    if (hasOutageCode(e)) {
+      return isSignalled(e) ? Doubt.LIKELY_OUTAGE : null;
     }
-    return e instanceof SQLWarning
+    if (NO_MORE_IDS.contains(code) || DENIED.contains(code) || code == STATEMENT_LOGGING) {
+      return null;
+    }
+    if (e instanceof SQLWarning
         || BAD_ROW_CLASSES.contains(Faults.stateClass(e))
-        || BAD_ROW_CODES.contains(e.getErrorCode());
+        || BAD_ROW_CODES.contains(code)) {
+      return Doubt.NONE;
+    }
+    // The server does not say whether an error arose in a trigger.
+    return isSignalled(e) || BAD_RESULTS.contains(code) ? Doubt.LIKELY_ROW : SqlStates.doubtOf(e);
+  }
+
+  @Override
+  public boolean blamesColumns(SQLException e) {
+    return BAD_COLUMNS.contains(e.getErrorCode())
+        || (e.getErrorCode() == CANNOT_CREATE
+            && ENGINE_LIMIT.matcher(String.valueOf(e.getMessage())).find());
   }
 
   @Override
@@ -151,7 +180,7 @@ final class MariaDbErrors implements Faults {
           text
               + ". The driver wants verified TLS. Name the server's certificate in the URL with serverSslCert=FILE or, on a network that you trust, add sslMode=disable.");
     }
-    return isOutage(e)
+    return hasOutageCode(e)
             && !isDenied(e)
             && !Faults.stateClass(e).equals("42")
             && !Faults.stateClass(e).equals("28")

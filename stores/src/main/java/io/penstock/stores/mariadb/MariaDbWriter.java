@@ -95,7 +95,8 @@ final class MariaDbWriter implements SpanWriter {
             ? columnsOf(Objects.requireNonNullElse(culprit.group(1), culprit.group(2)))
             : null;
     return new BadRowException(
-        column, MariaDbErrors.FAULTS.explain(refusal), MariaDbErrors.conflictOf(refusal));
+            column, MariaDbErrors.FAULTS.explain(refusal), MariaDbErrors.conflictOf(refusal))
+        .with(Objects.requireNonNull(MariaDbErrors.FAULTS.doubtOf(refusal)));
   }
 
   @Override

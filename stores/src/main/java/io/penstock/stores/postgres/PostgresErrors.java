@@ -3,6 +3,7 @@ package io.penstock.stores.postgres;
 import static io.penstock.stores.sql.PostgresDriver.serverMessage;
 
 import io.penstock.core.failure.BadRowException.Conflict;
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.failure.Reason;
@@ -10,8 +11,10 @@ import io.penstock.core.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
 import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.PostgresMessages;
+import io.penstock.stores.sql.SqlStates;
 import java.sql.SQLException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Tells the three kinds of failure apart by SQLSTATE. */
@@ -45,7 +48,12 @@ final class PostgresErrors {
 
   /** For a statement that carries no rows. */
   static RuntimeException classify(SQLException e) {
-    return isOutage(e) ? new OutageException(explain(e), e) : new FatalException(explain(e), e);
+    if (hasOutageCode(e)) {
+      return new OutageException(explain(e), e);
+    }
+    return SqlStates.blamesColumns(e)
+        ? FatalException.ofColumns(explain(e), e)
+        : new FatalException(explain(e), e);
   }
 
   /** For an export, whose transactions are read-only by choice and not because of a failover. */
@@ -64,13 +72,18 @@ final class PostgresErrors {
       case "28P01", "08004" -> FatalException.ofSetting(StoreSettings.PASSWORD, text);
       case "28000", INSUFFICIENT_PRIVILEGE -> FatalException.ofSetting(StoreSettings.USER, text);
       default ->
-          isOutage(e)
+          hasOutageCode(e)
               ? new OutageException(text, e)
               : FatalException.ofSetting(StoreSettings.URL, text);
     };
   }
 
+  /** For a statement that carries rows, whose trigger may have borrowed the code. */
   static boolean isOutage(SQLException e) {
+    return hasOutageCode(e) && !isBadRow(e);
+  }
+
+  private static boolean hasOutageCode(SQLException e) {
     String code = code(e);
     // The driver's own errors, such as a time-out or a closed connection, carry no server message.
     return OUTAGE_CLASSES.contains(code.substring(0, 2))
@@ -80,16 +93,26 @@ final class PostgresErrors {
   }
 
   static boolean isBadRow(SQLException e) {
+    return doubtOf(e) != null;
+  }
+
+  /** Whether a row is at fault for certain or perhaps, or null if none can be. */
+  static @Nullable Doubt doubtOf(SQLException e) {
     String code = code(e);
     ServerErrorMessage message = serverMessage(e);
-    if (message == null || BAD_STREAM_CODES.contains(code) || Faults.isSequenceExhausted(e)) {
-      return false;
+    if (message == null
+        || BAD_STREAM_CODES.contains(code)
+        || Faults.isSequenceExhausted(e)
+        || PostgresDriver.isExhaustion(e)) {
+      return null;
     }
     // A row that a security policy refuses has the same code as a missing grant.
-    return BAD_ROW_CLASSES.contains(code.substring(0, 2))
-        || BAD_ROW_CODES.contains(code)
-        || (code.equals(INSUFFICIENT_PRIVILEGE)
-            && "ExecWithCheckOptions".equals(message.getRoutine()));
+    boolean certain =
+        BAD_ROW_CLASSES.contains(code.substring(0, 2))
+            || BAD_ROW_CODES.contains(code)
+            || (code.equals(INSUFFICIENT_PRIVILEGE)
+                && "ExecWithCheckOptions".equals(message.getRoutine()));
+    return certain ? Doubt.NONE : PostgresMessages.doubtOf(e, hasOutageCode(e));
   }
 
   /** For a statement that does nothing but cast text to a column's type. */

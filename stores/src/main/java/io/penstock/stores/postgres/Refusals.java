@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,7 +30,10 @@ final class Refusals {
   BadRowException of(SQLException e, Set<CopyTarget> spanTargets) {
     BadRowException refusal =
         new BadRowException(
-            columnAtFault(e, spanTargets), PostgresErrors.explain(e), PostgresErrors.conflictOf(e));
+                columnAtFault(e, spanTargets),
+                PostgresErrors.explain(e),
+                PostgresErrors.conflictOf(e))
+            .with(Objects.requireNonNull(PostgresErrors.doubtOf(e)));
     ServerErrorMessage message = PostgresDriver.serverMessage(e);
     Matcher line = COPY_LINE.matcher(message == null ? "" : String.valueOf(message.getWhere()));
     boolean hasOneCopy = spanTargets.stream().map(CopyTarget::identity).distinct().count() == 1;

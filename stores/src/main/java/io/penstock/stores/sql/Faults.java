@@ -1,5 +1,6 @@
 package io.penstock.stores.sql;
 
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.Handshakes;
 import io.penstock.core.failure.OutageException;
@@ -12,20 +13,39 @@ import java.net.UnknownHostException;
 import java.security.GeneralSecurityException;
 import java.sql.SQLException;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** How a store tells the three kinds of failure apart. */
 public interface Faults {
-  boolean isOutage(SQLException e);
+  /** Whether the code is that of an outage. */
+  boolean hasOutageCode(SQLException e);
 
-  /** For a statement that carries rows. */
-  boolean isBadRow(SQLException e);
+  /** For a statement that carries rows: whether one of them is at fault, or null if none can be. */
+  @Nullable Doubt doubtOf(SQLException e);
+
+  /** For a statement that creates or adds columns. */
+  boolean blamesColumns(SQLException e);
+
+  /** For a statement that carries rows, whose trigger may have borrowed the code. */
+  default boolean isOutage(SQLException e) {
+    return hasOutageCode(e) && !isBadRow(e);
+  }
+
+  default boolean isBadRow(SQLException e) {
+    return doubtOf(e) != null;
+  }
 
   /** The store's name, its message and its code. */
   Reason explain(SQLException e);
 
   /** For a statement that carries no rows. */
   default RuntimeException classify(SQLException e) {
-    return isOutage(e) ? new OutageException(explain(e), e) : new FatalException(explain(e), e);
+    if (hasOutageCode(e)) {
+      return new OutageException(explain(e), e);
+    }
+    return blamesColumns(e)
+        ? FatalException.ofColumns(explain(e), e)
+        : new FatalException(explain(e), e);
   }
 
   /** A sequence that has run out counts as a data exception, but would refuse every row. */

@@ -1,13 +1,15 @@
 package io.penstock.stores.sql;
 
+import io.penstock.core.failure.BadRowException.Doubt;
 import io.penstock.core.failure.Reason;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Words PostgreSQL's errors with and without the values that they quote. */
+/** Reads the fields of PostgreSQL's errors: where one arose, and whether it quotes values. */
 public final class PostgresMessages {
   /** The server's own primary messages of these classes name only objects and limits. */
   private static final Set<String> CLASSES_WITHOUT_VALUES =
@@ -29,6 +31,10 @@ public final class PostgresMessages {
   /** The innermost function of a context, as in "PL/pgSQL function audit() line 3 at RAISE". */
   private static final Pattern FUNCTION = Pattern.compile("(?m)^PL/pgSQL \\S+ ([\\w.]+)\\(");
 
+  /** A named function in a context. The block in which changes are applied has no parentheses. */
+  private static final Pattern USERS_FUNCTION =
+      Pattern.compile("(?m)^(PL/\\S+ \\S+ [^\\s(]+\\(|(SQL|PL/\\S+) function \")");
+
   private PostgresMessages() {}
 
   /** The message and its detail. */
@@ -49,8 +55,40 @@ public final class PostgresMessages {
         CLASSES_WITH_ROW_DETAIL.contains(Faults.stateClass(e)) ? primary : whole, whole);
   }
 
+  /**
+   * For an error of a statement with rows whose code does not blame a row: whether a trigger or an
+   * expression may have raised it for one row all the same. Null if not.
+   */
+  public static @Nullable Doubt doubtOf(SQLException e, boolean hasOutageCode) {
+    ServerErrorMessage message = PostgresDriver.serverMessage(e);
+    if (message == null) {
+      return null;
+    }
+    if (isRaised(message)) {
+      return hasOutageCode ? Doubt.LIKELY_OUTAGE : Doubt.LIKELY_ROW;
+    }
+    // A missing grant hits all rows of a kind, such as all deletes, while others load.
+    if (hasOutageCode || "42501".equals(e.getSQLState())) {
+      return null;
+    }
+    if (isBadInputText(e, message)) {
+      return Doubt.LIKELY_ROW;
+    }
+    boolean inUsersCode = USERS_FUNCTION.matcher(String.valueOf(message.getWhere())).find();
+    Doubt doubt = SqlStates.doubtOf(e);
+    return inUsersCode || doubt == Doubt.LIKELY_ROW || Faults.stateClass(e).equals("XX")
+        ? doubt
+        : null;
+  }
+
+  private static boolean isBadInputText(SQLException e, ServerErrorMessage message) {
+    return SYNTAX_ERRORS.contains(String.valueOf(e.getSQLState()))
+        && message.getPosition() == 0
+        && message.getInternalPosition() == 0;
+  }
+
   /** Whether a function's author chose the error's code and text. */
-  public static boolean isRaised(ServerErrorMessage message) {
+  private static boolean isRaised(ServerErrorMessage message) {
     return RAISING_ROUTINES.contains(String.valueOf(message.getRoutine()))
         || RAISING_FILES.matcher(String.valueOf(message.getFile())).matches();
   }
@@ -60,7 +98,7 @@ public final class PostgresMessages {
     return isRaised(message)
         || String.valueOf(message.getWhere()).contains("EXECUTE")
         || !CLASSES_WITHOUT_VALUES.contains(Faults.stateClass(e))
-        || (SYNTAX_ERRORS.contains(String.valueOf(e.getSQLState())) && message.getPosition() == 0);
+        || isBadInputText(e, message);
   }
 
   private static String summarize(SQLException e, ServerErrorMessage message) {

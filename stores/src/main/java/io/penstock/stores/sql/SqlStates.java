@@ -2,7 +2,10 @@ package io.penstock.stores.sql;
 
 import static java.util.Map.entry;
 
+import io.penstock.core.failure.BadRowException.Doubt;
+import java.sql.SQLException;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Says what an SQLSTATE means, for when the server's own message may quote a value. */
@@ -41,7 +44,26 @@ public final class SqlStates {
           entry("P0002", "a query in a trigger or function found no row"),
           entry("P0003", "a query in a trigger or function found more than one row"));
 
+  /** The classes of connections, transactions, logins, names, resources and the server itself. */
+  private static final Set<String> SETUP_CLASSES =
+      Set.of(
+          "", "08", "0A", "25", "28", "3D", "3F", "40", "42", "53", "55", "57", "58", "F0", "HV",
+          "HY", "XX");
+
+  /** Too many columns, or a name that is taken, too long or not in the database's encoding. */
+  private static final Set<String> COLUMN_STATES =
+      Set.of("22021", "22P05", "42622", "42701", "42S21", "54011");
+
   private SqlStates() {}
+
+  /** What an error that a trigger or an expression may have raised suggests by its class. */
+  public static Doubt doubtOf(SQLException e) {
+    return SETUP_CLASSES.contains(Faults.stateClass(e)) ? Doubt.LIKELY_SETUP : Doubt.LIKELY_ROW;
+  }
+
+  public static boolean blamesColumns(SQLException e) {
+    return COLUMN_STATES.contains(String.valueOf(e.getSQLState()));
+  }
 
   public static String meaning(@Nullable String state) {
     String unknown = "the statement failed";
