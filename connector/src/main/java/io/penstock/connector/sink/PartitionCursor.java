@@ -26,6 +26,9 @@ final class PartitionCursor {
   /** Deleting a topic, creating it and filling it takes longer than this. */
   private static final Duration MAX_UNCHECKED_SILENCE = Duration.ofSeconds(2);
 
+  /** Asking the brokers can take half a second, and a filter leaves gaps all the time. */
+  private static final Duration EXPIRY_CHECK_INTERVAL = Duration.ofMinutes(5);
+
   private enum Phase {
     /** No pipeline has a claim. Records are dropped, and read again later. */
     WAITING,
@@ -56,6 +59,9 @@ final class PartitionCursor {
   /** The lowest offset that the pipeline has not been given. */
   private long next = NONE;
 
+  /** How far the runtime has read, counting the records that it filtered out. */
+  private long passed = NONE;
+
   private long groupOffset = NONE;
   private Stored stored = Stored.NO;
 
@@ -66,6 +72,7 @@ final class PartitionCursor {
   private @Nullable String currentTopicId;
 
   private long deliveredAt = System.nanoTime();
+  private long expiryCheckDueAt = deliveredAt;
   private boolean hasAdmitted;
   private @Nullable Long lastTimestamp;
 
@@ -151,13 +158,23 @@ final class PartitionCursor {
   }
 
   /**
-   * Notes that a poll has records for the partition. Where there is no topic id to watch, the topic
-   * may have been re-created during any silence, so the last record is read again and compared.
+   * Notes that a poll has records for the partition. During a silence, records may have expired.
+   * Where there is no topic id to watch, the topic may also have been re-created, so the last
+   * record is read again and compared.
    */
-  void delivering(long nanoTime) {
+  void delivering(long firstOffset, long nanoTime) {
     boolean followsSilence = nanoTime - deliveredAt > MAX_UNCHECKED_SILENCE.toNanos();
     deliveredAt = nanoTime;
-    if (followsSilence && watchedId == null && exactlyOnce && phase == Phase.FLOWING) {
+    if (!followsSilence || phase != Phase.FLOWING) {
+      return;
+    }
+    // A transaction's marker leaves a gap of one.
+    long unread = Math.max(next, passed);
+    if (next != NONE && firstOffset > unread + 1 && nanoTime - expiryCheckDueAt >= 0) {
+      expiryCheckDueAt = nanoTime + EXPIRY_CHECK_INTERVAL.toNanos();
+      reportExpired(unread, Math.min(firstOffset, logStart.getAsLong()));
+    }
+    if (watchedId == null && exactlyOnce) {
       if (hasAdmitted) {
         lastLoaded = Fingerprint.of(lastTimestamp, origin);
       }
@@ -207,6 +224,7 @@ final class PartitionCursor {
   long committable(long delivered) {
     // With nothing in flight, whatever lies between was filtered out before it reached us.
     boolean isIdle = isReading() && (next == durable || next == NONE);
+    passed = isReading() ? delivered : NONE;
     return isIdle || resumePoint() == NONE ? delivered : Math.min(resumePoint(), delivered);
   }
 
@@ -246,16 +264,16 @@ final class PartitionCursor {
     }
     LOG.info(
         "{} resumes at stored offset {}, whatever its consumer group says", source(), storedNext);
-    if (firstOffset > storedNext) {
-      LOG.error(
-          "Offsets {} to {} of {} expired before they were loaded",
-          storedNext,
-          firstOffset - 1,
-          source());
-    }
+    reportExpired(storedNext, firstOffset);
     next = Math.max(storedNext, firstOffset);
     durable = next;
     seekAndCheck(Math.max(lastLoaded == null ? storedNext : storedNext - 1, firstOffset));
+  }
+
+  private void reportExpired(long from, long to) {
+    if (from < to) {
+      LOG.error("Offsets {} to {} of {} expired before they were loaded", from, to - 1, source());
+    }
   }
 
   /** Checks the first record after a seek to a stored offset, and returns whether to load it. */

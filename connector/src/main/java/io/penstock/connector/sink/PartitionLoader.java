@@ -268,7 +268,7 @@ public final class PartitionLoader {
           continue;
         }
         scheduler.delivered(source);
-        cursor.delivering(System.nanoTime());
+        cursor.delivering(record.originalKafkaOffset(), System.nanoTime());
       }
       Message message = cursor.admit(record);
       if (message != null) {

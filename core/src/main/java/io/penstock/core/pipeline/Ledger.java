@@ -59,12 +59,11 @@ final class Ledger {
    */
   void requireStillStored(Map<SourceId, Position> stored) {
     for (Claim claim : committed.values()) {
-      Position expected = claim.position();
-      Position found = stored.get(claim.source());
-      if (expected != null && (found == null || found.next() < expected.next())) {
+      if (claim.isAheadOf(stored)) {
         throw new OutageException(
-            "The store no longer has offset %s of %s, as after a restore or a failover"
-                .formatted(expected.next(), claim.source()));
+            "The store has lost the last commit of "
+                + claim.source()
+                + ", as after a restore or a failover");
       }
     }
   }

@@ -1,6 +1,7 @@
 package io.penstock.core.store;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,5 +23,11 @@ public record Claim(
   /** A claim with nothing unfinished. */
   public Claim(SourceId source, long epoch, @Nullable Position position, Set<TableName> tables) {
     this(source, epoch, position, tables, List.of());
+  }
+
+  /** Whether the store, which has these positions now, has lost a commit of this source. */
+  public boolean isAheadOf(Map<SourceId, Position> stored) {
+    Position found = stored.get(source);
+    return position != null && (found == null || found.next() < position.next());
   }
 }

@@ -89,6 +89,7 @@ class PluginArchivesIT {
       fillTopic(registry);
 
       loadAndExportOnBothWorkers();
+      assertThat(second.log()).doesNotContain("inspect its consumer");
       second.shutDown();
       try (StoreFixture store = new MariaDbFixture()) {
         load(store, Map.of());

@@ -5,13 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.stack.Kafka;
+import io.penstock.cli.stack.Wait;
 import io.penstock.testing.KafkaServer;
 import io.penstock.testing.driver.Await;
 import io.penstock.testing.duckdb.DuckDbFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -48,6 +55,32 @@ class LoadTopicsAndTablesIT extends PostgresLoadScenario {
     load("--again", "--truncate", topicUrl()).succeeded();
     assertEachOnce(1, 5001);
     assertThat(load(topicUrl() + "-none").failed()).contains("no topic");
+  }
+
+  @Test
+  void aTopicThatIsRecreatedWhileTheLoadIsHeldBackStopsIt() throws SQLException {
+    Kafka kafka = KafkaServer.shared();
+    store.execute("CREATE TABLE t (id bigint, name text)");
+    kafka.createFilledTopic(topic, 1, 200_000, i -> json(i + 1));
+    // The consumer reads little ahead, and does not create the topic once it is deleted.
+    Path client = file("client", "max.partition.fetch.bytes=1000\nallow.auto.create.topics=false");
+    CompletableFuture<Run> loading;
+    try (Connection holder = store.database().connect();
+        Statement lock = holder.createStatement()) {
+      holder.setAutoCommit(false);
+      lock.execute("LOCK TABLE t IN SHARE MODE");
+      loading =
+          loadInBackground("--kafka-config=" + client, "--set=memory.bytes=1048576", topicUrl());
+      Await.until(
+          "the load waits for the lock",
+          () -> !store.query("SELECT 1 FROM pg_locks WHERE NOT granted").isEmpty());
+      Kafka.await(kafka.admin().deleteTopics(List.of(topic)).all());
+      kafka.createFilledTopic(topic, 1, 200_000, i -> json(-1 - i));
+      Wait.sleep(Duration.ofMillis(600));
+    }
+
+    assertThat(loading.join().failed()).contains("is not the one that was loaded");
+    assertThat(store.query("SELECT id FROM t WHERE id < 0")).isEmpty();
   }
 
   @Test

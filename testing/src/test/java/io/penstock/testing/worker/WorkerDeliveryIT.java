@@ -11,9 +11,11 @@ import io.penstock.testing.contract.Backup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,10 +88,7 @@ class WorkerDeliveryIT extends WorkerScenario {
   @Test
   void stopsAtATopicThatIsRecreatedWhileTheConnectorIsPaused() {
     sink.fill(numbers(0, 1000)).deploy().awaitCommitted(1000);
-    WORKER.rest().pause(sink.name);
-    Wait.until(
-        "the task is paused",
-        () -> WORKER.rest().status(sink.name).at("/tasks/0/state").asText().equals("PAUSED"));
+    pause();
 
     recreateTopic(numbers(1000, 4000));
     WORKER.rest().resume(sink.name);
@@ -142,6 +141,33 @@ class WorkerDeliveryIT extends WorkerScenario {
     WORKER.rest().alterOffset(sink.name, sink.partition, 40);
     resumeUntil(100);
     assertNumbers(store, 40, 100);
+  }
+
+  @Test
+  void reportsRecordsThatExpiredDuringAPause() {
+    sink.fill(numbers(0, 100)).deploy().awaitCommitted(100);
+    pause();
+    // Long enough to count as a silence, and for the consumer's last fetch to end.
+    Wait.sleep(Duration.ofSeconds(3));
+    sink.append(numbers(1000, 1040));
+    sink.append(numbers(100, 110));
+    Kafka.await(
+        KAFKA
+            .admin()
+            .deleteRecords(Map.of(sink.partition, RecordsToDelete.beforeOffset(140)))
+            .all());
+
+    resumeUntil(150);
+
+    assertNumbers(store, 0, 110);
+    assertThat(WORKER.log()).contains("Offsets 100 to 139 of " + sink.partition + " expired");
+  }
+
+  private void pause() {
+    WORKER.rest().pause(sink.name);
+    Wait.until(
+        "the task is paused",
+        () -> WORKER.rest().status(sink.name).at("/tasks/0/state").asText().equals("PAUSED"));
   }
 
   private void assertStopsAgainAndAgain(String... message) {

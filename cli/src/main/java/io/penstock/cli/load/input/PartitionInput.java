@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record PartitionInput(
     SourceId id,
     String topicId,
+    long describedAt,
     long end,
     boolean isAlone,
     KafkaClients clients,
@@ -47,6 +48,7 @@ public record PartitionInput(
   public static List<Input> allOf(
       String topic, KafkaClients clients, Form form, Share share, Duration timeout) {
     TopicDescription description;
+    long describedAt = System.nanoTime();
     try (Topics topics = new Topics(clients)) {
       description = topics.describe(topic);
     } catch (UnknownTopicOrPartitionException e) {
@@ -65,6 +67,7 @@ public record PartitionInput(
                   new PartitionInput(
                       new SourceId(topic, each.partition()),
                       description.topicId().toString(),
+                      describedAt,
                       Objects.requireNonNull(ends.get(each)),
                       description.partitions().size() == 1,
                       clients,
@@ -105,34 +108,53 @@ public record PartitionInput(
     TopicPartition partition = new TopicPartition(id.name(), id.partition());
     Position stored = turn.claim().position();
     if (stored != null && !isOfThisTopic(stored)) {
-      throw new FatalException(
-          "Topic "
-              + id.name()
-              + " is not the one that was loaded under that name before. To load it from its start, give --restart.");
+      throw TopicWatch.replaced(id.name());
     }
-    try (var consumer = clients.consumer()) {
+    try (var consumer = clients.consumer();
+        TopicWatch watch = new TopicWatch(clients, id.name(), topicId, describedAt)) {
       consumer.assign(List.of(partition));
       consumer.seekToBeginning(List.of(partition));
       long first = consumer.position(partition, timeout);
-      if (stored != null && stored.next() < first) {
-        turn.context()
-            .notes()
-            .accept(
-                "Offsets %s to %s of %s expired before they were loaded."
-                    .formatted(stored.next(), first - 1, name()));
+      if (stored != null) {
+        noteExpired(stored.next(), first, turn.context());
       }
       consumer.seek(partition, stored == null ? first : Math.max(first, stored.next()));
       long movedAt = System.nanoTime();
       for (long next = consumer.position(partition, timeout); next < end; ) {
-        turn.outlet().take(messagesOf(consumer.poll(POLL_WAIT), turn.context()));
+        List<ConsumerRecord<byte[], byte[]>> records = consumer.poll(POLL_WAIT).records(partition);
+        if (!records.isEmpty()) {
+          boolean followsWait = watch.recordsArrived();
+          if (records.get(0).offset() < next) {
+            throw TopicWatch.replaced(id.name());
+          }
+          if (followsWait && records.get(0).offset() > next) {
+            noteExpired(
+                next,
+                consumer.beginningOffsets(List.of(partition), timeout).getOrDefault(partition, 0L),
+                turn.context());
+          }
+        }
+        turn.outlet().take(messagesOf(records, turn.context()));
         long before = next;
         next = consumer.position(partition, timeout);
-        if (next != before) {
+        if (next < before) {
+          throw TopicWatch.replaced(id.name());
+        } else if (next > before) {
           movedAt = System.nanoTime();
         } else if (System.nanoTime() - movedAt > timeout.toNanos()) {
           throw new SocketTimeoutException();
         }
       }
+    }
+  }
+
+  private void noteExpired(long next, long first, Context context) {
+    if (next < first) {
+      context
+          .notes()
+          .accept(
+              "Offsets %s to %s of %s expired before they were loaded."
+                  .formatted(next, first - 1, name()));
     }
   }
 

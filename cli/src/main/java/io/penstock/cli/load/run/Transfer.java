@@ -98,6 +98,9 @@ final class Transfer implements AutoCloseable {
         return false;
       }
     }
+    if (inputs.size() > waveSize && job.storeSettings().exactlyOnce()) {
+      requireStillStored();
+    }
     return true;
   }
 
@@ -141,6 +144,16 @@ final class Transfer implements AutoCloseable {
   public void close() {
     if (rejects != null) {
       rejects.close();
+    }
+  }
+
+  /** A retry after a failover reloads only the inputs that were being read at the time. */
+  private void requireStillStored() {
+    Map<SourceId, Position> stored = connections.call(store -> store.offsets().positions());
+    if (committed.values().stream().anyMatch(claim -> claim.isAheadOf(stored))) {
+      throw new FatalException(
+          "The store has lost rows that this load had committed, as after a restore or a failover."
+              + " Run the same command again to load them.");
     }
   }
 
