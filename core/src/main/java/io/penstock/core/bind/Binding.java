@@ -1,11 +1,14 @@
 package io.penstock.core.bind;
 
+import io.penstock.core.convert.BitStrings;
+import io.penstock.core.convert.Conversion;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
+import io.penstock.core.row.Typing;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.store.Column;
 import io.penstock.core.type.DataType;
@@ -29,6 +32,7 @@ final class Binding {
   private final Shape shape;
   private final Operation operation;
   private final Target target;
+  private final ColumnConversions conversions;
   private final FieldMatch match;
   private final ChangeChooser chooser;
   private final Function<ChangeChooser.Choice, ColumnSet> columnSets;
@@ -45,10 +49,12 @@ final class Binding {
       Shape shape,
       Operation operation,
       Target target,
+      ColumnConversions conversions,
       Function<ChangeChooser.Choice, ColumnSet> columnSets) {
     this.shape = shape;
     this.operation = operation;
     this.target = target;
+    this.conversions = conversions;
     this.columnSets = columnSets;
     this.match = new FieldMatch(shape, target);
     this.chooser = new ChangeChooser(shape, operation, target);
@@ -141,10 +147,15 @@ final class Binding {
     for (int column : choice.change().columns()) {
       int field = fields.getOrDefault(column, FieldMatch.NO_FIELD);
       Field declared = field == FieldMatch.NO_FIELD ? null : shape.declaration(field);
-      boolean holdsBits = declared != null && declared.type().isBitString();
+      Conversion conversion =
+          conversions.of(
+              column, field == FieldMatch.NO_FIELD ? Typing.VALUES : shape.typingOf(field));
+      if (declared != null && declared.type().isBitString()) {
+        conversion = BitStrings.before(conversion, target.columns().get(column).type());
+      }
       slots.add(
           new RowPlan.Slot(
-              field, chooser.identifies(column), holdsBits, widening(column, declared)));
+              field, chooser.identifies(column), conversion, widening(column, declared)));
     }
     return new RowPlan(columnSets.apply(choice), slots);
   }
@@ -164,6 +175,7 @@ final class Binding {
   /** What to ask for if a value does not fit its column, or null if that cannot help. */
   private @Nullable ColumnsNeededException widening(int column, @Nullable Field declared) {
     if (declared == null
+        || target.columns().get(column).inferred()
         || !target.rules().fields().addsColumns()
         || target.table() == null
         || !target.table().mayWiden(column)) {

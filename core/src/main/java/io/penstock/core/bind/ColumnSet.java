@@ -1,6 +1,5 @@
 package io.penstock.core.bind;
 
-import io.penstock.core.convert.Conversion;
 import io.penstock.core.row.Value;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.Layout;
@@ -12,25 +11,21 @@ import org.jspecify.annotations.Nullable;
 /** The columns that some rows fill, and the packet that those rows of a block are going into. */
 final class ColumnSet {
   private final Column[] columns;
-  private final Conversion[] conversions;
+
   private final Layout layout;
   private @Nullable PacketEncoder encoder;
   private int keptRows;
   private int pendingRows;
   private int rowsLastTime = 1;
 
-  ColumnSet(List<Column> columns, List<Conversion> conversions, Layout layout) {
+  ColumnSet(List<Column> columns, Layout layout) {
     this.columns = columns.toArray(Column[]::new);
-    this.conversions = conversions.toArray(Conversion[]::new);
+
     this.layout = layout;
   }
 
   Column column(int index) {
     return columns[index];
-  }
-
-  Conversion[] conversions() {
-    return conversions;
   }
 
   boolean hasPacket() {

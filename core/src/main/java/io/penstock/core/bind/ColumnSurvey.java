@@ -1,5 +1,6 @@
 package io.penstock.core.bind;
 
+import io.penstock.core.convert.InferredTypes;
 import io.penstock.core.convert.TypeInference;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
@@ -18,11 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnSurvey {
   private static final class Candidate {
     final String name;
-    final TypeInference inference = new TypeInference();
+    final TypeInference inference;
+    final @Nullable DataType sampled;
     @Nullable Field declared;
 
-    Candidate(String name) {
+    Candidate(String name, TypeInference inference, @Nullable DataType sampled) {
       this.name = name;
+      this.inference = inference;
+      this.sampled = sampled;
     }
   }
 
@@ -50,7 +54,15 @@ public final class ColumnSurvey {
       int field = column.getKey();
       Value value = row.value(field);
       Field declared = shape.declaration(field);
-      Candidate candidate = candidates.computeIfAbsent(column.getValue(), Candidate::new);
+      Candidate candidate =
+          candidates.computeIfAbsent(
+              column.getValue(),
+              name ->
+                  new Candidate(
+                      name,
+                      new TypeInference(
+                          target.rules().inferredTypes(), name, shape.typingOf(field)),
+                      target.rules().inferredTypes().sampled().get(shape.names().get(field))));
       if (candidate.declared == null) {
         candidate.declared = declared;
       }
@@ -62,8 +74,8 @@ public final class ColumnSurvey {
 
   public List<Field> missingColumns() {
     // A field seen only as null waits for a real value, if its column can still be added then.
-    List<Field> typed = fields(rules.addsColumns() ? null : DataType.JSON);
-    return typed.isEmpty() && target.table() == null ? fields(DataType.JSON) : typed;
+    List<Field> typed = fields(rules.addsColumns() ? null : DataType.TEXT);
+    return typed.isEmpty() && target.table() == null ? fields(DataType.TEXT) : typed;
   }
 
   /** The primary key for a new table. */
@@ -76,13 +88,18 @@ public final class ColumnSurvey {
     List<String> keyColumns = key();
     for (Candidate candidate : candidates.values()) {
       Field declared = candidate.declared;
-      DataType found = declared != null ? declared.type() : candidate.inference.type();
+      DataType inferred =
+          candidate.sampled != null ? candidate.sampled : candidate.inference.type();
+      DataType found = declared != null ? declared.type() : inferred;
       DataType hint = rules.typeHint(candidate.name);
       if (hint != null || found != null || typeOfNulls != null) {
         DataType type = hint != null ? hint : Objects.requireNonNullElse(found, typeOfNulls);
         boolean nullable =
             (declared == null || declared.nullable()) && !keyColumns.contains(candidate.name);
-        fields.add(new Field(candidate.name, type, nullable));
+        fields.add(
+            hint == null && declared == null
+                ? InferredTypes.field(candidate.name, type, nullable)
+                : new Field(candidate.name, type, nullable));
       }
     }
     return fields;

@@ -1,6 +1,5 @@
 package io.penstock.core.bind;
 
-import io.penstock.core.convert.BitStrings;
 import io.penstock.core.convert.Conversion;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.Reason;
@@ -25,7 +24,7 @@ final class RowPlan {
   record Slot(
       int field,
       boolean identifies,
-      boolean holdsBits,
+      Conversion conversion,
       @Nullable ColumnsNeededException widening) {}
 
   private final ColumnSet columns;
@@ -38,13 +37,10 @@ final class RowPlan {
   RowPlan(ColumnSet columns, List<Slot> slots) {
     this.columns = columns;
     this.slots = slots.toArray(Slot[]::new);
-    this.conversions = columns.conversions().clone();
+    this.conversions = slots.stream().map(Slot::conversion).toArray(Conversion[]::new);
     takesNull = new boolean[conversions.length];
     for (int i = 0; i < conversions.length; i++) {
       takesNull[i] = !this.slots[i].identifies() && columns.column(i).nullable();
-      if (this.slots[i].holdsBits()) {
-        conversions[i] = BitStrings.before(conversions[i], columns.column(i).type());
-      }
     }
     this.values = new Value[slots.size()];
   }

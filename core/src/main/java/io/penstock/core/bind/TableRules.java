@@ -2,6 +2,7 @@ package io.penstock.core.bind;
 
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
+import io.penstock.core.convert.InferredTypes;
 import io.penstock.core.store.Keying;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
@@ -20,7 +21,7 @@ public record TableRules(
     Settings settings,
     FieldRules fields,
     WriteRules writes,
-    Conversions conversions,
+    InferredTypes inferredTypes,
     boolean isChangeStream) {
 
   public static void define(ConfigDef definition) {
@@ -29,17 +30,24 @@ public record TableRules(
   }
 
   public static TableRules from(Settings settings, StoreProvider store, boolean changeEvents) {
+    FieldRules fields = new FieldRules(settings, store);
+    WriteRules writes = WriteRules.from(settings, store, changeEvents);
     return new TableRules(
         settings,
-        new FieldRules(settings, store),
-        WriteRules.from(settings, store, changeEvents),
-        new Conversions(settings),
+        fields,
+        writes,
+        new InferredTypes(
+            new Conversions(settings), store.inferenceLimits(settings), writes.versionColumn()),
         changeEvents);
   }
 
   /** These rules for a table whose records have turned out to be change events. */
   public TableRules asChangeStream() {
-    return new TableRules(settings, fields, writes, conversions, true);
+    return new TableRules(settings, fields, writes, inferredTypes, true);
+  }
+
+  public Conversions conversions() {
+    return inferredTypes.conversions();
   }
 
   public Keying keying() {

@@ -2,7 +2,6 @@ package io.penstock.core.bind;
 
 import io.penstock.core.change.ChangeLayout;
 import io.penstock.core.change.RowCounter;
-import io.penstock.core.convert.Conversion;
 import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.metrics.Warning;
 import io.penstock.core.row.Operation;
@@ -13,7 +12,6 @@ import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Layout;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.VersionedTable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +30,7 @@ public final class TableWriter {
   private final OpenPackets packets;
   private final RowCounter counter;
   private final Consumer<Column> changed;
-  private final List<Conversion> conversions = new ArrayList<>();
+  private final ColumnConversions conversions;
   private final Map<BindingKey, Binding> bindings = new RecentlyUsed<>(MAX_BINDINGS);
   private final Map<ChangeChooser.Choice, ColumnSet> columnSets = new HashMap<>();
   private @Nullable Binding lastBinding;
@@ -48,13 +46,7 @@ public final class TableWriter {
                     column.name(), name -> ValueWarnings.of(target.name(), column)));
     this.packets = packets;
     this.counter = counter;
-    Table table = target.table();
-    if (table != null) {
-      for (Column column : table.columns()) {
-        conversions.add(
-            target.rules().conversions().to(column.name(), column.type(), table.traits()));
-      }
-    }
+    this.conversions = new ColumnConversions(target);
   }
 
   public Target target() {
@@ -80,7 +72,7 @@ public final class TableWriter {
       binding =
           bindings.computeIfAbsent(
               new BindingKey(row.shape(), row.operation()),
-              key -> new Binding(key.shape(), key.operation(), target, this::setOf));
+              key -> new Binding(key.shape(), key.operation(), target, conversions, this::setOf));
       lastBinding = binding;
     }
     return binding;
@@ -99,9 +91,6 @@ public final class TableWriter {
             : table instanceof VersionedTable versioned
                 ? versioned.layout(choice.change(), packets::offset)
                 : table.layout(indexes);
-    return new ColumnSet(
-        indexes.stream().map(table.columns()::get).toList(),
-        indexes.stream().map(conversions::get).toList(),
-        layout);
+    return new ColumnSet(indexes.stream().map(table.columns()::get).toList(), layout);
   }
 }

@@ -26,6 +26,7 @@ public final class Conversions {
   static final String CONTROL_POLICY = "control.characters";
   static final String NUL_POLICY = "nul.policy";
   static final String BYTES_ENCODING = "bytes.encoding";
+  static final String JSON_STRINGS = "json.strings";
 
   private final DatabaseZone zone;
   private final NulPolicy nulPolicy;
@@ -34,6 +35,8 @@ public final class Conversions {
   private final NumberStyle numberStyle;
   private final Map<String, DateStyle> columnDateStyles = new HashMap<>();
   private final BytesConversion.Encoding bytesEncoding;
+  private final JsonStringRule jsonStrings;
+  private final Map<String, JsonStringRule> columnJsonStrings = new HashMap<>();
   private final CountUnit unit;
   private final Map<String, CountUnit> columnUnits = new HashMap<>();
   private final Map<String, Integer> columnScales = new HashMap<>();
@@ -60,6 +63,14 @@ public final class Conversions {
             (column, word) ->
                 columnUnits.put(
                     column, choice(CountUnit.class, Settings.columnKey(column, TIME_UNIT), word)));
+    jsonStrings = choice(JsonStringRule.class, JSON_STRINGS, settings.getString(JSON_STRINGS));
+    settings
+        .perColumn(JSON_STRINGS)
+        .forEach(
+            (column, word) ->
+                columnJsonStrings.put(
+                    column,
+                    choice(JsonStringRule.class, Settings.columnKey(column, JSON_STRINGS), word)));
     settings
         .perColumn(DECIMAL_SCALE)
         .forEach((column, text) -> columnScales.put(column, scale(column, text)));
@@ -93,6 +104,10 @@ public final class Conversions {
                 + " `\\x` is read as hex. `utf8` stores the text itself.",
             words(BytesConversion.Encoding.class))
         .choice(
+            JSON_STRINGS,
+            "Whether text that goes into a JSON column is stored as a string (`keep`) or read as a document (`parse`). `auto` keeps the strings of JSON that has no schema, and parses those of CSV, schemas and change events. `column.<name>.json.strings` sets it for one column.",
+            words(JsonStringRule.class))
+        .choice(
             NUL_POLICY,
             "What to do with the character U+0000 where the store cannot hold it in text or JSON:"
                 + " `reject` the record, `strip` the character, or `replace` it with U+FFFD.",
@@ -117,12 +132,47 @@ public final class Conversions {
 
   /** The suffixes of the {@code column.<name>.<suffix>} settings that are read here. */
   public static List<String> columnSettings() {
-    return List.of(TIME_UNIT, DECIMAL_SCALE, DATE_STYLE);
+    return List.of(TIME_UNIT, DECIMAL_SCALE, DATE_STYLE, JSON_STRINGS);
   }
 
   /** A new conversion, whose rejections name the column. */
   public Conversion to(String column, DataType type, StoreTraits traits) {
-    Conversion conversion = styled(column, type, byKind(column, type, traits));
+    return to(column, type, traits, true);
+  }
+
+  /**
+   * The same for a certain source.
+   *
+   * @param spellsDocuments whether the source sends a JSON document as text
+   */
+  public Conversion to(String column, DataType type, StoreTraits traits, boolean spellsDocuments) {
+    Conversion conversion = build(column, type, traits, spellsDocuments);
+    if (!spellsDocuments || type.kind() == TypeKind.JSON || !holdsJson(type)) {
+      return conversion;
+    }
+    // Once a list, map or struct is itself written in JSON, the strings inside it are strings.
+    Conversion ofJson = build(column, type, traits, false);
+    char bracket = type.kind() == TypeKind.LIST || type.kind() == TypeKind.ARRAY ? '[' : '{';
+    Json json = new Json();
+    return value -> (json.isWrittenInJson(value, bracket) ? ofJson : conversion).apply(value);
+  }
+
+  boolean hasBinaryDecimals(String column) {
+    return columnScales.containsKey(column);
+  }
+
+  DateStyle dateStyleOf(String column) {
+    return columnDateStyles.getOrDefault(column, dateStyle);
+  }
+
+  private static boolean holdsJson(DataType type) {
+    return type.kind() == TypeKind.JSON
+        || type.fields().stream().anyMatch(part -> holdsJson(part.type()));
+  }
+
+  private Conversion build(
+      String column, DataType type, StoreTraits traits, boolean spellsDocuments) {
+    Conversion conversion = styled(column, type, byKind(column, type, traits, spellsDocuments));
     boolean keepsJson = type.kind() == TypeKind.JSON || type.kind() == TypeKind.TEXT;
     Json json = new Json();
     return value -> {
@@ -155,11 +205,14 @@ public final class Conversions {
     };
   }
 
-  private Conversion byKind(String column, DataType type, StoreTraits traits) {
+  private Conversion byKind(
+      String column, DataType type, StoreTraits traits, boolean spellsDocuments) {
     NulPolicy nuls = traits.textHoldsNul() ? NulPolicy.KEEP : nulPolicy;
     CountUnit counts = columnUnits.getOrDefault(column, unit);
     List<Conversion> parts =
-        type.fields().stream().map(field -> to(column, field.type(), traits)).toList();
+        type.fields().stream()
+            .map(field -> to(column, field.type(), traits, spellsDocuments))
+            .toList();
     return switch (type.kind()) {
       case BOOLEAN -> new BooleanConversion();
       case INT, UINT -> {
@@ -170,15 +223,13 @@ public final class Conversions {
       case DECIMAL -> new DecimalConversion(type, traits, numbers(column));
       case TEXT -> new TextConversion(type.size(), nuls, traits.textHoldsBytes());
       case ENUM -> new EnumConversion(type.symbols());
-      case JSON -> new JsonConversion(nuls);
+      case JSON ->
+          new JsonConversion(
+              nuls, columnJsonStrings.getOrDefault(column, jsonStrings).parses(spellsDocuments));
       case BYTES -> new BytesConversion(type.size(), bytesEncoding);
       case UUID -> new UuidConversion();
       case DATE, TIMESTAMP, INSTANT ->
-          new TimestampConversion(
-              type,
-              zone,
-              new TimeCounts(column, counts),
-              columnDateStyles.getOrDefault(column, dateStyle));
+          new TimestampConversion(type, zone, new TimeCounts(column, counts), dateStyleOf(column));
       case TIME -> new TimeConversion(type.scale(), new TimeCounts(column, counts));
       case INTERVAL -> new IntervalConversion(type.scale(), new TimeCounts(column, counts));
       case LIST, ARRAY -> new ListConversion(type, parts.get(0));

@@ -52,6 +52,11 @@ final class DateStyle {
     pattern = WORDS.contains(style) ? null : compile(key, style);
   }
 
+  /** Whether the user has said how dates are written, beyond those that nobody could misread. */
+  boolean namesAnOrder() {
+    return !style.equals(ISO) && !style.equals("unambiguous");
+  }
+
   /** Whether text that looks like ISO 8601 may mean something else. */
   boolean overridesIso() {
     return style.matches("[yu]+-d.*");

@@ -25,12 +25,18 @@ final class Json {
 
   /** Expands text that starts with this bracket, and leaves any other value alone. */
   void expandIfOpens(Value value, char bracket) {
-    if (value.kind() == ValueKind.TEXT) {
-      text.open(value);
-      if (text.peek() == bracket) {
-        expand(value);
-      }
+    if (value.kind() == ValueKind.TEXT && isWrittenInJson(value, bracket)) {
+      expand(value);
     }
+  }
+
+  /** Whether it is a document, or text that starts with this bracket. */
+  boolean isWrittenInJson(Value value, char bracket) {
+    if (value.kind() != ValueKind.TEXT) {
+      return value.kind() == ValueKind.JSON;
+    }
+    text.open(value);
+    return text.peek() == bracket;
   }
 
   void check(Value slice) {

@@ -14,18 +14,20 @@ final class JsonConversion implements Conversion {
   private final Json json = new Json();
   private final Cursor text = new Cursor();
   private final NulPolicy nuls;
+  private final boolean parsesText;
 
-  JsonConversion(NulPolicy nuls) {
+  JsonConversion(NulPolicy nuls, boolean parsesText) {
     this.nuls = nuls;
+    this.parsesText = parsesText;
   }
 
   @Override
   public boolean apply(Value value) {
-    if (value.kind() == ValueKind.JSON
-        || (value.kind() == ValueKind.TEXT && opensDocument(value))) {
+    boolean mayBeDocument = parsesText && value.kind() == ValueKind.TEXT;
+    if (value.kind() == ValueKind.JSON || (mayBeDocument && opensDocument(value))) {
       json.check(value);
       value.setSlice(ValueKind.JSON, value.bytes(), value.offset(), value.length());
-    } else if (value.kind() == ValueKind.TEXT && json.isDocument(value)) {
+    } else if (mayBeDocument && json.isDocument(value)) {
       value.setSlice(ValueKind.JSON, value.bytes(), value.offset(), value.length());
     } else {
       Numbers.checkSize(value);

@@ -1,85 +1,83 @@
 package io.penstock.core.convert;
 
+import io.penstock.core.row.Typing;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.TypeKind;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a column type for the values of one field that has no schema. */
+/**
+ * Finds a column type for the values of one field that has no schema: the first that holds them all
+ * unaltered. Their order makes no difference.
+ */
 public final class TypeInference {
-  private static final Set<TypeKind> NUMERIC =
-      Set.of(TypeKind.INT, TypeKind.FLOAT32, TypeKind.FLOAT64, TypeKind.DECIMAL);
+  private static final Set<ValueKind> DOCUMENTS =
+      Set.of(ValueKind.LIST, ValueKind.MAP, ValueKind.JSON);
+  private static final Set<ValueKind> FLOATS = Set.of(ValueKind.FLOAT, ValueKind.DOUBLE);
 
-  /** The type of the values, or of their elements if they are lists. */
-  private @Nullable DataType seen;
+  private final InferenceLimits limits;
 
-  private boolean lists;
+  /** The types that have held every value so far. */
+  private final List<ExactFit> fitting = new ArrayList<>();
 
-  /** Widens the type for this value. One that conflicts with the first changes nothing. */
+  private final Set<ValueKind> kinds = EnumSet.noneOf(ValueKind.class);
+  private final Value trial = new Value();
+  private boolean hasElements;
+  private int mostFractionDigits;
+
+  public TypeInference(InferredTypes types, String column, Typing typing) {
+    this.limits = types.limits();
+
+    types.candidatesFor(column).forEach(type -> fitting.add(types.fit(column, type, typing)));
+  }
+
   public void observe(Value value) {
-    if (value.isMissing()) {
+    if (value.isMissing() || value.isNullUnlessText()) {
       return;
     }
-    if (value.kind() == ValueKind.LIST && (lists || seen == null)) {
-      lists = true;
-      for (int i = 0; i < value.size(); i++) {
-        Value element = value.child(i);
-        if (!element.isMissing() && !widen(typeOf(element))) {
-          seen = DataType.JSON;
-        }
+    kinds.add(value.kind());
+    // A document that its reader left unparsed is too large to be worth a list type.
+    fitting.removeIf(fit -> value.kind() == ValueKind.JSON || !holds(fit, value));
+    if (value.kind() == ValueKind.LIST) {
+      for (int i = 0; !hasElements && i < value.size(); i++) {
+        hasElements = !value.child(i).isMissing();
       }
-    } else if (!lists) {
-      widen(typeOf(value));
     }
   }
 
   /** The type, or null if only nulls were seen. */
   public @Nullable DataType type() {
-    if (!lists) {
-      return seen;
+    if (kinds.isEmpty()) {
+      return null;
     }
-    return seen == null || seen.kind() == TypeKind.JSON ? DataType.JSON : DataType.list(seen, true);
-  }
-
-  private boolean widen(DataType next) {
-    if (seen == null || seen.kind() == next.kind()) {
-      seen = seen == null || next.scale() > seen.scale() ? next : seen;
-    } else if (isFloat(seen) && isFloat(next)) {
-      seen = DataType.FLOAT64;
-    } else if (NUMERIC.contains(seen.kind()) && NUMERIC.contains(next.kind())) {
-      seen = DataType.ANY_DECIMAL;
-    } else {
-      return false;
+    if (kinds.equals(Set.of(ValueKind.BYTES))) {
+      return DataType.BYTES;
     }
-    return true;
+    List<DataType> types = fitting.stream().map(ExactFit::type).toList();
+    if (types.isEmpty() || (kinds.contains(ValueKind.LIST) && !hasElements)) {
+      return kinds.stream().anyMatch(DOCUMENTS::contains) ? DataType.JSON : DataType.TEXT;
+    }
+    return types.contains(DataType.FLOAT64) && looksLikeFloats() ? DataType.FLOAT64 : types.get(0);
   }
 
-  private static boolean isFloat(DataType type) {
-    return type.kind() == TypeKind.FLOAT32 || type.kind() == TypeKind.FLOAT64;
+  /** Computed values that fill half of a decimal's fraction will soon overflow all of it. */
+  private boolean looksLikeFloats() {
+    DataType decimal = limits.decimal();
+    return FLOATS.containsAll(kinds)
+        || (decimal.size() != DataType.UNBOUNDED && mostFractionDigits > decimal.scale() / 2);
   }
 
-  private static DataType typeOf(Value value) {
-    return switch (value.kind()) {
-      case BOOLEAN -> DataType.BOOLEAN;
-      case LONG -> DataType.INT64;
-      case FLOAT -> DataType.FLOAT32;
-      case DOUBLE -> DataType.FLOAT64;
-      case DECIMAL, BIG_DECIMAL, NUMBER -> DataType.ANY_DECIMAL;
-      case TEXT -> DataType.TEXT;
-      case BYTES -> DataType.BYTES;
-      case DATE -> DataType.DATE;
-      case TIME -> DataType.time(digitsFor(value.asLong()));
-      case TIMESTAMP -> DataType.timestamp(digitsFor(value.nanos()));
-      case INSTANT -> DataType.instant(digitsFor(value.nanos()));
-      case INTERVAL -> DataType.interval(6);
-      case UUID -> DataType.UUID;
-      case JSON, LIST, MAP, NULL, ABSENT -> DataType.JSON;
-    };
-  }
-
-  private static int digitsFor(long nanos) {
-    return nanos % 1000 == 0 ? 6 : 9;
+  private boolean holds(ExactFit fit, Value value) {
+    trial.copyFrom(value);
+    boolean holds = fit.holds(trial);
+    if (holds && fit.type().kind() == TypeKind.DECIMAL) {
+      mostFractionDigits = Math.max(mostFractionDigits, trial.asBigDecimal().scale());
+    }
+    return holds;
   }
 }

@@ -6,6 +6,7 @@ import io.penstock.core.bind.TableRules;
 import io.penstock.core.bind.Target;
 import io.penstock.core.bind.Widening;
 import io.penstock.core.bind.WriteRules;
+import io.penstock.core.convert.InferredTypes;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Store;
@@ -107,12 +108,18 @@ final class Catalog {
     Widening widening = need.widening();
     if (table != null && widening != null) {
       LOG.info(
-          "Widening column {} of table {}", table.columns().get(widening.column()).name(), name);
+          "Widening column {} of table {} to {}",
+          table.columns().get(widening.column()).name(),
+          name,
+          InferredTypes.nameOf(widening.type()));
       store.widen(table, widening.column(), widening.type());
     } else {
       ColumnSurvey survey = Surveyor.survey(job, this, target, messages);
       List<Field> fields = survey.missingColumns();
-      List<String> names = fields.stream().map(Field::name).toList();
+      List<String> names =
+          fields.stream()
+              .map(field -> field.name() + " " + InferredTypes.nameOf(field.type()))
+              .toList();
       if (table == null) {
         LOG.info("Creating table {} with columns {}", name, names);
         store.create(name, fields, survey.key());

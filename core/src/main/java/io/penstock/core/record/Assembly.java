@@ -87,10 +87,11 @@ final class Assembly {
         });
     shape =
         new Shape(
-            List.copyOf(outputs.keySet()),
-            declared,
-            key,
-            mapping.unknownColumn() == null && !mayLackFields);
+                List.copyOf(outputs.keySet()),
+                declared,
+                key,
+                mapping.unknownColumn() == null && !mayLackFields)
+            .typedLike(value);
     fillers = outputs.values().stream().map(Output::filler).toArray(Filler[]::new);
   }
 

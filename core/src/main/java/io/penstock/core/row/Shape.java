@@ -20,6 +20,7 @@ public final class Shape {
   private final Map<String, Field> declarations;
   private final List<String> key;
   private final boolean declared;
+  private boolean untyped;
 
   /**
    * A shape whose rows have every field that has a type.
@@ -54,6 +55,26 @@ public final class Shape {
   /** The shape of records without a schema: any field may be absent, or hold anything. */
   public static Shape undeclared(List<String> names) {
     return new Shape(names, List.of(), List.of());
+  }
+
+  /** The same for a source that has no types at all, such as CSV. */
+  public static Shape untyped(List<String> names) {
+    return undeclared(names).typedLike(true);
+  }
+
+  /** A copy whose undeclared fields are untyped, if those of the other shape are. */
+  public Shape typedLike(Shape source) {
+    return typedLike(source.untyped);
+  }
+
+  private Shape typedLike(boolean isUntyped) {
+    Shape copy = new Shape(names, List.copyOf(declarations.values()), key, declared);
+    copy.untyped = isUntyped;
+    return copy;
+  }
+
+  public Typing typingOf(int field) {
+    return declaration(field) != null ? Typing.SCHEMA : untyped ? Typing.NONE : Typing.VALUES;
   }
 
   /** The fault of having more than {@link #MAX_FIELDS}. */

@@ -40,8 +40,9 @@ public interface Store extends AutoCloseable {
   void create(TableName name, List<Field> fields, List<String> primaryKey);
 
   /**
-   * Changes a column's type, unless somebody has changed it since the table was described. No
-   * transaction is open.
+   * Changes a column's type, unless somebody has changed it since the table was described. An
+   * inferred column may become text, in which its values are spelled as in JSON. No transaction is
+   * open.
    */
   default void widen(Table table, int column, DataType type) {
     throw new UnsupportedOperationException("No column of this store may be widened");

@@ -1,7 +1,9 @@
 package io.penstock.core.store;
 
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferenceLimits;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.type.DataType;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.Collectors;
@@ -21,6 +23,11 @@ public interface StoreProvider {
    * @throws io.penstock.core.failure.BadRowException if not
    */
   default void checkColumnName(String name) {}
+
+  /** What the columns that it creates for a table with these settings can hold. */
+  default InferenceLimits inferenceLimits(Settings settings) {
+    return InferenceLimits.of(DataType.ANY_DECIMAL);
+  }
 
   /** Whether a setting is about the user's tables, and so must not reach the history table. */
   default boolean shapesTables(String key) {

@@ -13,7 +13,7 @@ import org.apache.kafka.common.config.ConfigDef;
 
 /** Makes values and converts them for a column named c, in a store like PostgreSQL. */
 final class Converting {
-  private final Conversions conversions;
+  final Conversions conversions;
 
   /** Each setting is {@code key=value}. */
   Converting(String... settings) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.core.compression.Compressor;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -217,10 +218,11 @@ FROM system.tables WHERE %1$s
           new ClickHouseColumn(
               name,
               type,
-              TypeParser.parse(type, row.path(4).asText()),
+              TypeParser.parse(type, InferredMark.removeFrom(row.path(4).asText())),
               row.path(2).asText(),
               row.path(5).asInt() == 1 || !table.path("views").isEmpty(),
-              movesRows));
+              movesRows,
+              InferredMark.isIn(row.path(4).asText())));
     }
     return columns;
   }

@@ -17,7 +17,8 @@ record ClickHouseColumn(
     ClickHouseType type,
     String defaultKind,
     boolean pinned,
-    boolean movesRows) {
+    boolean movesRows,
+    boolean inferred) {
   Column logical() {
     Column.Fill fill =
         switch (defaultKind) {
@@ -25,7 +26,7 @@ record ClickHouseColumn(
           case "" -> type.isSupported() ? Column.Fill.NONE : Column.Fill.DEFAULT;
           default -> Column.Fill.DEFAULT;
         };
-    return new Column(name, type.logical(), type.takesNull(), fill);
+    return new Column(name, type.logical(), type.takesNull(), fill, inferred);
   }
 
   boolean isSent() {

@@ -1,11 +1,13 @@
 package io.penstock.stores.clickhouse;
 
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferenceLimits;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
+import io.penstock.core.type.TypeKind;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.config.ConfigDef;
@@ -35,6 +37,14 @@ public final class ClickHouseProvider implements StoreProvider, UnloaderProvider
   @Override
   public boolean onlyReplacesRows() {
     return true;
+  }
+
+  @Override
+  public InferenceLimits inferenceLimits(Settings settings) {
+    // An Array cannot be null, and Date32 and DateTime64 span four centuries.
+    return InferenceLimits.of(TypeNames.USUAL_DECIMAL)
+        .avoiding(TypeKind.LIST)
+        .withYears(1900, 2299);
   }
 
   @Override

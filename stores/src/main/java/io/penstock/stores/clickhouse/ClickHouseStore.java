@@ -1,10 +1,13 @@
 package io.penstock.stores.clickhouse;
 
+import io.penstock.core.bind.Widening;
 import io.penstock.core.compression.Codec;
 import io.penstock.core.compression.CompressionSettings;
 import io.penstock.core.compression.Compressor;
 import io.penstock.core.config.Settings;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Claim;
+import io.penstock.core.store.Column;
 import io.penstock.core.store.Keying;
 import io.penstock.core.store.OffsetStore;
 import io.penstock.core.store.Store;
@@ -73,8 +76,36 @@ final class ClickHouseStore implements Store {
   @Override
   public void widen(Table table, int column, DataType type) {
     ClickHouseTable described = tables.latest(table.name()).table();
-    if (described.equals(tables.describe(table.name()))) {
+    if (!described.equals(tables.describe(table.name()))) {
+      return;
+    }
+    try {
       http.query(TableDdl.widen(table.name(), described.all().get(column), type));
+    } catch (FatalException e) {
+      if (described.equals(tables.describe(table.name()))) {
+        throw e;
+      }
+      // The loser of a race finds the column changed, and looks at its value again.
+      return;
+    }
+    Column old = described.columns().get(column);
+    if (Widening.isTime(old.type())) {
+      respellTimes(table.name(), old);
+    }
+  }
+
+  /** The values are whole without it, so a user who may not update goes on loading. */
+  private void respellTimes(TableName table, Column old) {
+    String update = TableDdl.respellTimes(table, old);
+    try {
+      http.query(update);
+    } catch (FatalException e) {
+      LOG.warn(
+          "The older times in column {} of table {} are not in ISO 8601: {} To rewrite them, run: {}",
+          old.name(),
+          table,
+          e.getMessage(),
+          update);
     }
   }
 

@@ -52,7 +52,7 @@ record ClickHouseTable(
     return !column.pinned()
         && !engine.arguments().contains(index)
         && column.isSent()
-        && NARROW_NUMBER.matcher(column.typeName()).matches();
+        && (column.inferred() || NARROW_NUMBER.matcher(column.typeName()).matches());
   }
 
   @Override

@@ -1,10 +1,12 @@
 package io.penstock.stores.clickhouse;
 
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.store.Column;
 import io.penstock.core.store.Keying;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.TypeKind;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -63,6 +65,9 @@ final class TableDdl {
   }
 
   static String widen(TableName name, ClickHouseColumn column, DataType type) {
+    if (column.inferred()) {
+      return widenInferred(name, column, type);
+    }
     String wider = TypeNames.spell(type, column.type().nullable());
     if (wider.contains("String")) {
       throw new FatalException(
@@ -71,6 +76,31 @@ final class TableDdl {
     }
     return "ALTER TABLE %s MODIFY COLUMN %s %s"
         .formatted(ClickHouseSql.quote(name), ClickHouseSql.quote(column.name()), wider);
+  }
+
+  /**
+   * Tasks may race, and one must not turn another's text back into numbers. Text columns lose their
+   * mark, and the server refuses to remove a comment that is not there.
+   */
+  private static String widenInferred(TableName name, ClickHouseColumn column, DataType type) {
+    String quoted = ClickHouseSql.quote(column.name());
+    Field wider = new Field(column.name(), type, true, type.kind() != TypeKind.TEXT);
+    return "ALTER TABLE %s MODIFY COLUMN %s REMOVE COMMENT, MODIFY COLUMN %s"
+        .formatted(
+            ClickHouseSql.quote(name), quoted, TypeNames.define(wider, column.type().nullable()));
+  }
+
+  /**
+   * Rewrites in ISO 8601 the times that the server has turned into text, with padding and no zone.
+   */
+  static String respellTimes(TableName name, Column old) {
+    return ("ALTER TABLE %1$s UPDATE %2$s = concat(replaceOne(replaceRegexpOne(%2$s, '[.]?0+$', ''), ' ', 'T'), '%3$s')"
+            + " WHERE match(%2$s, '^%4$s[0-9:]{8}[.][0-9]{6}$') SETTINGS mutations_sync = 1")
+        .formatted(
+            ClickHouseSql.quote(name),
+            ClickHouseSql.quote(old.name()),
+            old.type().kind() == TypeKind.INSTANT ? "Z" : "",
+            old.type().kind() == TypeKind.TIME ? "" : "[0-9-]{10} ");
   }
 
   static String stampColumns(Keying keying) {

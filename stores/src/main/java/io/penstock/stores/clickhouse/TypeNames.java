@@ -1,5 +1,6 @@
 package io.penstock.stores.clickhouse;
 
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import io.penstock.core.type.TypeKind;
@@ -15,11 +16,15 @@ final class TypeNames {
 
   private static final int MAX_PRECISION = 76;
 
+  /** What a decimal of no declared size becomes. */
+  static final DataType USUAL_DECIMAL = DataType.decimal(MAX_PRECISION, 38);
+
   private TypeNames() {}
 
   /** A column's definition. */
   static String define(Field field, boolean nullable) {
-    String hint = hintFor(field.type());
+    String hint =
+        field.inferred() ? InferredMark.addTo(hintFor(field.type())) : hintFor(field.type());
     return ClickHouseSql.quote(field.name())
         + " "
         + spell(field.type(), nullable)
@@ -55,7 +60,7 @@ final class TypeNames {
 
   private static String decimal(DataType type) {
     if (type.size() == DataType.UNBOUNDED) {
-      return "Decimal(76, 38)";
+      return decimal(USUAL_DECIMAL);
     }
     int scale = Math.max(0, type.scale());
     int precision = Math.max(0, type.size() - type.scale()) + scale;

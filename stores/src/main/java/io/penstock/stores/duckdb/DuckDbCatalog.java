@@ -2,6 +2,7 @@ package io.penstock.stores.duckdb;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.ResultSet;
@@ -14,7 +15,7 @@ final class DuckDbCatalog {
   private static final String COLUMNS =
       """
       SELECT database_name, schema_name, table_name, column_name, data_type, is_nullable,
-             column_default IS NOT NULL AS has_default, is_generated,
+             column_default IS NOT NULL AS has_default, is_generated, comment,
              table_oid IN (SELECT table_oid FROM duckdb_tables()) AS is_table
       FROM duckdb_columns()
       WHERE database_name = current_database()
@@ -129,7 +130,8 @@ final class DuckDbCatalog {
             row.getString("column_name"),
             type.logical(),
             row.getBoolean("is_nullable"),
-            row.getBoolean("is_generated") ? Column.Fill.GENERATED : fill),
+            row.getBoolean("is_generated") ? Column.Fill.GENERATED : fill,
+            InferredMark.isIn(row.getString("comment"))),
         type);
   }
 }

@@ -1,6 +1,7 @@
 package io.penstock.stores.duckdb;
 
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferenceLimits;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
@@ -24,6 +25,11 @@ public final class DuckDbProvider implements StoreProvider, UnloaderProvider {
     if (!Sql.isName(name)) {
       throw new BadRowException(name, "a column's name cannot be empty or hold a NUL character");
     }
+  }
+
+  @Override
+  public InferenceLimits inferenceLimits(Settings settings) {
+    return InferenceLimits.of(TypeNames.USUAL_DECIMAL);
   }
 
   @Override

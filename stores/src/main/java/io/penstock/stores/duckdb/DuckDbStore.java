@@ -20,7 +20,9 @@ import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A loading connection to an embedded database. */
@@ -69,9 +71,7 @@ final class DuckDbStore implements Store {
       if (described.equals(catalog.describe(described.name()))) {
         connection.execute(
             Sql.changeType(
-                Sql.quote(described.name()),
-                described.columns().get(column).name(),
-                TypeNames.of(type)));
+                Sql.quote(described.name()), described.columns().get(column), type, TypeNames::of));
       }
     }
   }
@@ -79,7 +79,16 @@ final class DuckDbStore implements Store {
   @Override
   public void addColumns(TableName name, List<Field> fields) {
     synchronized (DDL_LOCK) {
-      fields.forEach(field -> connection.execute(Sql.addColumn(name, field, TypeNames::of)));
+      DuckDbTable table = catalog.describe(name);
+      Set<String> present = new HashSet<>();
+      if (table != null) {
+        table.columns().forEach(column -> present.add(DuckDbCatalog.fold(column.name())));
+      }
+      for (Field field : fields) {
+        if (present.add(DuckDbCatalog.fold(field.name()))) {
+          runAtomically(Sql.addColumn(name, field, TypeNames::of));
+        }
+      }
     }
   }
 
@@ -143,9 +152,16 @@ final class DuckDbStore implements Store {
     synchronized (DDL_LOCK) {
       // IF NOT EXISTS would settle for a name that differs by case.
       if (catalog.describe(name) == null) {
-        connection.execute(statement);
+        runAtomically(statement);
       }
     }
+  }
+
+  /** A column and its mark must appear together. */
+  private void runAtomically(String statements) {
+    connection.begin();
+    connection.execute(statements);
+    connection.commit();
   }
 
   private final class OffsetTableHost implements OffsetTable.Host {

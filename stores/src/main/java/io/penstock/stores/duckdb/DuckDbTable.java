@@ -69,7 +69,7 @@ record DuckDbTable(
     return !constraints.hasIndexes()
         && !constraints.hasForeignKeys()
         && !constraints.hasChecks()
-        && types.get(column).slot() != DuckDbType.Slot.TEXT_FORM
+        && (types.get(column).slot() != DuckDbType.Slot.TEXT_FORM || columns.get(column).inferred())
         && constraints.uniqueKeys().stream().noneMatch(unique -> unique.contains(column));
   }
 

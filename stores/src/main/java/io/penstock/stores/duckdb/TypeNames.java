@@ -12,6 +12,9 @@ final class TypeNames {
   private static final int MAX_PRECISION = 38;
   private static final int MICROS = 6;
 
+  /** What a decimal of no declared size becomes. */
+  static final DataType USUAL_DECIMAL = DataType.decimal(MAX_PRECISION, 18);
+
   private TypeNames() {}
 
   static String of(DataType type) {
@@ -52,7 +55,7 @@ final class TypeNames {
   /** A declared decimal that is too wide for DuckDB is kept as text, which loses nothing. */
   private static String decimal(DataType type) {
     if (type.size() == DataType.UNBOUNDED) {
-      return "DECIMAL(38,18)";
+      return decimal(USUAL_DECIMAL);
     }
     int scale = Math.max(0, type.scale());
     long precision = Math.max(0L, (long) type.size() - type.scale()) + scale;

@@ -12,5 +12,14 @@ import java.util.List;
  */
 record Description(TableName name, List<Attribute> attributes, List<String> key) {
   record Attribute(
-      String name, JdbcType type, boolean nullable, boolean identity, Column.Fill fill) {}
+      String name,
+      JdbcType type,
+      boolean nullable,
+      boolean identity,
+      Column.Fill fill,
+      boolean inferred) {
+    Attribute(String name, JdbcType type, boolean nullable, boolean identity, Column.Fill fill) {
+      this(name, type, nullable, identity, fill, false);
+    }
+  }
 }

@@ -1,6 +1,7 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.core.store.Column;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -61,6 +62,7 @@ final class DriverCatalog {
             row.getInt("COLUMN_SIZE"),
             row.getInt("DECIMAL_DIGITS"));
     boolean nullable = row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls;
+    boolean inferred = InferredMark.isIn(row.getString("REMARKS"));
     boolean hasDefault = row.getString("COLUMN_DEF") != null;
     boolean identity = "YES".equals(row.getString("IS_AUTOINCREMENT"));
     boolean generated = "YES".equals(row.getString("IS_GENERATEDCOLUMN")) && !identity;
@@ -68,7 +70,7 @@ final class DriverCatalog {
     boolean filled = hasDefault || identity || type.code() == Types.DISTINCT;
     Column.Fill fill =
         generated ? Column.Fill.GENERATED : filled ? Column.Fill.DEFAULT : Column.Fill.NONE;
-    return new Description.Attribute(name, type, nullable, identity, fill);
+    return new Description.Attribute(name, type, nullable, identity, fill, inferred);
   }
 
   private static String pattern(String name, String escape) {

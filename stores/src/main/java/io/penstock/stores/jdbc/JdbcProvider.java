@@ -1,12 +1,17 @@
 package io.penstock.stores.jdbc;
 
+import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferenceLimits;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
+import io.penstock.core.store.StoreSettings;
+import io.penstock.core.type.DataType;
+import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
@@ -42,6 +47,19 @@ public final class JdbcProvider implements StoreProvider, UnloaderProvider {
     if (!Sql.isName(name)) {
       throw new BadRowException(name, "the name is empty or holds a NUL");
     }
+  }
+
+  @Override
+  public InferenceLimits inferenceLimits(Settings settings) {
+    Product product = Product.of(StoreSettings.from(settings).url());
+    InferenceLimits limits = InferenceLimits.of(DataType.ANY_DECIMAL);
+    if (product == Product.OTHER) {
+      // No statement that all databases share marks a column or changes its type.
+      return limits.avoiding(TypeKind.values());
+    }
+    // An array is never widened to JSON here.
+    boolean hasArrays = product.isFullFeatured() && !settings.getBoolean(FieldRules.AUTO_EVOLVE);
+    return hasArrays ? limits : limits.avoiding(TypeKind.LIST);
   }
 
   @Override

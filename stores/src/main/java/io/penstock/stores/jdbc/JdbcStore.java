@@ -9,6 +9,7 @@ import io.penstock.core.pipeline.PipelineSettings;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.ForeignKeys;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.Keying;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.Store;
@@ -20,6 +21,7 @@ import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
+import io.penstock.stores.sql.InferredSql;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
@@ -112,7 +114,7 @@ final class JdbcStore implements Store {
       statement.add(
           primaryKey.stream().map(session::quote).collect(joining(", ", "PRIMARY KEY (", ")")));
     }
-    runUnless(() -> session.describe(name) != null, statement.toString());
+    runUnless(() -> session.describe(name) != null, statement + marks(name, fields));
   }
 
   /** Another task may have made the column wider still, and narrowing it would round its values. */
@@ -127,12 +129,10 @@ final class JdbcStore implements Store {
             connection.execute("LOCK TABLE " + table.quotedName());
           }
           if (table.equals(describe(table.name()))) {
-            connection.execute(
-                "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s"
-                    .formatted(
-                        table.quotedName(),
-                        table.quotedColumns().get(column),
-                        typeNames().of(type, false)));
+            boolean staysInferred =
+                table.columns().get(column).inferred() && type.kind() != TypeKind.TEXT;
+            String typeName = typeName(typeNames(), type, false, staysInferred);
+            Retyping.statements(table, column, type, typeName).forEach(connection::execute);
           }
           connection.commit();
         });
@@ -147,7 +147,11 @@ final class JdbcStore implements Store {
           for (Field field : fields) {
             runUnless(
                 () -> hasColumn(name, field.name()),
-                "ALTER TABLE " + session.quote(name) + " ADD " + define(field, types, false));
+                "ALTER TABLE "
+                    + session.quote(name)
+                    + " ADD "
+                    + define(field, types, false)
+                    + marks(name, List.of(field)));
           }
         });
   }
@@ -228,7 +232,25 @@ final class JdbcStore implements Store {
               ? DataType.ANY_DECIMAL
               : type.kind() == TypeKind.FLOAT32 ? DataType.FLOAT64 : type;
     }
-    return session.quote(field.name()) + " " + types.of(type, key);
+    boolean hasComment = field.inferred() && session.product() == Product.H2;
+    return session.quote(field.name())
+        + " "
+        + typeName(types, type, key, field.inferred())
+        + (hasComment ? " COMMENT '" + InferredMark.WORD + "'" : "");
+  }
+
+  private String typeName(TypeNames types, DataType type, boolean key, boolean inferred) {
+    String name = types.of(type, key);
+    return inferred && session.product() == Product.SQLITE
+        ? SqliteCatalog.INFERRED + " " + name
+        : name;
+  }
+
+  /** PostgreSQL takes comments only as statements, which commit with the one that they follow. */
+  private String marks(TableName table, List<Field> fields) {
+    return session.product() == Product.POSTGRESQL
+        ? InferredSql.marks(session.quote(table), fields)
+        : "";
   }
 
   private boolean hasColumn(TableName table, String name) {

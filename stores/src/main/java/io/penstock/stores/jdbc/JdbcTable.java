@@ -73,7 +73,11 @@ record JdbcTable(
             .map(
                 column ->
                     new Column(
-                        column.name(), column.type().logical(), column.nullable(), column.fill()))
+                        column.name(),
+                        column.type().logical(),
+                        column.nullable(),
+                        column.fill(),
+                        column.inferred()))
             .toList(),
         session.product(),
         foreignKeys,
@@ -115,6 +119,10 @@ record JdbcTable(
   @Override
   public boolean mayWiden(int column) {
     Description.Attribute attribute = description.attributes().get(column);
+    if (attribute.inferred()) {
+      return attribute.type().element() == null
+          && !(product == Product.SQLITE && description.key().contains(attribute.name()));
+    }
     String plain =
         product == Product.POSTGRESQL
             ? "int[24]|numeric|float4|varchar|int8"

@@ -2,8 +2,10 @@ package io.penstock.stores.jdbc;
 
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
+import io.penstock.stores.sql.Sql;
 import java.sql.Types;
 import java.util.Comparator;
 import java.util.List;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * name is taken at its word, and the affinity is kept as the type's code.
  */
 final class SqliteCatalog {
+  /** What follows an inferred column's name in the table's definition, which keeps comments. */
+  static final String INFERRED = "/* " + InferredMark.WORD + " */";
+
   private static final int NANO_DIGITS = 9;
   private static final Pattern SIZES = Pattern.compile("\\( *(\\d{1,6}) *(?:, *(\\d{1,6}) *)?\\)");
 
@@ -26,7 +31,8 @@ final class SqliteCatalog {
       boolean notNull,
       boolean hasDefault,
       int keyPlace,
-      boolean generated) {}
+      boolean generated,
+      boolean inferred) {}
 
   private SqliteCatalog() {}
 
@@ -40,7 +46,7 @@ final class SqliteCatalog {
         session
             .connection()
             .query(
-                "SELECT c.name, c.type, c.\"notnull\", c.dflt_value IS NOT NULL, c.pk, c.hidden > 1"
+                "SELECT c.name, c.type, c.\"notnull\", c.dflt_value IS NOT NULL, c.pk, c.hidden > 1, t.sql"
                     + " FROM sqlite_master t, pragma_table_xinfo(t.name) c WHERE t.name = ? AND t.type IN ('table', 'view') AND c.hidden <> 1 ORDER BY c.cid",
                 row ->
                     new Found(
@@ -49,7 +55,8 @@ final class SqliteCatalog {
                         row.getBoolean(3),
                         row.getBoolean(4),
                         row.getInt(5),
-                        row.getBoolean(6)),
+                        row.getBoolean(6),
+                        row.getString(7).contains(Sql.quote(row.getString(1)) + " " + INFERRED)),
                 name.name());
     List<String> key =
         columns.stream()
@@ -117,6 +124,11 @@ final class SqliteCatalog {
             ? Column.Fill.GENERATED
             : column.hasDefault() || rowId ? Column.Fill.DEFAULT : Column.Fill.NONE;
     return new Description.Attribute(
-        column.name(), typeOf(column.type()), !column.notNull() && !rowId, false, fill);
+        column.name(),
+        typeOf(column.type()),
+        !column.notNull() && !rowId,
+        false,
+        fill,
+        column.inferred());
   }
 }

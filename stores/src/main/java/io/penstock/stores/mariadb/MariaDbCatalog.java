@@ -3,6 +3,7 @@ package io.penstock.stores.mariadb;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.ForeignKeys;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.TypeKind;
@@ -76,7 +77,12 @@ final class MariaDbCatalog {
   }
 
   record Attribute(
-      String name, MariaDbType type, boolean nullable, boolean counts, Column.Fill fill) {}
+      String name,
+      MariaDbType type,
+      boolean nullable,
+      boolean counts,
+      Column.Fill fill,
+      boolean inferred) {}
 
   private record Storage(String engine, long rows) {}
 
@@ -170,7 +176,8 @@ final class MariaDbCatalog {
         attribute.name(),
         attribute.type().logical(),
         attribute.nullable() || attribute.counts() || mayBeMended,
-        attribute.fill());
+        attribute.fill(),
+        attribute.inferred());
   }
 
   /**
@@ -179,6 +186,9 @@ final class MariaDbCatalog {
    */
   private static boolean mayWiden(Entry entry, Attribute attribute) {
     DataType type = attribute.type().logical();
+    if (attribute.inferred()) {
+      return entry.optionsOf(attribute) != null && !entry.mentions(attribute, "KEY ");
+    }
     return attribute.type().isWidenable()
         && entry.optionsOf(attribute) != null
         && !entry.mentions(attribute, type.kind() == TypeKind.TEXT ? "KEY " : "FOREIGN KEY ")
@@ -207,10 +217,11 @@ final class MariaDbCatalog {
         MariaDbType.of(
             json ? "json" : row.getString("column_type"),
             row.getString("character_set_name"),
-            row.getString("column_comment")),
+            InferredMark.removeFrom(row.getString("column_comment"))),
         row.getString("is_nullable").equals("YES"),
         extra.contains("auto_increment"),
-        fill(row, extra));
+        fill(row, extra),
+        InferredMark.isIn(row.getString("column_comment")));
   }
 
   private Column.Fill fill(ResultSet row, String extra) throws SQLException {

@@ -2,12 +2,14 @@ package io.penstock.stores.mariadb;
 
 import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferenceLimits;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
+import io.penstock.core.type.TypeKind;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -37,6 +39,11 @@ public final class MariaDbProvider implements StoreProvider, UnloaderProvider {
     if (problem != null) {
       throw new BadRowException(name, Reason.plain(problem));
     }
+  }
+
+  @Override
+  public InferenceLimits inferenceLimits(Settings settings) {
+    return InferenceLimits.of(TableDefinitions.USUAL_DECIMAL).avoiding(TypeKind.LIST);
   }
 
   @Override

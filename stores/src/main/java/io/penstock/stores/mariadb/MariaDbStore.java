@@ -12,6 +12,7 @@ import io.penstock.core.store.TableName;
 import io.penstock.core.store.Transaction;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
@@ -75,7 +76,13 @@ final class MariaDbStore implements Store {
             name,
             () -> {
               MariaDbCatalog.Entry entry = new MariaDbCatalog(session).find(name);
-              if (entry != null && described.equals(describe(name))) {
+              if (entry == null || !described.equals(describe(name))) {
+                return;
+              }
+              if (described.columns().get(column).inferred() && type.kind() == TypeKind.TEXT) {
+                WideningToText.statements((MariaDbTable) described, column)
+                    .forEach(session.connection()::execute);
+              } else {
                 String options =
                     Objects.requireNonNull(entry.optionsOf(entry.attributes().get(column)));
                 session

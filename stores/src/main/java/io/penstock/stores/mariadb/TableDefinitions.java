@@ -2,6 +2,7 @@ package io.penstock.stores.mariadb;
 
 import static java.util.stream.Collectors.joining;
 
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
@@ -13,6 +14,10 @@ import java.util.StringJoiner;
 final class TableDefinitions {
   static final int MAX_DIGITS = 65;
   private static final int MAX_SCALE = 30;
+
+  /** What a decimal of no declared size becomes. */
+  static final DataType USUAL_DECIMAL = DataType.decimal(MAX_DIGITS, MAX_SCALE);
+
   private static final int MAX_FRACTION_DIGITS = 6;
   private static final int MAX_KEY_BYTES = 3072;
 
@@ -87,10 +92,16 @@ final class TableDefinitions {
         switch (field.type().kind()) {
           case TEXT, ENUM, INTERVAL -> " CHARACTER SET utf8mb4";
           case UUID -> " CHARACTER SET ascii";
-          case INSTANT -> " COMMENT '" + MariaDbType.INSTANT_COMMENT + "'";
+
           default -> "";
         };
-    return MariaDbSql.quote(field.name()) + " " + name + options;
+    String hint = field.type().kind() == TypeKind.INSTANT ? MariaDbType.INSTANT_COMMENT : null;
+    String comment = field.inferred() ? InferredMark.addTo(hint) : hint;
+    return MariaDbSql.quote(field.name())
+        + " "
+        + name
+        + options
+        + (comment == null ? "" : " COMMENT '" + comment + "'");
   }
 
   private static boolean isLong(DataType type) {

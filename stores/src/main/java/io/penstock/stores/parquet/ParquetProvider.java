@@ -1,15 +1,20 @@
 package io.penstock.stores.parquet;
 
+import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferenceLimits;
 import io.penstock.core.export.Unloader;
 import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Libraries;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
+import io.penstock.core.type.TypeKind;
 import io.penstock.stores.parquet.export.ParquetUnloader;
+import io.penstock.stores.parquet.file.StoredTypes;
 import io.penstock.stores.parquet.storage.Storage;
 import io.penstock.stores.parquet.storage.StorageSettings;
+import io.penstock.stores.parquet.table.ParquetTable;
 import io.penstock.stores.parquet.table.PartitionKey;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -57,6 +62,14 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
   @Override
   public boolean commitsFiles() {
     return true;
+  }
+
+  @Override
+  public InferenceLimits inferenceLimits(Settings settings) {
+    InferenceLimits limits = InferenceLimits.of(StoredTypes.UNBOUNDED_DECIMAL);
+    return settings.getBoolean(FieldRules.AUTO_EVOLVE)
+        ? limits.avoiding(ParquetTable.NEVER_WIDENED.toArray(TypeKind[]::new))
+        : limits;
   }
 
   @Override

@@ -135,7 +135,8 @@ final class ParquetStore implements Store {
   @Override
   public void widen(Table table, int column, DataType type) {
     Field old = ((ParquetTable) table).definition().fields().get(column);
-    Field wider = new Field(old.name(), StoredTypes.forNewColumn(type), old.nullable());
+    Field wider =
+        new Field(old.name(), StoredTypes.forNewColumn(type), old.nullable(), old.inferred());
     alter(
         table.name(),
         fields -> fields.stream().map(field -> field.equals(old) ? wider : field).toList());

@@ -3,6 +3,7 @@ package io.penstock.stores.postgres;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.ForeignKeys;
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
@@ -54,6 +55,7 @@ final class PostgresCatalog {
              atthasdef OR attidentity <> '' OR typdefaultbin IS NOT NULL AS has_default,
              pg_catalog.has_column_privilege(attrelid, attnum, 'INSERT') AS may_insert,
              attidentity = 'a' AS always_identity, typtype = 'b' AND typelem = 0 AS base_type,
+             pg_catalog.col_description(attrelid, attnum) AS comment,
              typtype = 'd' OR (SELECT typtype = 'd' FROM pg_catalog.pg_type WHERE oid = t.typelem)
                AS has_domain,
              (SELECT collisdeterministic FROM pg_catalog.pg_collation WHERE oid = attcollation)
@@ -158,13 +160,14 @@ final class PostgresCatalog {
               Column.Fill fill = view ? Column.Fill.DEFAULT : fill(column);
               // Blank padding and citext make different bytes equal, and so may a collation.
               boolean exactText = List.of("text", "varchar").contains(type.sqlName());
+              boolean inferred = InferredMark.isIn(column.getString("comment"));
               boolean widens =
-                  column.getBoolean("base_type")
+                  (column.getBoolean("base_type") || (inferred && !column.getBoolean("has_domain")))
                       && column.getBoolean("alterable")
                       && !view
                       && (exactText || type.logical().kind() != TypeKind.TEXT);
               return new Described(
-                  new Column(column.getString("attname"), type.logical(), nullable, fill),
+                  new Column(column.getString("attname"), type.logical(), nullable, fill, inferred),
                   new PostgresTable.Attribute(
                       type,
                       widens,

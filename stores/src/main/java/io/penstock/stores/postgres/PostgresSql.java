@@ -12,4 +12,9 @@ final class PostgresSql {
     }
     return "DO " + tag + "\n" + body + "\n" + tag;
   }
+
+  /** Runs all the statements, or none if one of them raises this condition. */
+  static String unless(String condition, String statements) {
+    return anonymousBlock("BEGIN " + statements + "; EXCEPTION WHEN " + condition + " THEN END");
+  }
 }

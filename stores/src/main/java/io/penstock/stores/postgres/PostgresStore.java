@@ -56,7 +56,8 @@ final class PostgresStore implements Store {
 
   @Override
   public void create(TableName name, List<Field> fields, List<String> primaryKey) {
-    runDdl(name, Sql.createTable(name, fields, primaryKey, PostgresTypes::nameFor));
+    String create = Sql.createTable(name, fields, primaryKey, PostgresTypes::nameFor);
+    runDdl(name, PostgresSql.unless("duplicate_table", create));
   }
 
   /** Another task may have made the column wider still, and narrowing it would round its values. */
@@ -66,7 +67,7 @@ final class PostgresStore implements Store {
     PostgresType old = table.attributes().get(column).type();
     String alter =
         Sql.changeType(
-            table.qualifiedName(), table.columns().get(column).name(), PostgresTypes.nameFor(type));
+            table.qualifiedName(), table.columns().get(column), type, PostgresTypes::nameFor);
     runDdl(
         table.name(),
         PostgresSql.anonymousBlock(
@@ -84,6 +85,7 @@ final class PostgresStore implements Store {
         name,
         fields.stream()
             .map(field -> Sql.addColumn(name, field, PostgresTypes::nameFor))
+            .map(add -> PostgresSql.unless("duplicate_column", add))
             .collect(Collectors.joining("; ")));
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.stores.sql;
 
+import io.penstock.core.store.Column;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
@@ -76,19 +77,30 @@ public final class Sql {
       Function<DataType, String> typeName) {
     String key = primaryKey.isEmpty() ? "" : ", PRIMARY KEY (" + quoteAll(primaryKey) + ")";
     return fields.stream()
-        .map(field -> column(field, typeName))
-        .collect(
-            Collectors.joining(
-                ", ", "CREATE TABLE IF NOT EXISTS " + quote(table) + " (", key + ")"));
+            .map(field -> column(field, typeName))
+            .collect(Collectors.joining(", ", "CREATE TABLE " + quote(table) + " (", key + ")"))
+        + InferredSql.marks(quote(table), fields);
   }
 
   public static String addColumn(
       TableName table, Field field, Function<DataType, String> typeName) {
-    return "ALTER TABLE " + quote(table) + " ADD COLUMN IF NOT EXISTS " + column(field, typeName);
+    return "ALTER TABLE "
+        + quote(table)
+        + " ADD COLUMN "
+        + column(field, typeName)
+        + InferredSql.marks(quote(table), List.of(field));
   }
 
-  public static String changeType(String quotedTable, String column, String typeName) {
-    return "ALTER TABLE " + quotedTable + " ALTER COLUMN " + quote(column) + " TYPE " + typeName;
+  public static String changeType(
+      String quotedTable, Column column, DataType type, Function<DataType, String> typeName) {
+    String name = quote(column.name());
+    return "ALTER TABLE "
+        + quotedTable
+        + " ALTER COLUMN "
+        + name
+        + " TYPE "
+        + typeName.apply(type)
+        + (column.inferred() ? InferredSql.using(name, column.type(), type) : "");
   }
 
   private static String column(Field field, Function<DataType, String> typeName) {

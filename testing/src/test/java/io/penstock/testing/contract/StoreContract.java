@@ -36,6 +36,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Inference extends InferenceContract {
+    Inference() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
   class Defaults extends DefaultsContract {
     Defaults() {
       super(newFixture());

@@ -70,7 +70,9 @@ abstract class TableCreationContract extends SinkScenario<StoreFixture> {
 
     sink.load();
 
-    Object two = store.limits().contains(Limit.LISTS_AS_JSON) ? "[2]" : List.of(2);
+    // A list type that cannot hold a null is never inferred.
+    boolean asJson = store.limits().contains(Limit.LISTS_AS_JSON) || store.nullList() != null;
+    Object two = asJson ? "[2]" : List.of(2);
     assertThat(store.rows("t", "x", "a", "late"))
         .containsExactlyInAnyOrder(row(null, List.of(), null), row(4, two, true));
     assertThat(store.rows("t", "n"))
@@ -102,8 +104,9 @@ abstract class TableCreationContract extends SinkScenario<StoreFixture> {
     produce("{'n':3,'x':'four'}");
     task.drain();
 
-    assertThat(store.rows("t", "n", "x")).containsExactlyInAnyOrder(row(1, null), row(2, 4));
-    assertThat(sink.deadLetters().offsets()).containsExactly(2L);
+    assertThat(store.rows("t", "n", "x"))
+        .containsExactlyInAnyOrder(row(1, null), row(2, 4), row(3, "four"));
+    assertThat(sink.deadLetters().offsets()).isEmpty();
   }
 
   @Test

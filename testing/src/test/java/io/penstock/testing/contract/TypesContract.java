@@ -123,8 +123,7 @@ abstract class TypesContract extends SinkScenario<StoreFixture> {
       case JSON ->
           cases
               .keeps("{'a':[1,null,'é'],'b':{}}", "[{'n':1}]", "[]", "12345678901234567890.5")
-              .stores("'{\\'k\\':1}'", "{'k':1}")
-              .rejects("'{\\'k\\':'");
+              .keeps("'{\\'k\\':1}'", "'{\\'k\\':'", "'7'");
       case ENUM -> cases.keepsText("new", "done").rejects("'lost'", "'NEW'");
       case TEXT_LIST -> cases.keeps("['x',null,'NULL','']", "[]", "[null]").rejects("7");
       case INT64_LIST ->

@@ -170,7 +170,7 @@ class LoadTextIT extends PostgresLoadScenario {
             "n bigint",
             "zip text",
             "price numeric",
-            "ratio double precision",
+            "ratio numeric",
             "ok boolean",
             "day date",
             "at timestamp without time zone",

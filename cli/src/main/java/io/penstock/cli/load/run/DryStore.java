@@ -61,7 +61,8 @@ final class DryStore extends ForwardingStore {
         columns -> {
           List<Column> widened = new ArrayList<>(columns);
           Column old = columns.get(column);
-          widened.set(column, new Column(old.name(), type, old.nullable(), old.fill()));
+          widened.set(
+              column, new Column(old.name(), type, old.nullable(), old.fill(), old.inferred()));
           return widened;
         });
   }
@@ -94,7 +95,9 @@ final class DryStore extends ForwardingStore {
 
   private static Stream<Column> columnsOf(List<Field> fields) {
     return fields.stream()
-        .map(field -> new Column(field.name(), field.type(), true, Column.Fill.NONE));
+        .map(
+            field ->
+                new Column(field.name(), field.type(), true, Column.Fill.NONE, field.inferred()));
   }
 
   private static final class Unsent implements Transaction {

@@ -6,13 +6,13 @@ import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Forms;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
-import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
 import io.penstock.core.history.History;
 import io.penstock.core.metrics.TaskId;
 import io.penstock.core.pipeline.LoadJob;
+import io.penstock.core.store.Column;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
@@ -20,7 +20,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -74,11 +73,16 @@ public final class Load {
       throws InterruptedException {
     ColumnNames columns = table == null ? ColumnNames.NONE : new ColumnNames(table.columns());
     List<Input> inputs = nameLonePipe(plan.origin().inputs(journal), columns);
-    Settings settings = job.settings();
+    boolean infers =
+        table == null
+            || (job.settings().getBoolean(LoadPlan.CREATE)
+                && table.columns().stream().anyMatch(Column::inferred));
+    LoadJob loading =
+        infers ? LoadJob.readingOnce(NewTable.evolving(job.settings()), Forms::new) : job;
     if (table == null) {
-      NewTable created = NewTable.infer(job, name, inputs);
+      NewTable created = NewTable.infer(loading, name, inputs);
       watcher.note(created.announcement());
-      settings = created.settings();
+      loading.rulebook().rulesOf(name).inferredTypes().sampled().putAll(created.types());
       columns = created.columns();
     } else if (plan.flags().truncates()) {
       // A wrong header or format should show before the table is emptied.
@@ -86,14 +90,7 @@ public final class Load {
           inputs.stream().filter(input -> !input.isPipe()).toList(), columns, 1, record -> {});
     }
     Context context = new Context(columns, watcher::note);
-    // A run that resumes must be as strict as the one that made the table.
-    Set<String> declared = job.settings().perColumn(FieldRules.TYPE_HINT).keySet();
-    LoadJob strict =
-        settings.getBoolean(LoadPlan.CREATE)
-            ? LoadJob.readingOnce(
-                settings, usual -> new InferredColumns(new Forms(usual), context.table(), declared))
-            : job;
-    return transfer(strict, connections, journal, inputs, name, table, context);
+    return transfer(loading, connections, journal, inputs, name, table, context);
   }
 
   private Outcome transfer(

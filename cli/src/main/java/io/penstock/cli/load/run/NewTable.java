@@ -4,15 +4,15 @@ import io.penstock.cli.load.heading.ColumnNames;
 import io.penstock.cli.load.input.Input;
 import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
+import io.penstock.core.convert.InferredTypes;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataTypes;
-import java.util.HashMap;
+import io.penstock.core.type.DataType;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  *
  * @param types of the columns whose fields have none of their own
  */
-record NewTable(TableName name, Settings given, Map<String, String> types) {
+record NewTable(TableName name, Settings given, Map<String, DataType> types) {
   private static final int SAMPLED_RECORDS = 20_000;
 
   static NewTable infer(LoadJob job, TableName name, List<Input> inputs) {
@@ -31,47 +31,39 @@ record NewTable(TableName name, Settings given, Map<String, String> types) {
               + " first, or from a file.");
     }
     Inference inference =
-        new Inference(
-            job.rulebook().rulesOf(name).conversions(), job.valueFormat(), !isJson(job.settings()));
+        new Inference(job.rulebook().rulesOf(name).inferredTypes(), job.valueFormat());
     Sample.read(inputs, ColumnNames.NONE, SAMPLED_RECORDS, inference::observe);
     inference.requireSettled(job.settings());
     return new NewTable(name, job.settings(), inference.types());
   }
 
-  /** Those that were given, with a type for each column that the user has left open. */
-  Settings settings() {
-    Map<String, String> more = new HashMap<>();
-    Set<String> hinted = given.perColumn(FieldRules.TYPE_HINT).keySet();
-    types.forEach(
-        (column, type) -> {
-          if (hinted.stream().noneMatch(column::equalsIgnoreCase)) {
-            more.put(Settings.columnKey(column, FieldRules.TYPE_HINT), type);
-          }
-        });
-    // A member may first appear far into the file.
-    if (isJson(given)
-        && !given.isGiven(FieldRules.AUTO_EVOLVE)
-        && !given.isGiven(FieldRules.UNKNOWN_FIELDS)) {
-      more.put(FieldRules.AUTO_EVOLVE, "true");
-    }
-    return given.with(more);
+  /** The settings for a table that the load makes, or that an earlier run has inferred. */
+  static Settings evolving(Settings given) {
+    // A member of JSON may first appear, or show its type, far into the file.
+    return isJson(given)
+            && !given.isGiven(FieldRules.AUTO_EVOLVE)
+            && !given.isGiven(FieldRules.UNKNOWN_FIELDS)
+        ? given.with(Map.of(FieldRules.AUTO_EVOLVE, "true"))
+        : given;
   }
 
   ColumnNames columns() {
     return new ColumnNames(
         types.entrySet().stream()
-            .map(
-                type ->
-                    new Column(
-                        type.getKey(), DataTypes.parse(type.getValue()), true, Column.Fill.NONE))
+            .map(type -> new Column(type.getKey(), type.getValue(), true, Column.Fill.NONE))
             .toList());
   }
 
   String announcement() {
-    Map<String, String> chosen = settings().perColumn(FieldRules.TYPE_HINT);
+    Map<String, String> hints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    hints.putAll(given.perColumn(FieldRules.TYPE_HINT));
     String columns =
-        types.keySet().stream()
-            .map(column -> column + " " + chosen.getOrDefault(column, "as given"))
+        types.entrySet().stream()
+            .map(
+                type ->
+                    type.getKey()
+                        + " "
+                        + hints.getOrDefault(type.getKey(), InferredTypes.nameOf(type.getValue())))
             .collect(Collectors.joining(", "));
     return "Table "
         + name

@@ -38,7 +38,7 @@ final class CsvReader implements RowReader {
     this.scanner = new CsvScanner(syntax);
     this.hasHeader = hasHeader;
     this.headerNamesFields = columns.isEmpty();
-    row.shape(Shape.undeclared(columns));
+    row.shape(Shape.untyped(columns));
   }
 
   @Override

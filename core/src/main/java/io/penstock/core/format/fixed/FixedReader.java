@@ -35,7 +35,7 @@ final class FixedReader implements RowReader {
     widths = layout.widths().stream().mapToInt(Integer::intValue).toArray();
     lineWidth = Arrays.stream(widths).mapToLong(Math::abs).sum();
 
-    row.shape(Shape.undeclared(names));
+    row.shape(Shape.untyped(names));
   }
 
   @Override

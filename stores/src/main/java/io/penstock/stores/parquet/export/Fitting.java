@@ -1,6 +1,8 @@
 package io.penstock.stores.parquet.export;
 
 import io.penstock.core.bind.Widening;
+import io.penstock.core.bytes.ByteSink;
+import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
@@ -23,6 +25,18 @@ import org.jspecify.annotations.Nullable;
 final class Fitting {
   private static final Set<TypeKind> EXACT_NUMBERS =
       EnumSet.of(TypeKind.INT, TypeKind.UINT, TypeKind.DECIMAL);
+
+  /** The kinds that an inferred column may have had before it was widened to text. */
+  private static final Set<TypeKind> SPELLED =
+      EnumSet.of(
+          TypeKind.BOOLEAN,
+          TypeKind.INT,
+          TypeKind.DECIMAL,
+          TypeKind.FLOAT64,
+          TypeKind.DATE,
+          TypeKind.TIME,
+          TypeKind.TIMESTAMP,
+          TypeKind.INSTANT);
 
   private Fitting() {}
 
@@ -86,6 +100,9 @@ final class Fitting {
     if (from.kind() == to.kind() && Widening.isTime(to) && from.scale() > to.scale()) {
       return value -> requireDigits(value, to.scale());
     }
+    if (to.equals(DataType.TEXT) && SPELLED.contains(from.kind())) {
+      return spelling();
+    }
     if (Widening.toHold(to, from, DataType.UNBOUNDED, false) == null) {
       if (to.kind() == TypeKind.DECIMAL && EXACT_NUMBERS.contains(from.kind())) {
         return value -> value.setDecimal(value.asBigDecimal().setScale(to.scale()));
@@ -98,6 +115,18 @@ final class Fitting {
     }
     throw new IllegalArgumentException(
         "the file has " + spell(from) + " and the table " + spell(to));
+  }
+
+  private static Consumer<Value> spelling() {
+    JsonValueWriter writer = new JsonValueWriter();
+    ByteSink text = new ByteSink(64);
+    return value -> {
+      if (value.kind() == ValueKind.DECIMAL || value.kind() == ValueKind.BIG_DECIMAL) {
+        value.setDecimal(value.asBigDecimal().stripTrailingZeros());
+      }
+      writer.writeBare(value, text);
+      value.setSlice(ValueKind.TEXT, text.drain());
+    };
   }
 
   /** A file's unit may be finer than its values are, so only they can tell. */

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The types that our files have, and how Parquet spells them. */
 public final class StoredTypes {
-  private static final DataType UNBOUNDED_DECIMAL = DataType.decimal(38, 18);
+  /** What a decimal of no declared size becomes. */
+  public static final DataType UNBOUNDED_DECIMAL = DataType.decimal(38, 18);
 
   private StoredTypes() {}
 
@@ -52,7 +53,7 @@ public final class StoredTypes {
   }
 
   public static Field forNewColumn(Field field) {
-    return new Field(field.name(), forNewColumn(field.type()), true);
+    return new Field(field.name(), forNewColumn(field.type()), true, field.inferred());
   }
 
   static MessageType schemaOf(List<Field> fields) {

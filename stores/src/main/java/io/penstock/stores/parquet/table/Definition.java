@@ -76,7 +76,8 @@ public record Definition(List<Field> fields, List<PartitionKey> keys) {
                     new Field(
                         field.required("name").asText(),
                         readType(field.required("type")),
-                        field.path("nullable").asBoolean(true)))
+                        field.path("nullable").asBoolean(true),
+                        field.path("inferred").asBoolean()))
             .toList();
     if (fields.isEmpty() || fields.stream().map(Field::name).distinct().count() < fields.size()) {
       throw new IllegalArgumentException("a list of columns or fields is empty or repeats a name");
@@ -114,13 +115,13 @@ public record Definition(List<Field> fields, List<PartitionKey> keys) {
   private static void writeFields(List<Field> fields, ArrayNode array) {
     for (Field field : fields) {
       DataType type = field.type();
+      ObjectNode column =
+          array.addObject().put("name", field.name()).put("nullable", field.nullable());
+      if (field.inferred()) {
+        column.put("inferred", true);
+      }
       ObjectNode node =
-          array
-              .addObject()
-              .put("name", field.name())
-              .put("nullable", field.nullable())
-              .putObject("type")
-              .put("kind", type.kind().name().toLowerCase(Locale.ROOT));
+          column.putObject("type").put("kind", type.kind().name().toLowerCase(Locale.ROOT));
       if (type.size() != 0) {
         node.put("size", type.size());
       }

@@ -6,15 +6,27 @@ import io.penstock.core.store.Layout;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.TypeKind;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 
 /** A table as one writer sees it. The zone is that in which instants fall into partitions. */
 public record ParquetTable(TableName name, Definition definition, ZoneId zone) implements Table {
+  /** Readers do not unite files that have one of these kinds with files that have text or JSON. */
+  public static final Set<TypeKind> NEVER_WIDENED = Set.of(TypeKind.LIST, TypeKind.UUID);
+
   @Override
   public List<Column> columns() {
     return definition.fields().stream()
-        .map(field -> new Column(field.name(), field.type(), field.nullable(), Column.Fill.NONE))
+        .map(
+            field ->
+                new Column(
+                    field.name(),
+                    field.type(),
+                    field.nullable(),
+                    Column.Fill.NONE,
+                    field.inferred()))
         .toList();
   }
 
@@ -39,7 +51,16 @@ public record ParquetTable(TableName name, Definition definition, ZoneId zone) i
   /** A value of another type could give its partition a second name. */
   @Override
   public boolean mayWiden(int column) {
-    return !definition.isPartitionColumn(definition.fields().get(column).name());
+    Field field = definition.fields().get(column);
+    if (field.inferred()) {
+      return !NEVER_WIDENED.contains(field.type().kind())
+          && definition.keys().stream()
+              .noneMatch(
+                  key ->
+                      key.kind() != PartitionKey.Kind.CONSTANT
+                          && key.argument().equalsIgnoreCase(field.name()));
+    }
+    return !definition.isPartitionColumn(field.name());
   }
 
   @Override
