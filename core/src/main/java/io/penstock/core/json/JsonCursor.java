@@ -29,12 +29,18 @@ public final class JsonCursor {
   private int impliedBytesLeft;
   private JsonCursor outermost = this;
 
+  /** Limited only while a list or map is skipped to be read later. */
+  private long skippableChildren;
+
+  private boolean metSpaceOrEscape;
+
   public void reset(byte[] utf8, int offset, int length) {
     text = utf8;
     start = offset;
     at = offset;
     end = offset + length;
     childrenLeft = Value.MAX_NESTED;
+    skippableChildren = Long.MAX_VALUE;
     impliedBytesLeft = Value.MAX_IMPLIED_BYTES;
   }
 
@@ -84,6 +90,7 @@ public final class JsonCursor {
       if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
         return next;
       }
+      metSpaceOrEscape = true;
     }
     return END;
   }
@@ -169,6 +176,10 @@ public final class JsonCursor {
     at++;
     char closer = opener == '{' ? '}' : ']';
     for (boolean more = !take(closer); more; more = hasMore(closer)) {
+      skippableChildren -= opener == '{' ? 2 : 1;
+      if (skippableChildren < 0) {
+        throw Value.tooManyNested();
+      }
       if (opener == '{') {
         readName(skipped);
       }
@@ -198,6 +209,27 @@ public final class JsonCursor {
     if (depth >= Value.MAX_DEPTH) {
       throw Value.tooDeep();
     }
+    if (depth == 0 || depth > SkippedJson.MAX_DEPTH || into.hasHadChildren()) {
+      readChildren(into, depth);
+    } else {
+      skipChildren(into, depth);
+    }
+  }
+
+  /** A document that only passes through to a JSON or text column never needs its children. */
+  private void skipChildren(Value into, int depth) {
+    int from = at;
+    skippableChildren = outermost.childrenLeft;
+    metSpaceOrEscape = false;
+    skipValue(Value.MAX_DEPTH - depth);
+    outermost.childrenLeft = (int) skippableChildren;
+    skippableChildren = Long.MAX_VALUE;
+    ValueKind kind = text[from] == '{' ? ValueKind.MAP : ValueKind.LIST;
+    into.setUnread(kind, text, from, at - from, SkippedJson.of(depth, !metSpaceOrEscape));
+  }
+
+  /** Reads the list or map whose bracket is at the cursor. */
+  void readChildren(Value into, int depth) {
     if (text[at++] == '{') {
       into.setMap();
       for (boolean more = !take('}'); more; more = hasMore('}')) {
@@ -236,6 +268,7 @@ public final class JsonCursor {
       throw expected("a closing '\"'");
     }
     if (escaped) {
+      metSpaceOrEscape = true;
       JsonStrings.unescape(text, from, at, into);
     } else {
       into.setSlice(ValueKind.TEXT, text, from, at - from);

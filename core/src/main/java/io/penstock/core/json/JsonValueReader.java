@@ -1,5 +1,6 @@
 package io.penstock.core.json;
 
+import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.row.Value;
 
 /**
@@ -8,6 +9,7 @@ import io.penstock.core.row.Value;
  */
 public final class JsonValueReader {
   private final JsonCursor cursor = new JsonCursor();
+  private final Value string = new Value();
 
   /**
    * Objects become a MAP with TEXT keys, repeated ones included. Integers that fit become a LONG,
@@ -18,6 +20,20 @@ public final class JsonValueReader {
     cursor.reset(utf8, offset, length);
     cursor.readValue(into, 0);
     cursor.expectEnd();
+  }
+
+  /** Copies a document that has been checked, with the spacing and escapes that a writer uses. */
+  void compact(byte[] utf8, int offset, int length, ByteSink out) {
+    cursor.reset(utf8, offset, length);
+    for (int next = cursor.peek(); next != JsonCursor.END; next = cursor.peek()) {
+      if (next == '"') {
+        cursor.readValue(string, 0);
+        JsonStrings.quote(string.bytes(), string.offset(), string.length(), out);
+      } else {
+        out.putByte(next);
+        cursor.moveTo(cursor.position() + 1);
+      }
+    }
   }
 
   /** Checks grammar and depth as {@link #read} does, and builds nothing. */

@@ -2,7 +2,9 @@ package io.penstock.core.json;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.row.UnreadText;
 import io.penstock.core.row.Value;
+import io.penstock.core.row.ValueKind;
 import java.util.UUID;
 
 /**
@@ -40,8 +42,7 @@ public final class JsonValueWriter {
     switch (value.kind()) {
       case TEXT -> JsonStrings.quote(value.bytes(), value.offset(), value.length(), out);
       case LONG -> ScalarText.integer(value.asLong(), out);
-      case LIST -> writeList(value, out);
-      case MAP -> writeMap(value, out);
+      case LIST, MAP -> writeNested(value, out);
       case JSON -> {
         // Unchecked, it could close the container around it and add members of its own.
         embedded.check(value.bytes(), value.offset(), value.length());
@@ -69,6 +70,19 @@ public final class JsonValueWriter {
       case TEXT, NUMBER, JSON -> out.put(value.bytes(), value.offset(), value.length());
       case LIST, MAP -> write(value, out);
       default -> ScalarText.write(value, out);
+    }
+  }
+
+  private void writeNested(Value value, ByteSink out) {
+    UnreadText unread = value.unread();
+    if (unread != null && unread.isCompact()) {
+      out.put(value.bytes(), value.offset(), value.length());
+    } else if (unread != null) {
+      embedded.compact(value.bytes(), value.offset(), value.length(), out);
+    } else if (value.kind() == ValueKind.LIST) {
+      writeList(value, out);
+    } else {
+      writeMap(value, out);
     }
   }
 

@@ -10,6 +10,7 @@ import io.penstock.core.failure.FatalException;
 import io.penstock.core.metrics.Rename;
 import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.RouteReader;
+import io.penstock.core.row.LargeTrees;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.SourcePacket;
@@ -34,6 +35,9 @@ final class BlockParser implements RouteReader.Tables {
   private final RowCounter counter = new RowCounter();
   private final Map<String, RouteReader> readers = new HashMap<>();
   private final Map<TableName, TableWriter> writers = new HashMap<>();
+
+  private final LargeTrees trees =
+      new LargeTrees(() -> readers.values().forEach(RouteReader::release));
 
   private ParsedBlock block = new ParsedBlock(List.of());
   private @Nullable TableWriter writer;
@@ -62,7 +66,8 @@ final class BlockParser implements RouteReader.Tables {
   ParsedBlock parse(List<Message> messages, Map<Message, BadRowException> refused) {
     ParsedBlock parsed = new ParsedBlock(messages);
     block = parsed;
-    try {
+    trees.watch();
+    try (trees) {
       for (int from = 0; from < messages.size(); ) {
         from = parseRun(from, refused);
       }
@@ -168,7 +173,7 @@ final class BlockParser implements RouteReader.Tables {
     job.sizes.requireWithinLimit(size);
     bytesSinceRelease += size;
     if (bytesSinceRelease > RELEASE_BYTES) {
-      readers.values().forEach(RouteReader::release);
+      trees.drop();
       bytesSinceRelease = size;
     }
     int fedBeforeMessage = fedInRun.size();
@@ -182,6 +187,8 @@ final class BlockParser implements RouteReader.Tables {
       fedInRun.subList(fedBeforeMessage, fedInRun.size()).clear();
       writer = null;
       throw e;
+    } finally {
+      trees.endMessage();
     }
     block.rows += packets.keepMessage();
     if (!warnings.isEmpty()) {

@@ -7,6 +7,7 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.metrics.Warning;
 import io.penstock.core.record.RouteReader;
+import io.penstock.core.row.LargeTrees;
 import io.penstock.core.row.Row;
 import io.penstock.core.store.TableName;
 import java.util.HashMap;
@@ -29,15 +30,21 @@ final class Surveyor implements RouteReader.Tables {
   static ColumnSurvey survey(LoadJob job, Catalog catalog, Target target, List<Message> messages) {
     Surveyor surveyor = new Surveyor(catalog, target);
     Map<String, RouteReader> readers = new HashMap<>();
-    for (Message message : messages) {
-      RouteReader reader =
-          readers.computeIfAbsent(message.route(), r -> new RouteReader(r, job.reading, surveyor));
-      try {
-        job.sizes.requireWithinLimit(message.valueBytes());
-        reader.startRun();
-        reader.read(message);
-      } catch (BadRowException | ColumnsNeededException | FatalException ofNoUseHere) {
-        // It is rejected, or stops the load, or its own table is seen to, when its block is parsed.
+    try (LargeTrees trees = new LargeTrees(() -> readers.values().forEach(RouteReader::release))) {
+      trees.watch();
+      for (Message message : messages) {
+        RouteReader reader =
+            readers.computeIfAbsent(
+                message.route(), r -> new RouteReader(r, job.reading, surveyor));
+        try {
+          job.sizes.requireWithinLimit(message.valueBytes());
+          reader.startRun();
+          reader.read(message);
+        } catch (BadRowException | ColumnsNeededException | FatalException ofNoUseHere) {
+          // It is rejected, or stops the load, or its own table is seen to, when its block is
+          // parsed.
+        }
+        trees.endMessage();
       }
     }
     return surveyor.survey;

@@ -34,6 +34,7 @@ public final class Value {
 
   private static final byte[] NO_BYTES = {};
   private static final Value[] NO_CHILDREN = {};
+  private static final int UNREAD = -1;
   private static final int MAX_KEPT_BUFFER = 1 << 16;
   private static final int MAX_KEPT_CHILDREN = 1 << 12;
 
@@ -47,6 +48,10 @@ public final class Value {
   private BigDecimal big = BigDecimal.ZERO;
   private Value[] children = NO_CHILDREN;
   private int size;
+
+  /** Applies to a list or map whose size is {@link #UNREAD}. */
+  private @Nullable UnreadText unread;
+
   private byte[] buffer = NO_BYTES;
 
   /** The fault of nesting beyond {@link #MAX_DEPTH}. */
@@ -229,12 +234,30 @@ public final class Value {
     setNested(ValueKind.MAP);
   }
 
+  /** Becomes a list or map whose children are read from its text only if somebody asks for them. */
+  public void setUnread(ValueKind nestedKind, byte[] json, int from, int count, UnreadText text) {
+    setSlice(nestedKind, json, from, count);
+    size = UNREAD;
+    unread = text;
+  }
+
+  /** Null unless this is a list or map that is still only a slice of JSON. */
+  public @Nullable UnreadText unread() {
+    return size == UNREAD && (kind == ValueKind.LIST || kind == ValueKind.MAP) ? unread : null;
+  }
+
+  /** Whether an earlier value's children were needed here, so that the next one's will be too. */
+  public boolean hasHadChildren() {
+    return children.length > 0;
+  }
+
   /** Appends a child, which the caller must set. */
   public Value addChild() {
     if (size == children.length) {
       children = Arrays.copyOf(children, Math.max(4, 2 * size));
     }
     if (children[size] == null) {
+      LargeTrees.slotCreated();
       children[size] = new Value();
     }
     return children[size++];
@@ -257,6 +280,11 @@ public final class Value {
       }
       case BIG_DECIMAL -> setDecimal(other.big);
       case LIST, MAP -> {
+        UnreadText text = other.unread();
+        if (text != null) {
+          setUnread(other.kind, other.bytes, other.offset, other.length, text);
+          return;
+        }
         setNested(other.kind);
         for (int i = 0; i < other.size; i++) {
           addChild().copyFrom(other.children[i]);
@@ -332,16 +360,22 @@ public final class Value {
 
   /** The number of children: twice the entries of a map. */
   public int size() {
+    if (size == UNREAD) {
+      readChildren();
+    }
     return size;
   }
 
   public Value child(int index) {
+    if (size == UNREAD) {
+      readChildren();
+    }
     return children[index];
   }
 
   /** The value of a map's entry with this text as its key, or null if there is no such thing. */
   public @Nullable Value entry(byte[] key) {
-    for (int i = 0; kind == ValueKind.MAP && i < size; i += 2) {
+    for (int i = 0; kind == ValueKind.MAP && i < size(); i += 2) {
       if (children[i].kind == ValueKind.TEXT && children[i].sliceEquals(key)) {
         return children[i + 1];
       }
@@ -353,7 +387,7 @@ public final class Value {
     return switch (kind) {
       case NUMBER, TEXT, BYTES, JSON -> length;
       case LIST, MAP -> {
-        long sum = 1;
+        long sum = size == UNREAD ? length : 1;
         for (int i = 0; i < size; i++) {
           sum += children[i].dataBytes();
         }
@@ -376,6 +410,15 @@ public final class Value {
     second = newSecond;
   }
 
+  private void readChildren() {
+    UnreadText text = unread();
+    if (text == null) {
+      size = 0;
+    } else {
+      text.readInto(this);
+    }
+  }
+
   private void takeFrom(Value other) {
     set(other.kind, other.first, other.second);
     setSlice(other.kind, other.bytes, other.offset, other.length);
@@ -383,6 +426,7 @@ public final class Value {
     big = other.big;
     children = other.children;
     size = other.size;
+    unread = other.unread;
     buffer = other.buffer;
   }
 

@@ -1,6 +1,7 @@
 package io.penstock.testing.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.KafkaJvm;
@@ -35,6 +36,33 @@ class FuzzIT {
   @Test
   void keepsNothingOfEarlierRecords() {
     run(Hoard.class);
+  }
+
+  @Test
+  void loadsManySmallObjectsInFourTasks() {
+    run(
+        ManySmallObjects.class,
+        "json POSTGRES jsonb",
+        "json POSTGRES text",
+        "avro POSTGRES json",
+        "struct POSTGRES json",
+        "csv POSTGRES json[]",
+        "avro PARQUET created");
+  }
+
+  @Test
+  void loadsManySmallObjectsIntoTheOtherStores() {
+    assumeTrue(Effort.LONG);
+    run(
+        ManySmallObjects.class,
+        "json POSTGRES jsonb[]",
+        "json JDBC json",
+        "json MARIADB created",
+        "json SQLITE created",
+        "json DUCKDB created",
+        "avro DUCKDB STRUCT(a int)[]",
+        "json PARQUET created",
+        "json CLICKHOUSE created");
   }
 
   private String run(Class<?> main, String... arguments) {
