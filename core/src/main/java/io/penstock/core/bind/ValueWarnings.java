@@ -4,6 +4,7 @@ import io.penstock.core.metrics.Warning;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
+import io.penstock.core.type.GeometryForm;
 import java.util.List;
 
 /** Words what a conversion has changed in a value, which the column's type tells. */
@@ -21,6 +22,9 @@ final class ValueWarnings {
   }
 
   private static List<String> changesOf(DataType type) {
+    if (GeometryForm.of(type) != null) {
+      return List.of("a geometry lost its SRID; use a PostGIS column to keep it");
+    }
     return switch (type.kind()) {
       case FLOAT32, FLOAT64 ->
           List.of("a number lost digits in a float; use a wider type to keep them");

@@ -6,6 +6,7 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.row.ValueKind;
 import io.penstock.core.type.DataType;
+import io.penstock.core.type.GeometryForm;
 import io.penstock.core.type.TypeKind;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -197,6 +198,10 @@ public final class Conversions {
   }
 
   private Conversion styled(String column, DataType type, Conversion plain) {
+    GeometryForm geometry = GeometryForm.of(type);
+    if (geometry != null) {
+      return new GeometryConversion(geometry, plain);
+    }
     return switch (type.kind()) {
       case INT, UINT, FLOAT32, FLOAT64, DECIMAL ->
           columnScales.containsKey(column) ? plain : numberStyle.before(plain);

@@ -117,7 +117,7 @@ final class Numbers {
     readBinary(digits, (int) scale.asLong(), map);
   }
 
-  private static @Nullable Value member(Value map, String name) {
+  static @Nullable Value member(Value map, String name) {
     for (int i = 0; i < map.size(); i += 2) {
       Value key = map.child(i);
       if (key.kind() == ValueKind.TEXT && key.asString().equals(name)) {

@@ -1,6 +1,7 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.core.type.DataType;
+import io.penstock.core.type.GeometryForm;
 import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.Sql;
 import java.sql.Types;
@@ -59,6 +60,16 @@ record JdbcType(DataType logical, int code, String name, @Nullable JdbcType elem
           case "timestamptz" -> DataType.instant(fraction);
           case "real" -> code == Types.DOUBLE ? DataType.FLOAT64 : DataType.FLOAT32;
           case "decfloat" -> DataType.ANY_DECIMAL;
+          case "point",
+              "line",
+              "lseg",
+              "path",
+              "box",
+              "polygon",
+              "circle",
+              "geometry",
+              "geography" ->
+              code == Types.OTHER ? GeometryForm.postgresType(name) : byCode(code, bounded, digits);
           // PostgreSQL's driver takes these for a time, a double and a boolean.
           case "timetz" -> DataType.TEXT;
           case "money" -> code == Types.DOUBLE ? DataType.TEXT : byCode(code, bounded, digits);

@@ -1,6 +1,7 @@
 package io.penstock.stores.mariadb;
 
 import io.penstock.core.type.DataType;
+import io.penstock.core.type.GeometryForm;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -123,10 +124,12 @@ record MariaDbType(String declared, DataType logical, Form form) {
       case "text" -> DataType.text((1 << 16) - 1);
       case "mediumtext" -> DataType.text((1 << 24) - 1);
       case "binary", "varbinary" -> DataType.bytes(size);
-      default ->
-          name.matches(".*(blob|point|linestring|polygon)|geom.*|vector")
-              ? DataType.BYTES
-              : DataType.TEXT;
+      default -> {
+        if (name.matches(".*(point|linestring|polygon)|geom.*")) {
+          yield GeometryForm.SRID_AND_WKB.type();
+        }
+        yield name.matches(".*blob|vector") ? DataType.BYTES : DataType.TEXT;
+      }
     };
   }
 }

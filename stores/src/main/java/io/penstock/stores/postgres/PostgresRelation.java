@@ -2,6 +2,7 @@ package io.penstock.stores.postgres;
 
 import io.penstock.core.export.Selection;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlRelation;
 import java.math.BigDecimal;
@@ -46,7 +47,7 @@ record PostgresRelation(
   public String column(String name) {
     PostgresType type = type(name);
     String column = SqlRelation.super.column(name);
-    return type.logical().symbols().isEmpty() ? column : column + "::" + type.sqlName();
+    return type.logical().kind() == TypeKind.ENUM ? column + "::" + type.sqlName() : column;
   }
 
   @Override

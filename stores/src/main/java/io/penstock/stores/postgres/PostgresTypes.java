@@ -1,6 +1,7 @@
 package io.penstock.stores.postgres;
 
 import io.penstock.core.type.DataType;
+import io.penstock.core.type.GeometryForm;
 import io.penstock.stores.postgres.PostgresType.Wire;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.ResultSet;
@@ -137,7 +138,8 @@ final class PostgresTypes {
         return new PostgresType(logical, Wire.ARRAY, oid, sqlName, modifier, element);
       }
     }
-    return new PostgresType(DataType.TEXT, Wire.TEXT_FORM, Oid.TEXT, sqlName, modifier, null);
+    return new PostgresType(
+        GeometryForm.postgresType(sqlName), Wire.TEXT_FORM, Oid.TEXT, sqlName, modifier, null);
   }
 
   private static DataType text(int modifier) {
