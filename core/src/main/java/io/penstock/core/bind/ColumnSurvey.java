@@ -92,7 +92,9 @@ public final class ColumnSurvey {
           candidate.sampled != null ? candidate.sampled : candidate.inference.type();
       DataType found = declared != null ? declared.type() : inferred;
       DataType hint = rules.typeHint(candidate.name);
-      if (hint != null || found != null || typeOfNulls != null) {
+      if (hint != null
+          || found != null
+          || (typeOfNulls != null && !columnNames.hasMembers(candidate.name))) {
         DataType type = hint != null ? hint : Objects.requireNonNullElse(found, typeOfNulls);
         boolean nullable =
             (declared == null || declared.nullable()) && !keyColumns.contains(candidate.name);

@@ -1,5 +1,6 @@
 package io.penstock.core.bind;
 
+import io.penstock.core.format.nested.Nesting;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
 import io.penstock.core.row.ValueKind;
@@ -57,6 +58,14 @@ final class NewColumnNames {
     List<String> chosen = chosenByLooseName.getOrDefault(NameMatcher.loosen(name), List.of());
     int index = new NameMatcher(chosen).indexOf(name);
     return index == NameMatcher.NONE ? null : chosen.get(index);
+  }
+
+  /** Whether flattening has made columns of the members of an object with this name. */
+  boolean hasMembers(String column) {
+    return Nesting.from(target.rules().settings()).flattens()
+        && chosenByLooseName.values().stream()
+            .flatMap(List::stream)
+            .anyMatch(other -> other.startsWith(column + Nesting.SEPARATOR));
   }
 
   private String choose(String name, boolean needsOwnColumn) {

@@ -79,7 +79,7 @@ public record WriteRules(
             ConfigDef.Type.LIST,
             "",
             "The key's fields; by default all of them. With `kafka`, the names of the three"
-                + " columns. For a key that is a single value, the name of its column.")
+                + " columns, and perhaps a fourth for the index of the row in its message. For a key that is a single value, the name of its column.")
         .add(
             DELETE_ENABLED,
             ConfigDef.Type.BOOLEAN,
@@ -180,9 +180,12 @@ public record WriteRules(
       throw FatalException.ofSetting(
           PK_FIELDS, "Say where these fields are, with pk.mode=record_key or record_value.");
     }
-    if (keyMode == KeyMode.KAFKA && !keyFields.isEmpty() && keyFields.size() != 3) {
+    if (keyMode == KeyMode.KAFKA
+        && !keyFields.isEmpty()
+        && (keyFields.size() < 3 || keyFields.size() > 4)) {
       throw FatalException.ofSetting(
-          PK_FIELDS, "With pk.mode=kafka, name three columns: topic, partition and offset.");
+          PK_FIELDS,
+          "With pk.mode=kafka, name three columns: topic, partition and offset. A fourth takes the index of the row in its message.");
     }
     if (keyMode == KeyMode.KAFKA && (deletes || mode == Action.DELETE)) {
       throw FatalException.ofSetting(

@@ -1,11 +1,14 @@
 package io.penstock.core.record;
 
+import io.penstock.core.bind.OutrankedFields;
 import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.format.Format;
 import io.penstock.core.record.ColumnSource.Part;
+import io.penstock.core.record.FieldSelection.Leftover;
+import io.penstock.core.row.ExtraFields;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
@@ -15,9 +18,12 @@ import io.penstock.core.store.Change;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
+import io.penstock.core.type.NameMatcher;
 import io.penstock.core.type.TypeKind;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,18 +41,37 @@ final class Assembly {
 
   private record Output(@Nullable DataType type, boolean nullable, Filler filler) {}
 
+  /** Tells whether a field of a row is meant. */
+  private interface FieldTest {
+    FieldTest ALL = (field, row) -> true;
+
+    boolean includes(int field, Row row);
+  }
+
   private final Target target;
   private final MappingRules mapping;
+  private final FieldSelection selection;
   private final WriteRules writes;
   private final Map<String, Output> outputs = new LinkedHashMap<>();
   private final Shape shape;
   private final Filler[] fillers;
+
+  /** The fields that have the same value in all rows of a message. */
+  private final int[] sharedFields;
+
+  private final boolean rowsWouldCollide;
   private boolean mayLackFields;
 
   /** Plans for records like this one. With {@code usesKey}, the record's key gives the row's. */
-  Assembly(Target target, MappingRules mapping, OpenRecord example, boolean usesKey) {
+  Assembly(
+      Target target,
+      MappingRules mapping,
+      FieldSelection selection,
+      OpenRecord example,
+      boolean usesKey) {
     this.target = target;
     this.mapping = mapping;
+    this.selection = selection;
     this.writes = target.rules().writes();
     Shape value = example.value().shape();
     boolean followsSource =
@@ -93,6 +118,35 @@ final class Assembly {
                 mapping.unknownColumn() == null && !mayLackFields)
             .typedLike(value);
     fillers = outputs.values().stream().map(Output::filler).toArray(Filler[]::new);
+    List<String> shared = new ArrayList<>(keyOutputs.keySet());
+    mapping.sources().stream()
+        .filter(source -> source.part() != Part.VALUE && source.part() != Part.INDEX)
+        .forEach(source -> shared.add(source.column()));
+    sharedFields =
+        IntStream.range(0, shape.size())
+            .filter(field -> selection.isAmong(shared, shape.names().get(field)))
+            .toArray();
+    rowsWouldCollide =
+        usesKey
+            ? wouldCollide(key, keyOutputs.keySet(), value)
+            : writes.keyMode() == WriteRules.KeyMode.KAFKA && wouldCollide(key, shared, value);
+  }
+
+  /** Rejects a second row of a message if it would replace the first, or lose its own key. */
+  void requireKeyForEachRow() {
+    if (rowsWouldCollide) {
+      throw writes.keyMode() == WriteRules.KeyMode.KAFKA
+          ? SharedParts.sameCoordinates()
+          : SharedParts.sameRecordKey();
+    }
+  }
+
+  long sharedBytesIn(Row row) {
+    long bytes = 0;
+    for (int field : sharedFields) {
+      bytes += row.value(field).dataBytes();
+    }
+    return bytes;
   }
 
   void fill(OpenRecord record, Row row) {
@@ -103,8 +157,25 @@ final class Assembly {
     }
   }
 
+  private boolean wouldCollide(List<String> key, Collection<String> shared, Shape value) {
+    List<String> primaryKey = target.primaryKey();
+    if (writes.mode() != Change.Action.INSERT) {
+      return areAllAmong(shared, key.isEmpty() ? primaryKey : key);
+    }
+    return (target.table() instanceof KeyedTable && areAllAmong(shared, primaryKey))
+        || (areAllAmong(shared, key)
+            && key.stream().anyMatch(name -> selection.isAmong(value.names(), name)));
+  }
+
+  private boolean areAllAmong(Collection<String> names, List<String> fields) {
+    return !fields.isEmpty() && fields.stream().allMatch(field -> selection.isAmong(names, field));
+  }
+
+  /** Adds a field in place of those that are other spellings of its name. */
   private void put(String name, Output output) {
-    outputs.put(spellingOf(name), output);
+    String same = spellingOf(name);
+    outputs.keySet().removeIf(other -> !other.equals(same) && selection.areSame(other, name));
+    outputs.put(same, output);
   }
 
   private String spellingOf(String name) {
@@ -164,9 +235,13 @@ final class Assembly {
       return column;
     }
     List<String> names = wanted.isEmpty() ? namesPresentIn(example) : wanted;
-    for (int field = 0; field < key.size(); field++) {
-      if (names.contains(key.names().get(field))) {
-        outputs.put(key.names().get(field), copyOf(OpenRecord::key, key, field));
+    List<String> present = namesPresentIn(example);
+    NameMatcher spellings = new NameMatcher(present);
+    for (String name : names) {
+      int found = spellings.indexOf(name);
+      int field = key.names().indexOf(found == NameMatcher.NONE ? name : present.get(found));
+      if (field >= 0) {
+        outputs.put(name, copyOf(OpenRecord::key, key, field));
       }
     }
     if (wanted.isEmpty() && !byTable && !key.isDeclared() && target.table() instanceof KeyedTable) {
@@ -179,7 +254,7 @@ final class Assembly {
   private void requireAllOrNoneOfPrimaryKey(List<String> names) {
     List<String> lacking =
         target.primaryKey().stream()
-            .filter(column -> names.stream().noneMatch(column::equalsIgnoreCase))
+            .filter(column -> new NameMatcher(names).bestMatches(column).isEmpty())
             .toList();
     if (!lacking.isEmpty() && lacking.size() < target.primaryKey().size()) {
       throw new BadRowException(
@@ -197,35 +272,54 @@ final class Assembly {
   }
 
   private void addValueFields(Shape value, List<String> key) {
+    OutrankedFields outranked = new OutrankedFields(value, target);
     List<Integer> unknown = new ArrayList<>();
     for (int field = 0; field < value.size(); field++) {
       String name = value.names().get(field);
-      boolean isKey = key.contains(name) || target.primaryKey().contains(name);
-      boolean isWanted = mapping.whitelist().isEmpty() || mapping.whitelist().contains(name);
-      boolean hasColumn = !target.columnsFor(name).isEmpty();
+      Output copy = copyOf(OpenRecord::value, value, field);
       if (name.equals(Format.SCALAR) && !mapping.scalarColumn().isEmpty()) {
-        outputs.put(mapping.scalarColumn(), copyOf(OpenRecord::value, value, field));
-      } else if (isKey || (isWanted && hasColumn)) {
-        outputs.put(name, copyOf(OpenRecord::value, value, field));
-      } else if (isWanted && !isMoved(name)) {
-        if (mapping.unknownColumn() != null && target.table() != null) {
-          unknown.add(field);
-        } else if (!mapping.keepsWholeValue()) {
-          outputs.put(name, copyOf(OpenRecord::value, value, field));
-        }
+        outputs.put(mapping.scalarColumn(), copy);
+        continue;
+      }
+      boolean isLoaded = selection.isAmong(key, name) || selection.fillsColumn(name);
+      boolean hasRival = outranked.mayInclude(field);
+      Leftover leftover = selection.leftoverOf(name, hasRival);
+      if ((isLoaded && !hasRival) || leftover == Leftover.KEPT) {
+        outputs.put(name, copy);
+        continue;
+      }
+      if (isLoaded && !outranked.alwaysInclude(field)) {
+        outputs.put(name, unlessOutranked(copy, field, outranked));
+      }
+      if (leftover == Leftover.GATHERED) {
+        unknown.add(field);
       }
     }
     if (mapping.unknownColumn() != null) {
+      BitSet hasColumn = new BitSet();
+      unknown.forEach(field -> hasColumn.set(field, outputs.containsKey(value.names().get(field))));
+      FieldTest isUnknown = (field, row) -> !hasColumn.get(field) || outranked.include(field, row);
+      boolean takesExtras = mapping.whitelist().isEmpty();
       put(
           mapping.unknownColumn(),
-          new Output(DataType.JSON, true, objectOf(OpenRecord::value, value, unknown)));
+          new Output(
+              DataType.JSON,
+              true,
+              objectOf(OpenRecord::value, value, unknown, isUnknown, takesExtras)));
     }
   }
 
-  /** Whether the whole field goes to a column of another name. */
-  private boolean isMoved(String field) {
-    return mapping.sources().stream()
-        .anyMatch(source -> source.part() == Part.VALUE && source.path().equals(List.of(field)));
+  private static Output unlessOutranked(Output copy, int field, OutrankedFields outranked) {
+    return new Output(
+        copy.type(),
+        copy.nullable(),
+        (record, into) -> {
+          if (outranked.include(field, record.value())) {
+            into.setAbsent();
+          } else {
+            copy.filler().fill(record, into);
+          }
+        });
   }
 
   private void addDeleteMark() {
@@ -258,10 +352,12 @@ final class Assembly {
               DataType.INT32, false, (r, into) -> into.setLong(r.parts().source().partition()));
       case OFFSET ->
           new Output(DataType.INT64, false, (r, into) -> into.setLong(r.parts().offset()));
+      case INDEX -> new Output(DataType.INT32, false, (r, into) -> into.setLong(r.rowIndex()));
       case TIMESTAMP -> new Output(DataType.instant(3), true, Assembly::fillTimestamp);
       case HEADER -> header(source);
       case KEY -> within(OpenRecord::key, source.path(), example);
       case VALUE -> within(OpenRecord::value, source.path(), example);
+      case MESSAGE -> within(OpenRecord::message, source.path(), example);
       case ENVELOPE -> within(OpenRecord::envelope, source.path(), example);
     };
   }
@@ -307,7 +403,10 @@ final class Assembly {
       return copyOf(part, shape, 0);
     }
     List<Integer> all = IntStream.range(0, shape.size()).boxed().toList();
-    return new Output(all.isEmpty() ? null : DataType.JSON, true, objectOf(part, shape, all));
+    return new Output(
+        all.isEmpty() ? null : DataType.JSON,
+        true,
+        objectOf(part, shape, all, FieldTest.ALL, true));
   }
 
   private static Output copyOf(Function<OpenRecord, Row> part, Shape shape, int field) {
@@ -320,12 +419,19 @@ final class Assembly {
 
   /** A map of those of the fields that a row has, or absent if it has none. */
   private static Filler objectOf(
-      Function<OpenRecord, Row> part, Shape shape, List<Integer> fields) {
+      Function<OpenRecord, Row> part,
+      Shape shape,
+      List<Integer> fields,
+      FieldTest test,
+      boolean takesExtras) {
     List<byte[]> names =
         fields.stream().map(f -> shape.names().get(f).getBytes(StandardCharsets.UTF_8)).toList();
     return (record, into) -> {
       into.setMap();
       for (int i = 0; i < names.size(); i++) {
+        if (!test.includes(fields.get(i), part.apply(record))) {
+          continue;
+        }
         Value value = part.apply(record).value(fields.get(i));
         if (value.kind() != ValueKind.ABSENT) {
           into.addChild().setSlice(ValueKind.TEXT, names.get(i));
@@ -335,6 +441,11 @@ final class Assembly {
               shape.names().get(fields.get(i)),
               "the event lacks this unchanged value, and a JSON column needs it; set REPLICA IDENTITY FULL at the source");
         }
+      }
+      ExtraFields extras = takesExtras ? part.apply(record).extras() : null;
+      for (int i = 0; extras != null && i < extras.size(); i++) {
+        into.addChild().setText(extras.name(i));
+        into.addChild().copyFrom(extras.value(i));
       }
       if (into.size() == 0) {
         into.setAbsent();

@@ -13,10 +13,14 @@ record ColumnSource(String column, Part part, List<String> path) {
     TOPIC,
     PARTITION,
     OFFSET,
+    /** The row's place among the rows of its message, from 0. */
+    INDEX,
     TIMESTAMP,
     KEY,
     VALUE,
     HEADER,
+    /** The value as it was sent, where a root or flattening makes the row differ from it. */
+    MESSAGE,
     /** A change event as a whole, whereas its VALUE is the row that it carries. */
     ENVELOPE
   }
@@ -28,9 +32,9 @@ record ColumnSource(String column, Part part, List<String> path) {
   /** Reads the text of a setting, or throws IllegalArgumentException with the forms allowed. */
   static ColumnSource parse(String column, String text) {
     if (!text.matches(
-        "topic|partition|offset|timestamp|(key|value|envelope)(\\.[^.]+)*|header\\..+")) {
+        "topic|partition|offset|index|timestamp|(key|value|envelope)(\\.[^.]+)*|header\\..+")) {
       throw new IllegalArgumentException(
-          "Use topic, partition, offset, timestamp, header.<name>, or key, value or envelope with"
+          "Use topic, partition, offset, index, timestamp, header.<name>, or key, value or envelope with"
               + " an optional path such as value.address.city.");
     }
     List<String> segments = List.of(text.split("\\.", text.startsWith("header.") ? 2 : -1));

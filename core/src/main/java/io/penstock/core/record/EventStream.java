@@ -48,6 +48,11 @@ final class EventStream {
     return isRecognised;
   }
 
+  /** Whether a field with a new name must be in the row's shape for this class to do its work. */
+  boolean needsField(String name) {
+    return isRecognised || UnwrappedRows.isAddedField(name);
+  }
+
   /** Looks for the marks of an unwrapped event. A topic shows them in every record, or in none. */
   void inspect(RecordParts record, Row value) {
     if (!isRecognised && settings.detects()) {

@@ -20,6 +20,9 @@ final class OpenRecord {
   private @Nullable RowReader eventKeyReader;
   private @Nullable RecordParts parts;
   private @Nullable Row key;
+  private @Nullable Row message;
+  private long serialNumber;
+  private int rowIndex;
   private Row value = noFields;
   private Row envelope = noFields;
 
@@ -34,11 +37,33 @@ final class OpenRecord {
     }
   }
 
+  /** Starts a record, of which no row has been read yet. */
+  void nextRecord() {
+    serialNumber++;
+    rowIndex = -1;
+    key = null;
+  }
+
+  /** Counts a row of the record's value. */
+  void nextRow() {
+    rowIndex++;
+  }
+
+  /** Tells this record from all that came before it. */
+  long serialNumber() {
+    return serialNumber;
+  }
+
+  /** A tombstone has no rows to count, and its delete is the first. */
+  int rowIndex() {
+    return Math.max(rowIndex, 0);
+  }
+
   void open(RecordParts newParts, Row newValue, @Nullable Row newEnvelope) {
     parts = newParts;
     value = newValue;
     envelope = newEnvelope == null ? noFields : newEnvelope;
-    key = null;
+    message = null;
   }
 
   void release() {
@@ -54,6 +79,14 @@ final class OpenRecord {
 
   Row value() {
     return value;
+  }
+
+  /** The value as it was sent. */
+  Row message() {
+    if (message == null) {
+      message = value.message();
+    }
+    return message;
   }
 
   Row envelope() {

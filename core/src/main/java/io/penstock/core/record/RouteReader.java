@@ -84,6 +84,9 @@ public final class RouteReader {
     if (reader == null || target != readerTarget) {
       reader = newReader(target);
       readerTarget = target;
+      if (!expectsEvents) {
+        reader.deferNewFields();
+      }
     }
     assembler = target == null ? null : assemblerOf(target);
     isFirstOfRun = true;
@@ -91,6 +94,7 @@ public final class RouteReader {
 
   public void read(RecordParts parts) {
     record = parts;
+    open.nextRecord();
     if (fixedTable == null) {
       assembler = null;
     }
@@ -186,8 +190,14 @@ public final class RouteReader {
 
   private void takeValue(Row value) {
     RecordParts parts = Objects.requireNonNull(record);
+    open.nextRow();
+    addExtrasOfEvents(value);
     if (isFirstOfRun) {
       inspect(parts, value);
+      addExtrasOfEvents(value);
+    }
+    if (open.rowIndex() > 0 && stream.isRecognised()) {
+      throw new BadRowException("the message holds several change events; send each as a record");
     }
     Kind kind = stream.kindOf(value);
     if (kind == Kind.NOTICE) {
@@ -197,8 +207,9 @@ public final class RouteReader {
       assembler = assemblerOf(tables.targetOf(tableOf(value, kind)));
     }
     Target target = assembler.target();
+    Row row = stream.isRecognised() ? value : assembler.prepare(value);
     if (!stream.concerns(target)) {
-      takeRow(value);
+      takeRow(row);
       return;
     }
     stream.requireMirrorRules(target);
@@ -206,7 +217,7 @@ public final class RouteReader {
       topicsTable = null;
     }
     envelope = kind == Kind.WHOLE ? value : null;
-    if (!stream.read(value, kind, parts, target, rowTaker)) {
+    if (!stream.read(row, kind, parts, target, rowTaker)) {
       tables.warn(
           new Warning(
               target.name(),
@@ -214,6 +225,12 @@ public final class RouteReader {
               "a truncate event was skipped; set "
                   + WriteRules.TRUNCATE_ENABLED
                   + "=true to apply such events"));
+    }
+  }
+
+  private void addExtrasOfEvents(Row value) {
+    if (value.extras() != null) {
+      value.extras().addToShape(stream::needsField);
     }
   }
 
@@ -230,7 +247,7 @@ public final class RouteReader {
       return fixedTable;
     }
     if (!expectsEvents || kind == Kind.WHOLE) {
-      return routing.tableOf(value);
+      return routing.tableOf(value.message());
     }
     if (topicsTable == null) {
       throw new BadRowException(
@@ -254,6 +271,7 @@ public final class RouteReader {
     }
     stream.decode(row, current.target());
     renames.check(row, current.target(), stream.isRecognised());
+    current.checkOrder(row, open);
     tables.write(current.target(), row);
   }
 

@@ -37,6 +37,12 @@ final class RowAssembler {
   private final @Nullable CascadeCheck cascades;
   private final Map<Shapes, Assembly> assemblies = new RecentlyUsed<>(MAX_ASSEMBLIES);
   private final Row assembled = new Row();
+  private final SharedParts shared = new SharedParts();
+  private final FieldSelection selection;
+  private final UnknownFields unknownFields;
+  private final @Nullable NullObjects nullObjects;
+  private final @Nullable RepeatedKeys repeatedKeys;
+  private final boolean readsMessage;
 
   RowAssembler(Target target, boolean changeEvents) {
     WriteRules writes = target.rules().writes();
@@ -56,10 +62,23 @@ final class RowAssembler {
             && !keyIfAny
             && mapping.changesNothing()
             && writes.softDeleteColumn() == null;
+    this.readsMessage = mapping.sources().stream().anyMatch(s -> s.part() == Part.MESSAGE);
+    this.selection = new FieldSelection(target, mapping);
+    this.nullObjects = mapping.nesting().flattens() ? new NullObjects(target) : null;
+    this.repeatedKeys = RepeatedKeys.mustBeChecked(target) ? new RepeatedKeys(target) : null;
+    this.unknownFields = new UnknownFields(target, mapping, selection, this::needsField);
   }
 
   Target target() {
     return target;
+  }
+
+  /** Checks the fields of a value that a format has read, and returns the row to go on with. */
+  Row prepare(Row value) {
+    unknownFields.resolveExtras(value);
+    Row prepared = nullObjects == null ? value : nullObjects.expand(value);
+    unknownFields.requireMatch(prepared);
+    return prepared;
   }
 
   /** Whether a value's row is ready as it is. */
@@ -84,22 +103,35 @@ final class RowAssembler {
     if (!usesKey && valueIsKey) {
       unusedNames = absentIn(record.value());
     }
-    assemblies
-        .computeIfAbsent(
-            new Shapes(
-                record.value().shape(),
-                key,
-                record.envelope().shape(),
-                usesKey,
-                findsOldRow,
-                unusedNames),
-            shapes -> new Assembly(target, mapping, record, usesKey))
-        .fill(record, assembled);
+    Shape around = (readsMessage ? record.message() : record.envelope()).shape();
+    Assembly assembly =
+        assemblies.computeIfAbsent(
+            new Shapes(record.value().shape(), key, around, usesKey, findsOldRow, unusedNames),
+            shapes -> new Assembly(target, mapping, selection, record, usesKey));
+    assembly.fill(record, assembled);
+    if (shared.followsAnotherRow(record)) {
+      assembly.requireKeyForEachRow();
+      shared.countCopy(assembly.sharedBytesIn(assembled));
+    }
     return assembled;
+  }
+
+  /** Checks a finished row against the earlier rows of its message. */
+  void checkOrder(Row row, OpenRecord record) {
+    if (repeatedKeys != null) {
+      repeatedKeys.check(row, record);
+    }
   }
 
   void release() {
     assembled.release();
+    if (nullObjects != null) {
+      nullObjects.release();
+    }
+  }
+
+  private boolean needsField(String field) {
+    return valueIsKey || (nullObjects != null && nullObjects.mayBeObject(field));
   }
 
   private static boolean isBareDelete(Row value) {

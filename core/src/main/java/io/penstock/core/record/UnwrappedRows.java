@@ -132,6 +132,8 @@ final class UnwrappedRows {
 
   private Row dropFlag(Row row) {
     withoutFlag.shape(shapesWithoutFlag.computeIfAbsent(row.shape(), UnwrappedRows::dropFlag));
+    withoutFlag.extras(row.extras());
+    withoutFlag.message(row::message);
     Value flag = deleted.in(row);
     for (int from = 0, to = 0; from < row.shape().size(); from++) {
       if (row.value(from) != flag) {

@@ -184,6 +184,12 @@ class ConversionsTest {
   }
 
   @Test
+  void structsTakeTheirFieldsInAnySpelling() {
+    DataType struct = DataType.struct(List.of(new Field("zip_code", DataType.INT32, false)));
+    defaults.check(struct, json("{\"zipCode\":7}"), "[7]");
+  }
+
+  @Test
   void structsTakeTheirFieldsInAnyOrder() {
     DataType struct =
         DataType.struct(
@@ -192,6 +198,7 @@ class ConversionsTest {
         DataType.list(struct, true),
         text("[{\"b\":\"1\\n\",\"a\":2},{\"b\":3},{\"a\":\"4\\n\",\"b\":[5]}]"),
         "[[\"2\",\"1\\n\"],[null,\"3\"],[\"4\\n\",\"[5]\"]]");
+    defaults.check(struct, json("{\"a\":1,\"A\":2}"), "!repeated");
     defaults.check(struct, json("{\"c\":1}"), "!fields (a, b)");
     defaults.check(struct, json("{\"a\":1,\"a\":2}"), "!repeated");
   }

@@ -22,6 +22,13 @@ public abstract class StoreContract {
   }
 
   @Nested
+  class Messages extends MessagesContract {
+    Messages() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
   class Names extends NamesContract {
     Names() {
       super(newFixture());
