@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -82,6 +83,9 @@ final class StructsAsAvro {
           .forEach(
               f -> record.put(f.name(), datumOf(f.schema(), struct.getWithoutDefault(f.name()))));
       return record;
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(element -> datumOf(connect.valueSchema(), element)).toList();
     }
     if (value instanceof BigDecimal decimal) {
       return ByteBuffer.wrap(decimal.unscaledValue().toByteArray());
