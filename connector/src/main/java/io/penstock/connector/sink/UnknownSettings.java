@@ -26,8 +26,7 @@ final class UnknownSettings {
           Map.entry("replace.null.with.default", new Advice("A null stays null.", "false")),
           Map.entry("table.types", new Advice("Tables, partitioned tables and views all load.")),
           Map.entry("timestamp.fields.list", new Advice(TIME_UNITS, "")),
-          Map.entry("timestamp.precision.mode", new Advice(TIME_UNITS)),
-          Map.entry("trim.sensitive.log", new Advice("Errors quote the value at fault.", "false")));
+          Map.entry("timestamp.precision.mode", new Advice(TIME_UNITS)));
 
   /** Those of Debezium's and ClickHouse's sinks that decide what is stored, and where. */
   private static final Map<String, Advice> RENAMED =

@@ -7,9 +7,12 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.Widening;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.convert.InferredTypes;
+import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.store.KeyedTable;
 import io.penstock.core.store.Store;
+import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
 import io.penstock.core.store.VersionedTable;
@@ -39,6 +42,7 @@ final class Catalog {
   Target known(TableName name) {
     Target target = targets.get(name);
     if (target == null) {
+      refuseStateTable(name);
       throw new ColumnsNeededException(name);
     }
     return target;
@@ -144,6 +148,23 @@ final class Catalog {
           "Rows of table " + table.name() + " can only be added. Use insert, with no deletes.");
     }
     return Target.Path.INSERTS;
+  }
+
+  /** A record that chose this table could move the offsets of any load. */
+  private void refuseStateTable(TableName name) {
+    TableName state = job.storeSettings().offsetsTable();
+    boolean schemasDiffer =
+        name.schema() != null
+            && state.schema() != null
+            && !name.schema().equalsIgnoreCase(state.schema());
+    if (name.name().equalsIgnoreCase(state.name()) && !schemasDiffer) {
+      throw new BadRowException(
+          Reason.plain(
+              "table "
+                  + name
+                  + " has the name of the state table, which no record may write; load it under another name, or change "
+                  + StoreSettings.OFFSETS_TABLE));
+    }
   }
 
   private void requireNotVanished(Store store, TableName name) {

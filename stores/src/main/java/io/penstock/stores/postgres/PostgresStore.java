@@ -2,6 +2,7 @@ package io.penstock.stores.postgres;
 
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Keying;
 import io.penstock.core.store.SourceId;
@@ -144,9 +145,17 @@ final class PostgresStore implements Store {
 
   /** IF NOT EXISTS alone fails when two sessions race. One round trip leaves no time to freeze. */
   private void runDdl(TableName table, String statements) {
-    connection.execute(
-        "SELECT pg_catalog.pg_advisory_xact_lock(%s, (%s)::int4); %s"
-            .formatted(DDL_LOCK_SPACE, table.name().hashCode(), statements));
+    // Outside a transaction, the driver commits a long list of statements in parts.
+    connection.begin();
+    try {
+      connection.execute(
+          "SELECT pg_catalog.pg_advisory_xact_lock(%s, (%s)::int4); %s"
+              .formatted(DDL_LOCK_SPACE, table.name().hashCode(), statements));
+    } catch (FatalException e) {
+      connection.rollback();
+      throw e;
+    }
+    connection.commit();
   }
 
   /**

@@ -42,12 +42,10 @@ class FuzzIT {
   void loadsManySmallObjectsInFourTasks() {
     run(
         ManySmallObjects.class,
-        "json POSTGRES jsonb",
         "json POSTGRES text",
         "avro POSTGRES json",
         "struct POSTGRES json",
-        "csv POSTGRES json[]",
-        "avro PARQUET created");
+        "csv POSTGRES json[]");
   }
 
   @Test
@@ -55,7 +53,9 @@ class FuzzIT {
     assumeTrue(Effort.LONG);
     run(
         ManySmallObjects.class,
+        "json POSTGRES jsonb",
         "json POSTGRES jsonb[]",
+        "avro PARQUET created",
         "json JDBC json",
         "json MARIADB created",
         "json SQLITE created",

@@ -55,7 +55,7 @@ class NewColumnsIT {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MARIADB"})
+  @EnumSource(names = {"POSTGRES", "MARIADB"})
   void theServersOwnLimitRejectsTheRecord(TestStore kind) {
     try (StoreFixture store = kind.newFixture();
         DrivenSink sink = evolving(store)) {

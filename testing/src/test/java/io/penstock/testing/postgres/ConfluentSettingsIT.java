@@ -27,7 +27,6 @@ class ConfluentSettingsIT extends PostgresScenario {
         "table.types=VIEW",
         "timestamp.fields.list=at",
         "timestamp.precision.mode=MICROSECONDS",
-        "trim.sensitive.log=true",
         "soft.delete.colum=gone"
       })
   void namesAKeyThatItDoesNotHonour(String line) {
@@ -35,6 +34,12 @@ class ConfluentSettingsIT extends PostgresScenario {
 
     assertThat(sink.set(keyAndValue[0], keyAndValue[1]).validate())
         .containsOnlyKeys(keyAndValue[0]);
+  }
+
+  @Test
+  void acceptsEitherChoiceOfTrimmingTheLog() {
+    assertThat(sink.set("auto.create", true).set("trim.sensitive.log", true).validate()).isEmpty();
+    assertThat(sink.set("trim.sensitive.log", false).validate()).isEmpty();
   }
 
   @Test

@@ -41,6 +41,19 @@ class WorkerBacklogIT extends WorkerScenario {
     Kafka.await(KAFKA.admin().deleteTopics(List.of(sink.name)).all());
   }
 
+  @Test
+  void fourTasksLoadDocumentsOfManySmallObjects() {
+    store.execute("CREATE TABLE t (n bigint, doc json)");
+    String doc = "[" + "{\"a\":1},".repeat(99_999) + "{\"a\":1}]";
+    KAFKA.createFilledTopic(
+        sink.name, 4, 48, n -> ("{\"n\":" + n + ",\"doc\":" + doc + "}").getBytes(UTF_8));
+
+    sink.set("tasks.max", "4").deploy().awaitCommitted(48);
+
+    assertNumbers(store, 0, 48);
+    assertThat(store.values("SELECT DISTINCT doc::text FROM t")).isEqualTo(row(doc));
+  }
+
   private static String pad(long n) {
     return n % 199 == 0 ? LARGE : SMALL;
   }

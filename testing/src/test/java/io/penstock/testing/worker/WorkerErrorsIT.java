@@ -48,6 +48,24 @@ class WorkerErrorsIT extends WorkerScenario {
         .contains(sink.partition + "@3", "column \"n\": ", "check constraint");
   }
 
+  @Test
+  void showsNoValueInTheStatusOrTheLog() {
+    List<byte[]> records =
+        json("{'n':-4111111111111111}", "{'n':'x4111111111111111'}", "{'n':-4111111111111111}");
+    sink.keepDeadLetters().set("errors.log.enable", "true").set("errors.max.rows", "2");
+
+    assertThat(sink.fill(records).deploy().awaitFailure())
+        .contains("offset 2", "t_n_check")
+        .doesNotContain("4111111111111111");
+
+    assertThat(sink.deadLetters())
+        .extracting(ConsumerRecord::value)
+        .containsExactly(records.get(0), records.get(1));
+    assertThat(WORKER.log())
+        .contains(sink.partition + "@0", sink.partition + "@1")
+        .doesNotContain("4111111111111111");
+  }
+
   @ParameterizedTest
   @CsvSource({
     "connection.url, postgres://host/shop, jdbc:postgresql:",
