@@ -15,6 +15,11 @@ public interface RowReader {
    */
   void read(Payload payload, Consumer<Row> rows);
 
+  /** Whether a message that could not be read is this format's spelling of a null value. */
+  default boolean holdsNull(Payload payload) {
+    return false;
+  }
+
   /**
    * Allows the reader to hand over fields with new names as a row's {@linkplain Row#extras extras}.
    * Only a consumer that looks at those may call it.

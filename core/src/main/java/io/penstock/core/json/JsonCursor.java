@@ -114,6 +114,10 @@ public final class JsonCursor {
     return found;
   }
 
+  public boolean takeNull() {
+    return peek() == 'n' && take(NULL);
+  }
+
   public void expect(char mark) {
     if (!take(mark)) {
       throw expected("'" + mark + "'");

@@ -93,7 +93,7 @@ final class Assembly {
     addValueFields(value, key);
     // The key's fields replace the value's, and keep their place among the columns.
     keyOutputs.forEach(this::put);
-    mapping.sources().forEach(source -> put(source.column(), outputOf(source, example)));
+    mapping.sources().forEach(source -> put(source.column(), mapped(source, example)));
     sourceFields.forEach(
         (name, field) -> fillGaps(name, copyOf(OpenRecord::key, example.key().shape(), field)));
     if (followsSource
@@ -341,6 +341,34 @@ final class Assembly {
           }
         };
     put(column, new Output(isBoolean ? DataType.BOOLEAN : DataType.INT8, false, mark));
+  }
+
+  /**
+   * Across a rename at the source, records that lack the mapped field have the column's own name.
+   */
+  private Output mapped(ColumnSource source, OpenRecord example) {
+    Output mapped = outputOf(source, example);
+    Output own = outputs.get(spellingOf(source.column()));
+    Shape value = example.value().shape();
+    boolean hasWholeRows = value.isDeclared() || target.rules().isChangeStream();
+    if (own == null || !hasWholeRows || !mapping.mayRename(source)) {
+      return mapped;
+    }
+    if (!value.names().contains(source.path().get(0))) {
+      return own;
+    }
+    // Unwrapped rows with no schema share one shape, which has both names.
+    return value.isDeclared() || example.envelope().shape().size() > 0
+        ? mapped
+        : new Output(
+            null,
+            true,
+            (record, into) -> {
+              mapped.filler().fill(record, into);
+              if (into.kind() == ValueKind.ABSENT) {
+                own.filler().fill(record, into);
+              }
+            });
   }
 
   private Output outputOf(ColumnSource source, OpenRecord example) {

@@ -91,6 +91,15 @@ public record MappingRules(
   }
 
   /** Whether some column takes the whole row as one value. */
+  /**
+   * Whether the source is a top-level field, and a field of its column's name goes nowhere else.
+   */
+  boolean mayRename(ColumnSource source) {
+    return source.part() == Part.VALUE
+        && source.path().size() == 1
+        && sources.stream().noneMatch(other -> other.path().equals(List.of(source.column())));
+  }
+
   boolean keepsWholeValue() {
     return sources.stream()
         .anyMatch(

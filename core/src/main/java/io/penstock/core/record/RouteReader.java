@@ -98,9 +98,7 @@ public final class RouteReader {
     if (fixedTable == null) {
       assembler = null;
     }
-    if (parts.value() != null) {
-      Objects.requireNonNull(reader).read(parts, valueTaker);
-    } else {
+    if (parts.value() == null || !readValue(parts)) {
       readTombstone(parts);
     }
   }
@@ -139,6 +137,23 @@ public final class RouteReader {
                         .noneMatch(source -> source.column().equalsIgnoreCase(name)))
             .toList();
     return rules.valueFormat().reader(unmapped);
+  }
+
+  /**
+   * Returns false for a value that spells null. {@code ExtractNewRecordState} makes such a value of
+   * a delete by default, and a converter would hand it over as a tombstone.
+   */
+  private boolean readValue(RecordParts parts) {
+    RowReader values = Objects.requireNonNull(reader);
+    try {
+      values.read(parts, valueTaker);
+      return true;
+    } catch (BadRowException e) {
+      if (values.holdsNull(parts)) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   private void readTombstone(RecordParts parts) {

@@ -24,6 +24,8 @@ abstract class ChangeEventScenario extends KeyedScenario {
 
   static final String UNAVAILABLE = "__debezium_unavailable_value";
 
+  private static final Headers HEADERS =
+      new ConnectHeaders().addString("__debezium.context.connectorName", "postgresql");
   private static final Schema ROW_KEY =
       SchemaBuilder.struct().name("shop.Key").field("id", Schema.INT32_SCHEMA).build();
   private static final Schema SOURCE =
@@ -87,6 +89,10 @@ abstract class ChangeEventScenario extends KeyedScenario {
   }
 
   void send(Integer id, String op, Struct before, Struct after) {
+    if (unwrapping == Unwrapping.TOMBSTONE && after == null) {
+      log.append(topic, keyOf(id), wire.carryNull(image), HEADERS);
+      return;
+    }
     if (unwrapping != null) {
       append(id, unwrapping == Unwrapping.TOMBSTONE ? after : rewritten(op, before, after));
       return;
@@ -124,9 +130,7 @@ abstract class ChangeEventScenario extends KeyedScenario {
   }
 
   private void append(Integer id, Struct value) {
-    Headers headers =
-        new ConnectHeaders().addString("__debezium.context.connectorName", "postgresql");
-    log.append(topic, keyOf(id), wire.carry(value, registry), headers);
+    log.append(topic, keyOf(id), wire.carry(value, registry), HEADERS);
   }
 
   private SchemaAndValue keyOf(Integer id) {

@@ -32,17 +32,28 @@ enum Wire {
     }
     return switch (this) {
       case STRUCTS -> new SchemaAndValue(struct.schema(), struct);
-      case JSON_WITH_SCHEMA, PLAIN_JSON -> new SchemaAndValue(Schema.BYTES_SCHEMA, json(struct));
+      case JSON_WITH_SCHEMA, PLAIN_JSON ->
+          new SchemaAndValue(Schema.BYTES_SCHEMA, json(struct.schema(), struct));
       case AVRO -> new SchemaAndValue(Schema.BYTES_SCHEMA, StructsAsAvro.framed(struct, registry));
     };
   }
 
-  private byte[] json(Struct struct) {
+  /** A null that has a schema, which is not quite a tombstone. */
+  SchemaAndValue carryNull(Schema schema) {
+    return switch (this) {
+      case STRUCTS -> new SchemaAndValue(schema, null);
+      case JSON_WITH_SCHEMA, PLAIN_JSON ->
+          new SchemaAndValue(Schema.BYTES_SCHEMA, json(schema, null));
+      case AVRO -> SchemaAndValue.NULL;
+    };
+  }
+
+  private byte[] json(Schema schema, Struct struct) {
     try (JsonConverter converter = new JsonConverter()) {
       converter.configure(
           Map.of("schemas.enable", this == JSON_WITH_SCHEMA, "replace.null.with.default", false),
           false);
-      return converter.fromConnectData("t", struct.schema(), struct);
+      return converter.fromConnectData("t", schema, struct);
     }
   }
 }

@@ -42,6 +42,22 @@ final class EnvelopeReader implements RowReader {
     }
   }
 
+  /** {@code JsonConverter} writes a null that has a schema in this way. */
+  @Override
+  public boolean holdsNull(Payload payload) {
+    MessageBytes.text(payload, JsonFormatProvider.NAME, message);
+    json.reset(message.bytes(), message.offset(), message.length());
+    if (!json.take('{') || !takeName(SCHEMA)) {
+      return false;
+    }
+    schemas.read(json);
+    return json.take(',')
+        && takeName(PAYLOAD)
+        && json.takeNull()
+        && json.take('}')
+        && json.peek() == JsonCursor.END;
+  }
+
   @Override
   public void deferNewFields() {
     schemaless.deferNewFields();

@@ -38,6 +38,12 @@ final class PlainJsonReader implements RowReader {
   }
 
   @Override
+  public boolean holdsNull(Payload payload) {
+    records.open(payload);
+    return json.takeNull() && json.peek() == JsonCursor.END;
+  }
+
+  @Override
   public void deferNewFields() {
     fields.deferNewFields();
   }
