@@ -6,6 +6,7 @@ import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.StoreSettings;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.apache.kafka.common.TopicPartition;
@@ -44,8 +45,7 @@ final class PartitionCursor {
   private final boolean exactlyOnce;
   private final boolean resetsToEarliest;
   private final boolean timestampsAreStable;
-
-  /** Its topic id is that of the topic to which this cursor's offsets refer. */
+  private final TopicIdentity topic = new TopicIdentity();
   private SinkMessage.Origin origin;
 
   private Phase phase = Phase.WAITING;
@@ -64,12 +64,6 @@ final class PartitionCursor {
 
   private long groupOffset = NONE;
   private Stored stored = Stored.NO;
-
-  /** The topic's id as the consumer has it at this moment. */
-  private @Nullable Uuid watchedId;
-
-  /** The last id that the consumer or the Admin client had for the topic. */
-  private @Nullable String currentTopicId;
 
   private long deliveredAt = System.nanoTime();
   private long expiryCheckDueAt = deliveredAt;
@@ -108,46 +102,35 @@ final class PartitionCursor {
   void adopt(long offset, OffsetMetadata metadata) {
     groupOffset = offset;
     stored = metadata.stored();
-    if (metadata.topicId() != null) {
-      belongTo(metadata.topicId());
-    }
+    topic.recall(metadata.topicId());
   }
 
   /** Takes the id that the consumer has for the topic now. */
   void noteTopicId(@Nullable Uuid id) {
-    if (id != null && !id.equals(watchedId)) {
-      currentTopicId = id.toString();
-      if (origin.topicId() == null) {
-        belongTo(currentTopicId);
-      }
+    topic.watch(id);
+    if (!Objects.equals(topic.ofOffsets(), origin.topicId())) {
+      renewOrigin(origin.isWholeTopic());
     }
-    watchedId = id;
   }
 
   /** If so, the cursor must be suspended, and {@link #resume} decides what follows. */
   boolean isReadingReplacedTopic() {
-    return phase != Phase.WAITING && isTopicReplaced();
+    return phase != Phase.WAITING && topic.isReplaced();
   }
 
   /** Goes on from what a new pipeline found stored. */
   void resume(@Nullable Position position, TopicInspector.@Nullable Log log, boolean isWholeTopic) {
-    if (watchedId == null && log != null) {
-      currentTopicId = log.topicId();
-    }
+    topic.inspect(log == null ? null : log.topicId());
     String fingerprint = position == null ? null : position.fingerprint();
     lastLoaded = fingerprint == null ? null : Fingerprint.parse(fingerprint);
-    origin = new SinkMessage.Origin(source(), origin.transforms(), origin.topicId(), isWholeTopic);
-    if (lastLoaded != null && lastLoaded.topicId() != null) {
-      belongTo(lastLoaded.topicId());
-    } else if (origin.topicId() == null) {
-      belongTo(currentTopicId);
-    }
+    topic.recall(lastLoaded == null ? null : lastLoaded.topicId());
     hasAdmitted = false;
     if (position != null) {
       resumeFromStore(position.next(), log == null ? 0 : log.start());
     } else {
       resumeFromGroup();
     }
+    renewOrigin(isWholeTopic);
   }
 
   /** Notes that the runtime has applied any seek that was asked for. */
@@ -174,7 +157,7 @@ final class PartitionCursor {
       expiryCheckDueAt = nanoTime + EXPIRY_CHECK_INTERVAL.toNanos();
       reportExpired(unread, Math.min(firstOffset, logStart.getAsLong()));
     }
-    if (watchedId == null && exactlyOnce) {
+    if (!topic.isWatched() && exactlyOnce) {
       if (hasAdmitted) {
         lastLoaded = Fingerprint.of(lastTimestamp, origin);
       }
@@ -212,7 +195,7 @@ final class PartitionCursor {
 
   /** What the consumer group keeps with its offset, so that a stop outlives the task. */
   OffsetMetadata metadata() {
-    return new OffsetMetadata(stored, origin.topicId());
+    return new OffsetMetadata(stored, topic.ofOffsets());
   }
 
   /** Whether the runtime's offset for the partition counts from where the pipeline resumed. */
@@ -237,11 +220,11 @@ final class PartitionCursor {
       throw lostStoredOffset();
     }
     stored = Stored.NO;
-    if (isTopicReplaced()) {
+    if (topic.isReplaced()) {
       LOG.warn("Topic {} was re-created, so {} is read from its start", source().name(), source());
       firstSeen = logStart.getAsLong();
       durable = NONE;
-      belongTo(currentTopicId);
+      topic.acceptReplacement();
     }
     next = resumePoint();
     phase = Phase.FLOWING;
@@ -259,7 +242,7 @@ final class PartitionCursor {
 
   private void resumeFromStore(long storedNext, long firstOffset) {
     stored = Stored.YES;
-    if (isTopicReplaced()) {
+    if (topic.isReplaced()) {
       throw recreated("its id has changed");
     }
     LOG.info(
@@ -319,12 +302,8 @@ final class PartitionCursor {
     return false;
   }
 
-  private boolean isTopicReplaced() {
-    return currentTopicId != null && !currentTopicId.equals(origin.topicId());
-  }
-
-  private void belongTo(@Nullable String topicId) {
-    origin = new SinkMessage.Origin(source(), origin.transforms(), topicId, origin.isWholeTopic());
+  private void renewOrigin(boolean isWholeTopic) {
+    origin = new SinkMessage.Origin(source(), origin.transforms(), topic.ofOffsets(), isWholeTopic);
   }
 
   private void seekAndCheck(long offset) {
