@@ -1,6 +1,5 @@
 package io.penstock.core.bind;
 
-import io.penstock.core.convert.InferredTypes;
 import io.penstock.core.convert.TypeInference;
 import io.penstock.core.row.Operation;
 import io.penstock.core.row.Row;
@@ -98,10 +97,9 @@ public final class ColumnSurvey {
         DataType type = hint != null ? hint : Objects.requireNonNullElse(found, typeOfNulls);
         boolean nullable =
             (declared == null || declared.nullable()) && !keyColumns.contains(candidate.name);
-        fields.add(
-            hint == null && declared == null
-                ? InferredTypes.field(candidate.name, type, nullable)
-                : new Field(candidate.name, type, nullable));
+        boolean marked =
+            target.rules().inferredTypes().needsMark(type, hint != null || declared != null);
+        fields.add(new Field(candidate.name, type, nullable, marked));
       }
     }
     return fields;

@@ -4,6 +4,8 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversion;
 import io.penstock.core.convert.ExactFit;
 import io.penstock.core.convert.InferredTypes;
+import io.penstock.core.failure.BadRowException;
+import io.penstock.core.failure.Reason;
 import io.penstock.core.row.Typing;
 import io.penstock.core.row.Value;
 import io.penstock.core.store.Column;
@@ -42,10 +44,31 @@ final class InferredColumn implements Conversion {
   static Conversion guard(Target target, int index, Typing typing, Conversion plain) {
     Column column = target.columns().get(index);
     DataType type =
-        column.inferred() && target.rules().fields().typeHint(column.name()) == null
-            ? target.rules().inferredTypes().inferredAs(column.type())
-            : null;
-    return type == null ? plain : new InferredColumn(target, index, type, typing, plain);
+        column.inferred() ? target.rules().inferredTypes().inferredAs(column.type()) : null;
+    if (type == null) {
+      return plain;
+    }
+    if (target.rules().fields().typeHint(column.name()) == null) {
+      return new InferredColumn(target, index, type, typing, plain);
+    }
+    return type.kind() == TypeKind.DECIMAL ? neverRounding(column, plain) : plain;
+  }
+
+  /** The user has asked for a decimal, so it stays one, but its scale was not the user's choice. */
+  private static Conversion neverRounding(Column column, Conversion plain) {
+    return value -> {
+      if (plain.apply(value)) {
+        throw new BadRowException(
+            column.name(),
+            Reason.plain(
+                "the number has more than the column's "
+                    + column.type().scale()
+                    + " fraction digits; create the table again with "
+                    + Settings.columnKey(column.name(), FieldRules.TYPE_HINT)
+                    + " set to double, text or decimal(p,s)"));
+      }
+      return false;
+    };
   }
 
   @Override

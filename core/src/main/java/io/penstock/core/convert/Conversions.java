@@ -230,7 +230,9 @@ public final class Conversions {
       case ENUM -> new EnumConversion(type.symbols());
       case JSON ->
           new JsonConversion(
-              nuls, columnJsonStrings.getOrDefault(column, jsonStrings).parses(spellsDocuments));
+              nuls,
+              columnJsonStrings.getOrDefault(column, jsonStrings).parses(spellsDocuments),
+              traits.jsonRoundsNumbers());
       case BYTES -> new BytesConversion(type.size(), bytesEncoding);
       case UUID -> new UuidConversion();
       case DATE, TIMESTAMP, INSTANT ->

@@ -2,7 +2,6 @@ package io.penstock.core.convert;
 
 import io.penstock.core.row.Typing;
 import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
 import io.penstock.core.type.TypeKind;
 import java.util.List;
 import java.util.Locale;
@@ -48,9 +47,14 @@ public record InferredTypes(
     this(conversions, limits, versionColumn, new ConcurrentHashMap<>());
   }
 
-  /** A new column of an inferred type. It is marked as such if a later value may not fit it. */
-  public static Field field(String name, DataType type, boolean nullable) {
-    return new Field(name, type, nullable, NARROW.contains(type));
+  /**
+   * Whether a new column needs the mark of an inferred one, as a later value may not fit the type
+   * that was chosen for it. Even a declared decimal may leave the choice of its scale to the store.
+   */
+  public boolean needsMark(DataType type, boolean isDeclared) {
+    return isDeclared
+        ? type.equals(DataType.ANY_DECIMAL) && !type.equals(limits.decimal())
+        : NARROW.contains(type);
   }
 
   /** A type's name in messages, as in {@code column.<name>.type} but with no sizes. */

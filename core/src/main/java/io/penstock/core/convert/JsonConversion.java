@@ -2,6 +2,7 @@ package io.penstock.core.convert;
 
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.bytes.Words;
+import io.penstock.core.json.JsonNumbers;
 import io.penstock.core.row.Value;
 import io.penstock.core.row.ValueKind;
 import java.nio.charset.StandardCharsets;
@@ -15,8 +16,10 @@ final class JsonConversion implements Conversion {
   private final Cursor text = new Cursor();
   private final NulPolicy nuls;
   private final boolean parsesText;
+  private final boolean roundsNumbers;
 
-  JsonConversion(NulPolicy nuls, boolean parsesText) {
+  JsonConversion(NulPolicy nuls, boolean parsesText, boolean roundsNumbers) {
+    this.roundsNumbers = roundsNumbers;
     this.nuls = nuls;
     this.parsesText = parsesText;
   }
@@ -34,6 +37,9 @@ final class JsonConversion implements Conversion {
       json.makeDocument(value);
     }
     Utf8.checkAndFindNul(value);
+    if (roundsNumbers) {
+      JsonNumbers.requireUnrounded(value, "use a text column, or send the number as a string");
+    }
     return nuls != NulPolicy.KEEP && substituteNuls(value);
   }
 

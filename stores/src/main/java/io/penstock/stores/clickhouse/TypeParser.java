@@ -3,6 +3,7 @@ package io.penstock.stores.clickhouse;
 import static io.penstock.stores.clickhouse.ClickHouseType.nested;
 import static io.penstock.stores.clickhouse.ClickHouseType.scalar;
 
+import io.penstock.core.store.InferredMark;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import io.penstock.stores.clickhouse.ClickHouseType.Kind;
@@ -24,7 +25,7 @@ final class TypeParser {
 
   /** The type of a column, whose comment may be one of the hints of {@link TypeNames}. */
   static ClickHouseType parse(String text, String comment) {
-    return new TypeParser(comment).parse(text);
+    return new TypeParser(InferredMark.removeFrom(comment)).parse(text);
   }
 
   private ClickHouseType parse(String text) {

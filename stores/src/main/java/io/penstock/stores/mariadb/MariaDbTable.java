@@ -30,7 +30,6 @@ record MariaDbTable(
     Set<Integer> widenable,
     Link link)
     implements KeyedTable {
-  private static final StoreTraits TRAITS = new StoreTraits(true, false);
 
   /** With no columns, it is on an expression or a prefix. */
   record UniqueIndex(String name, List<Integer> columns) {
@@ -54,7 +53,9 @@ record MariaDbTable(
 
   @Override
   public StoreTraits traits() {
-    return TRAITS;
+    boolean roundsJson =
+        types.stream().anyMatch(type -> type.form() == MariaDbType.Form.BINARY_JSON);
+    return new StoreTraits(true, false, false, roundsJson);
   }
 
   /** Both streams may store bent values and warn afterwards, so they need a transaction. */

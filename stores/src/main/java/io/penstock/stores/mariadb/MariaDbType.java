@@ -30,6 +30,8 @@ record MariaDbType(String declared, DataType logical, Form form) {
     YEAR,
     /** The server fills a shorter value with zeros. */
     PADDED,
+    /** MySQL's JSON, which keeps a fraction as a double. MariaDB's is a text. */
+    BINARY_JSON,
     /** Its limit counts bytes. */
     UTF8_TEXT,
     /** The server reads and writes it in the session's zone. */
@@ -56,6 +58,7 @@ record MariaDbType(String declared, DataType logical, Form form) {
         switch (name) {
           case "bit" -> Form.BITS;
           case "year" -> Form.YEAR;
+          case "json" -> charset == null ? Form.BINARY_JSON : Form.PLAIN;
           case "binary" -> Form.PADDED;
           case "timestamp" -> Form.ZONED;
           case "enum", "set" -> Form.NUMBERED;

@@ -45,6 +45,18 @@ abstract class InferenceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  void neverRoundsADecimalWhoseScaleNobodyDeclared() {
+    sink.set("column.v.type", "decimal").tolerateErrors();
+    loadInTurn("{'v':'0.5'}", "{'v':1.5e-45}");
+
+    List<List<BigDecimal>> exact = List.of(decimals("0.5"), decimals("1.5e-45"));
+    assertThat(numbersOf("v"))
+        .containsExactlyInAnyOrderElementsOf(
+            exact.subList(0, 2 - sink.deadLetters().offsets().size()));
+    assertThat(sink.deadLetters().reasons()).allMatch(reason -> reason.contains("fraction digits"));
+  }
+
+  @Test
   void widensEachTypeToTextAfterARestart() {
     sink.set("auto.evolve", true).set("db.timezone", "Asia/Tokyo");
     String[] columns = {"zip", "ok", "day", "id", "fee", "clock", "wall", "at"};

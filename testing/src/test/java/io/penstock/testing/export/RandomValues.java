@@ -80,7 +80,11 @@ public final class RandomValues {
               "9999-12-31T23:59:59.999999Z");
       case UUID ->
           texts("00000000-0000-0000-0000-000000000000", "ffffffff-ffff-ffff-ffff-ffffffffffff");
-      case JSON -> List.of("{}", "[]", "[null]", "{\"n\":12345678901234567890.5}");
+      case JSON ->
+          Stream.concat(
+                  Stream.of("{}", "[]", "[null]", "{\"n\":12345678901234567890.5}", "7", "true"),
+                  texts("7", "true", "null", "", "[draft] x", "{\"k\":1}", "\"q\"").stream())
+              .toList();
       case ENUM -> texts("new", "done");
       case TEXT_LIST -> List.of("[]", "[null]", "[\"\",\"NULL\"]");
       case INT64_LIST -> List.of("[]", "[null]", "[-9223372036854775808,0]");
@@ -111,7 +115,10 @@ public final class RandomValues {
               new UUID(
                   (random.nextLong() & ~0xF000L) | 0x4000,
                   random.nextLong() >>> 2 | Long.MIN_VALUE));
-      case JSON -> "{" + quoted(text()) + ":" + list(ColumnType.TEXT) + "}";
+      case JSON ->
+          random.nextInt(4) == 0
+              ? quoted(text())
+              : "{" + quoted(text()) + ":" + list(ColumnType.TEXT) + "}";
       case ENUM -> quoted(random.nextBoolean() ? "new" : "done");
       case TEXT_LIST -> list(ColumnType.TEXT);
       case INT64_LIST -> list(ColumnType.INT64);

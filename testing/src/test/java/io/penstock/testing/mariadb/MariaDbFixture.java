@@ -163,7 +163,7 @@ public final class MariaDbFixture extends SqlFixture {
   private boolean holdsInstants(ResultSet row, int column) throws SQLException {
     ResultSetMetaData columns = row.getMetaData();
     String sql =
-        "SELECT 1 FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s' AND column_comment = 'UTC'"
+        "SELECT 1 FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s' AND column_comment LIKE 'UTC%%'"
             .formatted(
                 columns.getCatalogName(column),
                 columns.getTableName(column),

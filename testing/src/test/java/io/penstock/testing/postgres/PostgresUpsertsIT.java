@@ -44,7 +44,7 @@ class PostgresUpsertsIT extends PostgresScenario {
         "{" + id + ",'p':'done','j':'{\\'k\\':1}','l':'a.b'}",
         "{" + id + ",'p':'lost'}",
         "{" + id + ",'l':'a..b'}");
-    sink.tolerateErrors().load();
+    sink.set("column.j.json.strings", "parse").tolerateErrors().load();
     assertThat(store.query("SELECT p, j->>'k', l FROM t")).containsExactly(row("done", 1, "a.b"));
     assertThat(sink.deadLetters().offsets()).containsExactly(1L, 2L);
 
