@@ -8,7 +8,11 @@ import static io.penstock.testing.contract.ColumnType.TEXT;
 import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.driver.Bean;
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.TaskDriver;
+import io.penstock.testing.manual.Page;
+import io.penstock.testing.manual.Shown;
 import io.penstock.testing.postgres.PostgresFixture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
@@ -53,11 +57,7 @@ class ChangeEventRulesIT extends ChangeEventScenario {
     unwrap(Unwrapping.REWRITE);
     write("c", 1, "x", 1);
     delete(1);
-    merelyUpsert()
-        .set("auto.create", true)
-        .set(setting, value)
-        .set("block.rows", 1)
-        .tolerateErrors();
+    merelyUpsert().set("auto.create", true).set(setting, value).tolerateErrors();
 
     assertThat(sink.loadUntilFailure()).contains("t-0@1", "__deleted", "delete.enabled=true");
     sink.set("delete.enabled", true).load();
@@ -230,7 +230,7 @@ class ChangeEventRulesIT extends ChangeEventScenario {
   }
 
   @Test
-  void logsUnwrappedRowsAndLoneTombstones() {
+  void logsUnwrappedRowsAndLoneTombstones(@Shown("cdc.changelog=true") String settings) {
     unwrap(Unwrapping.REWRITE_WITH_TOMBSTONE);
     addsOperation = true;
     write("c", 1, "x", 1);
@@ -239,7 +239,7 @@ class ChangeEventRulesIT extends ChangeEventScenario {
     delete(2);
     log.compact(T0, 4);
 
-    sink.set("cdc.changelog", true).set("auto.create", true).load();
+    sink.unset("cdc.format").set(Page.settings(settings)).set("auto.create", true).load();
 
     assertThat(store.rows("t", "__offset", "__op", "id"))
         .containsExactlyInAnyOrder(row(0, "c", 1), row(1, "d", 1), row(3, "c", 2), row(5, "d", 2));
@@ -254,6 +254,59 @@ class ChangeEventRulesIT extends ChangeEventScenario {
     assertThat(sink.loadUntilFailure()).contains("add.fields=op");
     assertThat(sink.set("insert.mode", "upsert").validate().get("cdc.changelog"))
         .contains("only adds rows");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void namesBothColumnsOfARename(Wire over) {
+    use(over);
+    writeAcrossARename();
+    createKeyedTable();
+
+    TaskDriver task =
+        sink.set("auto.evolve", true)
+            .set("cdc.schemaless.values", "plain")
+            .set("name", "renamed")
+            .start()
+            .drain();
+
+    Bean bean = Bean.of("sink-task", "renamed");
+    assertThat(bean.get("renamed-columns")).isEqualTo("t: a -> label");
+    assertThat(bean.count("renames-total")).isEqualTo(1);
+    task.stop();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "AVRO, label, a",
+    "PLAIN_JSON, label, a",
+    "STRUCTS, a, label",
+    "PLAIN_JSON, a, label"
+  })
+  void fillsOneColumnFromBothNamesOfAField(Wire over, String column, String otherName) {
+    use(over);
+    writeAcrossARename();
+    store.createTable("t", INT32.named("id", KEY), TEXT.named(column), INT32.named("b"));
+
+    sink.set("column." + column + ".source", "value." + otherName).set("auto.evolve", true).load();
+
+    assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, "old", 1), row(2, "new", 2));
+  }
+
+  @Test
+  void fillsOneColumnFromBothNamesInUnwrappedRowsWithNoSchema() {
+    unwrapping = Unwrapping.TOMBSTONE;
+    fillsOneColumnFromBothNamesOfAField(Wire.PLAIN_JSON, "label", "a");
+  }
+
+  private void writeAcrossARename() {
+    write("c", 1, "old", 1);
+    image =
+        image()
+            .field("label", Schema.OPTIONAL_STRING_SCHEMA)
+            .field("b", Schema.OPTIONAL_INT32_SCHEMA)
+            .build();
+    write("c", 2, "new", 2);
   }
 
   private void unwrap(Unwrapping mode) {

@@ -78,7 +78,7 @@ abstract class SettingsExamples extends DeploymentScenario {
   }
 
   @Test
-  void aConverterKeepsNulls(@Shown("replace.null.with.default") String settings) {
+  void aConverterKeepsNulls(@Shown("# false keeps nulls") String settings) {
     PostgresFixture store = site.use(new PostgresFixture());
     fill(orders, NULL_FOR_A_DEFAULT);
 

@@ -2,23 +2,17 @@ package io.penstock.testing.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.ConnectCluster;
 import io.penstock.cli.stack.ConnectWorker;
 import io.penstock.testing.KafkaServer;
-import io.penstock.testing.PostgresDatabase;
 import io.penstock.testing.PostgresServer;
 import io.penstock.testing.manual.Page;
 import io.penstock.testing.manual.Shown;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -28,7 +22,6 @@ import org.junit.jupiter.api.Test;
  * PostgreSQL under pgbench, Debezium's real source connector, Kafka, Penstock, a second database.
  */
 class DebeziumMirrorIT {
-  private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
   private static final List<String> TABLES =
       List.of(
           "pgbench_accounts", "pgbench_branches", "pgbench_tellers", "pgbench_history", "notes");
@@ -45,14 +38,17 @@ class DebeziumMirrorIT {
 
   @Test
   void endsWithIdenticalTablesThroughAKillAndANewColumn(
-      @Shown("cdc.format=debezium") String settings) throws IOException {
+      @Shown(DebeziumSource.RECIPE) String ofSource, @Shown("cdc.format=debezium") String settings)
+      throws IOException {
     createSourceTables();
     try (source;
         mirror;
         ConnectCluster cluster =
-            new ConnectCluster(KafkaServer.shared().bootstrapServers(), plugins())) {
+            new ConnectCluster(KafkaServer.shared().bootstrapServers(), DebeziumSource.plugins())) {
       ConnectWorker worker = cluster.startWorker();
-      worker.rest().deploy("bank-source", sourceSettings());
+      worker
+          .rest()
+          .deploy("bank-source", DebeziumSource.settings(ofSource, "bank", source.database(), 2));
       Deployment sink = new Deployment(worker, mirror);
       sink.settings.remove("topics");
       sink.settings.putAll(Page.settings(settings.replace("shop", "bank")));
@@ -115,49 +111,6 @@ class DebeziumMirrorIT {
         "ALTER TABLE pgbench_history ADD COLUMN id bigserial PRIMARY KEY",
         "CREATE TABLE notes (id int PRIMARY KEY, n int, body text, price numeric, fee numeric(8,2), day date, at timestamptz, u uuid, tags text[], doc jsonb, raw bytea, p phase)",
         "INSERT INTO notes SELECT id, 0, (SELECT string_agg(md5(i::text), '') FROM generate_series(1, CASE id WHEN 3 THEN 1 ELSE 1000 END) i), 3.1415926, -19.99, '1969-12-31', now(), gen_random_uuid(), '{a,NULL}', '{\"k\": [1]}', '\\x00ff', 'done' FROM generate_series(1, 3) id");
-  }
-
-  private Map<String, String> sourceSettings() {
-    PostgresDatabase database = source.database();
-    Map<String, String> settings =
-        new HashMap<>(
-            Map.of(
-                "connector.class",
-                "io.debezium.connector.postgresql.PostgresConnector",
-                "plugin.name",
-                "pgoutput",
-                "topic.prefix",
-                "bank",
-                "key.converter",
-                JSON_CONVERTER,
-                "value.converter",
-                JSON_CONVERTER,
-                "value.converter.replace.null.with.default",
-                "false"));
-    settings.putAll(
-        Map.of(
-            "database.hostname",
-            database.host(),
-            "database.port",
-            "" + database.port(),
-            "database.dbname",
-            database.name(),
-            "database.user",
-            database.user(),
-            "database.password",
-            database.password(),
-            "topic.creation.default.partitions",
-            "2",
-            "topic.creation.default.replication.factor",
-            "1"));
-    return settings;
-  }
-
-  private static Path plugins() throws IOException {
-    Path folder = Checkout.install(Checkout.archive());
-    Files.createSymbolicLink(
-        folder.resolve("debezium"), Checkout.resolve("testing/debezium-source/target/plugin"));
-    return folder;
   }
 
   private int mirroredHistory() {
