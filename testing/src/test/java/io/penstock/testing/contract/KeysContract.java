@@ -1,7 +1,9 @@
 package io.penstock.testing.contract;
 
+import static io.penstock.testing.contract.ColumnSpec.Rule.DEFAULT_5;
 import static io.penstock.testing.contract.ColumnSpec.Rule.KEY;
 import static io.penstock.testing.contract.ColumnType.INT32;
+import static io.penstock.testing.contract.ColumnType.TEXT;
 import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +21,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 public abstract class KeysContract extends KeyedScenario {
   protected KeysContract(StoreFixture store) {
     super(store);
+  }
+
+  @Test
+  void keepsTheLastRowOfAKeyThatAMessageRepeats() {
+    store.createTable("t", INT32.named("id", KEY), TEXT.named("a"), INT32.named("q", DEFAULT_5));
+    produce(
+        "[{'id':1,'a':'first'},{'id':2,'a':'only','q':2},{'id':1,'a':'last'}]",
+        "[{'id':3,'a':'first','q':1},{'id':4,'a':'only'},{'id':3,'a':'last','q':3}]");
+
+    sink.load();
+
+    assertThat(store.rows("t", "id", "a"))
+        .containsExactlyInAnyOrder(row(1, "last"), row(2, "only"), row(3, "last"), row(4, "only"));
   }
 
   @Test

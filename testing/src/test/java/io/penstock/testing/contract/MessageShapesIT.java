@@ -4,10 +4,15 @@ import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.FakeSchemaRegistry;
+import io.penstock.testing.manual.Shown;
 import io.penstock.testing.postgres.PostgresFixture;
+import java.io.IOException;
+import java.io.StringReader;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -175,6 +180,21 @@ class MessageShapesIT extends SinkScenario<PostgresFixture> {
 
     assertThat(store.columns("t")).containsExactly("size_width_cm", "line", "order_id", "sku");
     assertThat(store.rows("t")).containsExactly(row(4, 0, 7, "tea"), row(null, 1, 7, "cup"));
+  }
+
+  @Test
+  void loadsTheManualsExample(
+      @Shown("value.root=data") String settings, @Shown("order.placed") String message)
+      throws IOException {
+    Properties shown = new Properties();
+    shown.load(new StringReader(settings));
+    produceVerbatim(message);
+
+    sink.set(Utils.propsToStringMap(shown)).set("auto.create", true).load();
+
+    assertThat(store.rows("t"))
+        .containsExactly(row("tea", "Oslo", "e-17", 0), row("cup", null, "e-17", 1));
+    assertThat(store.columns("t")).containsExactly("sku_code", "ship_to_city", "event_id", "line");
   }
 
   @Test
