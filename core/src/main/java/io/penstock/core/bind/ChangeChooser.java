@@ -74,6 +74,7 @@ final class ChangeChooser {
         resolves ? optionalColumn(rules.versionColumn(), WriteRules.VERSION_COLUMN) : null;
     this.softDelete =
         resolves ? optionalColumn(rules.softDeleteColumn(), WriteRules.SOFT_DELETE_COLUMN) : null;
+    requireVersionsKept();
   }
 
   /** Whether fields other than the key and the version count. */
@@ -116,9 +117,11 @@ final class ChangeChooser {
     boolean nullsAbsent = streamed || alwaysInserts() || !keepsAbsent;
     List<Integer> columns =
         columnsWhere(c -> filled.contains(c) || (nullsAbsent && fillOf(c) == Column.Fill.NONE));
-    return streamed
-        ? new Choice(Change.insert(columns), false)
-        : new Choice(new Change(chosen, columns, key, guard), true);
+    if (streamed) {
+      return new Choice(Change.insert(columns), false);
+    }
+    Change change = new Change(chosen, columns, key, guard);
+    return new Choice(mayAddKeyTwice(chosen) ? change.excludingWriters() : change, true);
   }
 
   /** Whether the column needs a field, though it could be null. */
@@ -176,6 +179,28 @@ final class ChangeChooser {
       columns.forEach(column -> requireFilled(column, filled, NOT_KEPT));
     }
     return new Choice(new Change(action, columns, key, version), false);
+  }
+
+  /** A key that Debezium or Kafka gave has all its records in one partition, and so one writer. */
+  private boolean mayAddKeyTwice(Action chosen) {
+    return (chosen == Action.UPSERT || chosen == Action.IGNORE)
+        && !target.rules().isChangeStream()
+        && rules.keyMode() != WriteRules.KeyMode.KAFKA
+        && target.table() instanceof KeyedTable keyed
+        && !keyed.isUnique(key);
+  }
+
+  /** A source's events come in order, and a replay of them ends with the same delete. */
+  private void requireVersionsKept() {
+    if (action == Action.DELETE
+        && version != null
+        && !versioned
+        && !target.rules().isChangeStream()
+        && !rules.deletesVersions()) {
+      throw new FatalException(
+          "Removing a row of table %s would remove its version too, and a late record could then bring the row back. Set %s to keep both or, if no record comes after a delete that it preceded, set %s=true."
+              .formatted(target.name(), WriteRules.SOFT_DELETE_COLUMN, WriteRules.DELETE_VERSIONS));
+    }
   }
 
   private boolean isStreamed(Action chosen) {

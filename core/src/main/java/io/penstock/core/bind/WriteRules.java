@@ -27,6 +27,7 @@ public record WriteRules(
     boolean truncates,
     boolean partialUpdates,
     @Nullable String versionColumn,
+    boolean deletesVersions,
     @Nullable String softDeleteColumn,
     ForeignKeyMode foreignKeyMode) {
 
@@ -37,6 +38,7 @@ public record WriteRules(
   public static final String TRUNCATE_ENABLED = "truncate.enabled";
   static final String PARTIAL_UPDATES = "partial.updates";
   static final String VERSION_COLUMN = "version.column";
+  static final String DELETE_VERSIONS = "version.delete.enabled";
   static final String SOFT_DELETE_COLUMN = "soft.delete.column";
 
   /** Where a row's key comes from. */
@@ -103,6 +105,11 @@ public record WriteRules(
             null,
             "A row changes only if the record's value for this column is higher than the row's.")
         .add(
+            DELETE_VERSIONS,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Lets a delete remove a row that has a `version.column`, so that any later record for its key makes a new row. Otherwise such a delete stops the task. Soft deletes and change events do not need it.")
+        .add(
             SOFT_DELETE_COLUMN,
             ConfigDef.Type.STRING,
             null,
@@ -132,6 +139,7 @@ public record WriteRules(
                 && (settings.isGiven(PARTIAL_UPDATES)
                     || !(changeEvents && store.onlyReplacesRows())),
             settings.getString(VERSION_COLUMN),
+            settings.getBoolean(DELETE_VERSIONS),
             settings.getString(SOFT_DELETE_COLUMN),
             ForeignKeyMode.valueOf(
                 settings.getString(ForeignKeys.SETTING).toUpperCase(Locale.ROOT)));
@@ -189,7 +197,8 @@ public record WriteRules(
     }
     if (keyMode == KeyMode.KAFKA && (deletes || mode == Action.DELETE)) {
       throw FatalException.ofSetting(
-          PK_MODE, "No two records share their coordinates, so nothing could be deleted.");
+          PK_MODE,
+          "pk.mode=kafka cannot be used with deletes, because each record has its own offset. Set pk.mode=record_key.");
     }
     if (versionColumn != null && (mode == Action.INSERT || mode == Action.IGNORE)) {
       throw FatalException.ofSetting(

@@ -137,7 +137,13 @@ final class Folding {
     TreeSet<Integer> columns = new TreeSet<>(first.columns());
     columns.addAll(pair.second().change.columns());
     return kinds.apply(
-        new Change(first.action(), List.copyOf(columns), first.key(), null, first.nullKey()));
+        new Change(
+            first.action(),
+            List.copyOf(columns),
+            first.key(),
+            null,
+            first.nullKey(),
+            first.excludesWriters()));
   }
 
   private KeptRow merge(ChangeKind merged, KeptRow first, KeptRow second) {

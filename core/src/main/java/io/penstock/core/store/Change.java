@@ -10,13 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param version a column that guards the stored row: it changes only if its version is null or
  *     lower than the new one or, for the two kinds of delete, equal
  * @param nullKey the columns of the key that are null in all these rows, and so match stored nulls
+ * @param excludesWriters whether two writers could both add a key, as no unique index stops them,
+ *     so that the store must admit one at a time
  */
 public record Change(
     Action action,
     List<Integer> columns,
     List<Integer> key,
     @Nullable Integer version,
-    List<Integer> nullKey) {
+    List<Integer> nullKey,
+    boolean excludesWriters) {
 
   /** Whatever the action, an update leaves the columns that the row lacks as they are. */
   public enum Action {
@@ -51,7 +54,7 @@ public record Change(
 
   public Change(
       Action action, List<Integer> columns, List<Integer> key, @Nullable Integer version) {
-    this(action, columns, key, version, List.of());
+    this(action, columns, key, version, List.of(), false);
   }
 
   public static Change insert(List<Integer> columns) {
@@ -59,7 +62,11 @@ public record Change(
   }
 
   public Change withNullKey(List<Integer> nulls) {
-    return new Change(action, columns, key, version, nulls);
+    return new Change(action, columns, key, version, nulls, excludesWriters);
+  }
+
+  public Change excludingWriters() {
+    return new Change(action, columns, key, version, nullKey, true);
   }
 
   /** Its columns outside the key. */

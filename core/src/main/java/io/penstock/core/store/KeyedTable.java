@@ -18,6 +18,14 @@ public interface KeyedTable extends Table {
    */
   boolean isEntangled(List<Integer> key);
 
+  /**
+   * Whether the store is known to refuse a second row with this key, by an index on it or on a part
+   * of it.
+   */
+  default boolean isUnique(List<Integer> key) {
+    return refusesDuplicates(key) || (!primaryKey().isEmpty() && key.containsAll(primaryKey()));
+  }
+
   /** Whether a unique index on this key takes nulls for equal, so that a null can find a row. */
   default boolean matchesNulls(List<Integer> key) {
     return false;

@@ -25,6 +25,7 @@ final class AppendTransaction implements Transaction {
   private final DuckDbCatalog catalog;
   private final Consumer<List<Advance>> storePositions;
   private final Runnable abortCheck;
+  private final SoleWriters soleWriters;
   private final Map<AppendTarget, AppendStream> streams = new LinkedHashMap<>();
   private final List<AppendPacket> changes = new ArrayList<>();
   private final Set<DuckDbTable> verified = new HashSet<>();
@@ -35,7 +36,9 @@ final class AppendTransaction implements Transaction {
       SqlConnection connection,
       DuckDbCatalog catalog,
       Consumer<List<Advance>> storePositions,
-      Runnable abortCheck) {
+      Runnable abortCheck,
+      SoleWriters soleWriters) {
+    this.soleWriters = soleWriters;
     this.connection = connection;
     this.catalog = catalog;
     this.storePositions = storePositions;
@@ -51,6 +54,9 @@ final class AppendTransaction implements Transaction {
   public void send(Packet packet) {
     requireOpen();
     AppendPacket rows = (AppendPacket) packet;
+    if (rows.target().change().excludesWriters()) {
+      soleWriters.claim(rows.target().table());
+    }
     if (rows.target().ordered()) {
       changes.add(rows);
     } else {
@@ -107,7 +113,7 @@ final class AppendTransaction implements Transaction {
     if (!advances.isEmpty()) {
       storePositions.accept(advances);
     }
-    connection.commit();
+    soleWriters.commit(connection);
   }
 
   private void append(AppendPacket rows) {

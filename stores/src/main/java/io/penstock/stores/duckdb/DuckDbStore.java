@@ -120,12 +120,17 @@ final class DuckDbStore implements Store {
   @Override
   public Transaction begin(Collection<Claim> claims) {
     failIfAborted();
+    SoleWriters soleWriters = new SoleWriters();
     connection.begin();
     if (!claims.isEmpty()) {
       offsets().requireCurrent(claims);
     }
     return new AppendTransaction(
-        connection, catalog, advances -> offsets().advance(advances), this::failIfAborted);
+        connection,
+        catalog,
+        advances -> offsets().advance(advances),
+        this::failIfAborted,
+        soleWriters);
   }
 
   /**

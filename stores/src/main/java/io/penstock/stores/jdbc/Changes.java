@@ -10,6 +10,7 @@ import io.penstock.core.store.Change;
 import io.penstock.core.store.Change.Action;
 import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.RowSql;
+import io.penstock.stores.sql.SpanTransaction;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -50,11 +51,16 @@ final class Changes implements Applier {
 
   private final KeyLookup lookup;
   private final boolean exactKey;
+  private final boolean checksUpdates;
+  private final boolean batchesUpdates;
   private final int groupSize;
   private final List<Value[]> group = new ArrayList<>();
   private final ByteSink scratch = new ByteSink(64);
 
-  Changes(JdbcTable table, Change change, Statements statements, boolean canUndo) {
+  Changes(JdbcTable table, Change change, Statements statements, JdbcSession session) {
+    if (change.excludesWriters()) {
+      new Constraints(session).excludeWriters(table, change.key());
+    }
     this.statements = statements;
     this.change = change;
     this.types = table.typesOf(change);
@@ -65,13 +71,21 @@ final class Changes implements Applier {
     this.exactKey =
         change.key().stream()
             .noneMatch(column -> INEXACT.contains(table.columns().get(column).type().kind()));
-    this.groupSize = exactKey || canUndo ? lookup.capacity() : 1;
+    // SQLite admits one writer, so no row changes between a look-up and its update.
+    this.checksUpdates =
+        apply != null
+            && change.action() != Action.DELETE
+            && change.action() != Action.TRUNCATE
+            && table.product() != Product.SQLITE;
+    this.batchesUpdates = !checksUpdates || session.countsBatches(table.idleUpdate(change));
+    this.groupSize =
+        exactKey || session.undo() != SpanTransaction.Undo.NONE ? lookup.capacity() : 1;
   }
 
   @Override
   public void add(JdbcTable.Rows rows) throws SQLException {
     for (Value[] row : rows.values()) {
-      if (!LOOKS_UP.contains(change.action())) {
+      if (!LOOKS_UP.contains(change.action()) && !checksUpdates) {
         run(apply, row);
       } else if (group.add(row) && group.size() == groupSize) {
         drain();
@@ -84,16 +98,14 @@ final class Changes implements Applier {
     if (group.isEmpty()) {
       return;
     }
-    int[] counts = lookup.count(group);
+    int[] counts = LOOKS_UP.contains(change.action()) ? lookup.count(group) : null;
     Set<ByteBuffer> newKeys = new HashSet<>();
     List<Value[]> inserted = new ArrayList<>();
-    List<Value[]> updated = new ArrayList<>();
-    long idleBefore = statements.idleChanges();
+    List<Integer> missed = new ArrayList<>();
     for (int i = 0; i < group.size(); i++) {
       Value[] row = group.get(i);
-      if (counts[i] > 0 || !newKeys.add(keyOf(row))) {
-        updated.add(row);
-        run(apply, row);
+      if (counts == null || counts[i] > 0 || !newKeys.add(keyOf(row))) {
+        update(i, missed);
       } else if (change.action() == Action.AMEND) {
         throw new BadRowException(Change.NO_ROW_TO_AMEND);
       } else {
@@ -101,8 +113,11 @@ final class Changes implements Applier {
         run(insert, row);
       }
     }
+    if (checksUpdates && inserted.size() < group.size()) {
+      statements.flush();
+      repeat(missed);
+    }
     group.clear();
-    requireStillThere(updated, idleBefore);
     // The refusal rejects nothing: the span comes again in smaller parts, until the two are apart.
     if (!exactKey
         && inserted.size() > 1
@@ -111,17 +126,49 @@ final class Changes implements Applier {
     }
   }
 
-  /** The look-up takes no locks, so a row may be gone by the time of its update. */
-  private void requireStillThere(List<Value[]> updated, long idleBefore) throws SQLException {
-    if (updated.isEmpty()) {
+  /** Applies a row of the group, and notes its index if it turns out to change nothing. */
+  private void update(int index, List<Integer> missed) throws SQLException {
+    if (apply == null) {
       return;
     }
-    statements.flush();
-    if (statements.idleChanges() > idleBefore
-        && IntStream.of(lookup.count(updated)).anyMatch(count -> count == 0)) {
-      throw new BadRowException(
-          null, Reason.plain("its row was removed while it was being updated"), Conflict.KEY);
+    PreparedStatement statement = statements.open(apply.sql());
+    statements.bind(statement, apply.positions(), types, group.get(index));
+    if (batchesUpdates) {
+      statements.add(statement, apply.positions().size(), () -> missed.add(index));
+    } else if (statements.runAlone(statement) == 0) {
+      missed.add(index);
     }
+  }
+
+  /**
+   * Rows are not locked ahead of their update, which may wait for a transaction that removes the
+   * row, or replaces it. Run again, the update sees the replacement.
+   */
+  private void repeat(List<Integer> missed) throws SQLException {
+    List<Value[]> rows =
+        missed.stream().filter(index -> !isSuperseded(index)).map(group::get).toList();
+    if (rows.isEmpty()) {
+      return;
+    }
+    int[] counts = lookup.count(rows);
+    for (int i = 0; i < rows.size(); i++) {
+      if (counts[i] > 0) {
+        run(apply, rows.get(i));
+      } else if (LOOKS_UP.contains(change.action())) {
+        throw new BadRowException(
+            null, Reason.plain("its row was removed while it was being updated"), Conflict.KEY);
+      }
+    }
+  }
+
+  /**
+   * The rows of a group have the same columns, so a key's last one counts, unless versions decide.
+   */
+  private boolean isSuperseded(int index) {
+    ByteBuffer key = keyOf(group.get(index));
+    return change.version() == null
+        && group.subList(index + 1, group.size()).stream()
+            .anyMatch(later -> keyOf(later).equals(key));
   }
 
   private void run(@Nullable Step step, Value[] row) throws SQLException {

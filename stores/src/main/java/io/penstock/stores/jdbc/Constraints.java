@@ -1,14 +1,18 @@
 package io.penstock.stores.jdbc;
 
+import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.ForeignKeys;
 import io.penstock.core.store.TableName;
+import io.penstock.stores.sql.PostgresRows;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -91,6 +95,48 @@ final class Constraints {
                 Collectors.groupingBy(
                     IndexPart::index, Collectors.mapping(IndexPart::column, Collectors.toSet())))
             .values());
+  }
+
+  /** Admits one writer at a time to a table, unless a unique index guards the key after all. */
+  void excludeWriters(JdbcTable table, List<Integer> key) {
+    Product product = session.product();
+    if (product == Product.SQLITE || (product != Product.POSTGRESQL && session.hasOneTask())) {
+      return;
+    }
+    List<String> columns = key.stream().map(column -> table.columns().get(column).name()).toList();
+    if (connection.call(jdbc -> hasUniqueIndexWithin(jdbc, table.description().name(), columns))) {
+      return;
+    }
+    if (product != Product.POSTGRESQL) {
+      throw new FatalException(
+          "Table %s has no unique index on %s, so two tasks could both add one key. Create one, or set tasks.max=1."
+              .formatted(table.name(), columns));
+    }
+    connection.query(
+        "SELECT " + PostgresRows.excludeWriters("pg_catalog.to_regclass(?)::oid"),
+        row -> true,
+        table.quotedName());
+  }
+
+  private static boolean hasUniqueIndexWithin(Connection jdbc, TableName table, List<String> key)
+      throws SQLException {
+    Map<String, Boolean> isWithinKey = new HashMap<>();
+    try (ResultSet row =
+        jdbc.getMetaData()
+            .getIndexInfo(jdbc.getCatalog(), table.schema(), table.name(), true, true)) {
+      while (row.next()) {
+        String index = row.getString("INDEX_NAME");
+        String column = String.valueOf(row.getString("COLUMN_NAME"));
+        // A row with no index holds the table's statistics.
+        if (index != null) {
+          isWithinKey.merge(
+              index,
+              key.contains(column) && row.getString("FILTER_CONDITION") == null,
+              Boolean::logicalAnd);
+        }
+      }
+    }
+    return isWithinKey.containsValue(true);
   }
 
   /** Older releases have no NULLS_DISTINCT column. */

@@ -17,10 +17,13 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, with what its driver says of the database. */
@@ -29,12 +32,15 @@ final class JdbcSession implements AutoCloseable {
   private final JdbcErrors errors;
   private final SqlConnection connection;
   private final String url;
+  private final boolean hasOneTask;
+  private @Nullable Boolean countsBatches;
   private final String quote;
   private final SpanTransaction.Undo undo;
 
   JdbcSession(Settings all, boolean loading) {
     StoreSettings settings = StoreSettings.from(all);
     url = settings.url();
+    hasOneTask = Objects.toString(all.originals().get("tasks.max"), "1").trim().equals("1");
     product = Product.of(url);
     errors = new JdbcErrors(product, settings);
     Connection jdbc = connect(all, product.properties(settings, loading), errors);
@@ -67,6 +73,23 @@ final class JdbcSession implements AutoCloseable {
 
   Product product() {
     return product;
+  }
+
+  boolean hasOneTask() {
+    return hasOneTask;
+  }
+
+  /**
+   * Whether the driver counts the rows of each statement in a batch, as an update of no rows shows.
+   */
+  boolean countsBatches(String idleUpdate) {
+    if (countsBatches == null) {
+      countsBatches =
+          product != Product.OTHER
+              || IntStream.of(connection.batch(idleUpdate, List.of(List.of(), List.of())))
+                  .allMatch(count -> count == 0);
+    }
+    return countsBatches;
   }
 
   String url() {

@@ -46,6 +46,7 @@ final class JdbcStore implements Store {
   private final int statementRows;
   private final ExpectedChanges expected = new ExpectedChanges();
   private final Constraints constraints;
+  private final Durability durability;
   private final AlterGate gate;
 
   JdbcStore(Settings all) {
@@ -54,6 +55,7 @@ final class JdbcStore implements Store {
     session = new JdbcSession(all, true);
     connection = session.connection();
     constraints = new Constraints(session);
+    durability = new Durability(session);
     gate = new AlterGate(session.product(), settings);
     statementRows =
         Objects.requireNonNullElse(
@@ -89,6 +91,9 @@ final class JdbcStore implements Store {
     }
     if (description == null) {
       return null;
+    }
+    if (settings.exactlyOnce()) {
+      durability.requireDurable(description.name());
     }
     return JdbcTable.of(
         name,
@@ -302,6 +307,7 @@ final class JdbcStore implements Store {
       if (!advances.isEmpty()) {
         offsets().advance(advances);
       }
+      durability.requireNoCopying();
       connection.commit();
       gate.leave();
     }

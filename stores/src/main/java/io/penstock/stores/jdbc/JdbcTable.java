@@ -176,6 +176,12 @@ record JdbcTable(
     return new RowSql(quotedName, change, quotedColumns::get);
   }
 
+  /** An UPDATE of one of the change's columns that finds no row. */
+  String idleUpdate(Change change) {
+    return "UPDATE %s SET %2$s = %2$s WHERE 1 = 0"
+        .formatted(quotedName, quotedColumns.get(change.valueColumns().get(0)));
+  }
+
   /** An INSERT of so many rows, each with a parameter for every column of the change. */
   String insert(Change change, int rows) {
     if (change.columns().isEmpty()) {

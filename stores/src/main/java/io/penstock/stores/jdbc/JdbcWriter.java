@@ -93,7 +93,6 @@ final class JdbcWriter implements SpanWriter {
     }
     return rows.change().action() == Change.Action.INSERT
         ? new Inserts(rows.table(), rows.change(), statements, statementRows)
-        : new Changes(
-            rows.table(), rows.change(), statements, session.undo() != SpanTransaction.Undo.NONE);
+        : new Changes(rows.table(), rows.change(), statements, session);
   }
 }

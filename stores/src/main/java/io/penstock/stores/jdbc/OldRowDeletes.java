@@ -34,7 +34,7 @@ final class OldRowDeletes implements Applier {
     for (Value[] row : rows.values()) {
       PreparedStatement statement = statements.open(delete.withParameters());
       statements.bind(statement, delete.values(), types, row);
-      if (statement.executeUpdate() == 0) {
+      if (statements.runAlone(statement) == 0) {
         throw new BadRowException(Change.NO_EQUAL_ROW);
       }
     }

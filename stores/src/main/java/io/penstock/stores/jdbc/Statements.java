@@ -10,7 +10,6 @@ import java.sql.SQLWarning;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +36,8 @@ final class Statements implements AutoCloseable {
   private @Nullable PreparedStatement batch;
   private int batchedParameters;
   private long batchedBytes;
-  private long idleChanges;
+  private int batchedRows;
+  private final Map<Integer, Runnable> onMiss = new HashMap<>();
 
   Statements(JdbcSession session) {
     this.connection = session.connection().jdbc();
@@ -71,8 +71,15 @@ final class Statements implements AutoCloseable {
     }
   }
 
+  /** Adds a statement, and names what to do once it is known to have changed no row. */
+  void add(PreparedStatement statement, int parameters, Runnable missed) throws SQLException {
+    onMiss.put(batchedRows, missed);
+    add(statement, parameters);
+  }
+
   void add(PreparedStatement statement, int parameters) throws SQLException {
     statement.addBatch();
+    batchedRows++;
     batch = statement;
     batchedParameters += parameters + 1;
     if (batchedParameters >= BATCH_PARAMETERS || batchedBytes >= BATCH_BYTES) {
@@ -80,16 +87,35 @@ final class Statements implements AutoCloseable {
     }
   }
 
-  /** Runs the batch. A database that cuts a value and only warns has refused its row. */
+  /** Runs the batch. */
   void flush() throws SQLException {
     PreparedStatement statement = batch;
     batch = null;
     batchedParameters = 0;
+    batchedRows = 0;
     batchedBytes = 0;
     if (statement == null) {
       return;
     }
-    idleChanges += IntStream.of(statement.executeBatch()).filter(count -> count == 0).count();
+    int[] counts = statement.executeBatch();
+    for (int i = 0; i < counts.length && !onMiss.isEmpty(); i++) {
+      Runnable missed = onMiss.remove(i);
+      if (missed != null && counts[i] == 0) {
+        missed.run();
+      }
+    }
+    requireNoWarning(statement);
+  }
+
+  /** Runs a statement by itself, for a driver that does not count a batch, and returns its rows. */
+  int runAlone(PreparedStatement statement) throws SQLException {
+    int rows = statement.executeUpdate();
+    requireNoWarning(statement);
+    return rows;
+  }
+
+  /** A database that cuts a value and only warns has refused its row. */
+  private static void requireNoWarning(PreparedStatement statement) throws SQLException {
     for (SQLWarning warning = statement.getWarnings();
         warning != null;
         warning = warning.getNextWarning()) {
@@ -98,11 +124,6 @@ final class Statements implements AutoCloseable {
       }
     }
     statement.clearWarnings();
-  }
-
-  /** How many statements have changed no row, by the driver's word. */
-  long idleChanges() {
-    return idleChanges;
   }
 
   @Override

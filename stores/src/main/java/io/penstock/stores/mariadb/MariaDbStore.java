@@ -18,9 +18,11 @@ import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -175,6 +177,7 @@ final class MariaDbStore implements Store {
 
   private final class TransactionHost implements SpanTransaction.Host {
     private final Collection<Claim> claims;
+    private final Set<TableName> lockedTables = new HashSet<>();
 
     TransactionHost(Collection<Claim> claims) {
       this.claims = claims;
@@ -192,7 +195,13 @@ final class MariaDbStore implements Store {
 
     @Override
     public SpanWriter newWriter() {
-      return new MariaDbWriter(session, links.sentBytes());
+      return new MariaDbWriter(session, links.sentBytes(), this::excludeWriters);
+    }
+
+    private void excludeWriters(TableName table) {
+      if (lockedTables.add(table)) {
+        locks().excludeWriters(table);
+      }
     }
 
     @Override
@@ -212,7 +221,7 @@ final class MariaDbStore implements Store {
         offsets().advance(advances);
       }
       session.connection().commit();
-      if (!claims.isEmpty()) {
+      if (!claims.isEmpty() || !lockedTables.isEmpty()) {
         locks().releaseAll();
       }
     }

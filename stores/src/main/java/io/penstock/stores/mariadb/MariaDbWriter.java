@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,9 +37,9 @@ final class MariaDbWriter implements SpanWriter {
   private @Nullable InsertStream stream;
   private String streamed = "";
 
-  MariaDbWriter(Session session, AtomicLong sentBytes) {
+  MariaDbWriter(Session session, AtomicLong sentBytes, Consumer<TableName> excludeWriters) {
     this.session = session;
-    this.script = new Script(session);
+    this.script = new Script(session, excludeWriters);
     this.sentBytes = sentBytes;
   }
 

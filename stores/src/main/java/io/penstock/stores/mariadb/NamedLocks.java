@@ -67,6 +67,17 @@ final class NamedLocks {
     releaseAll();
   }
 
+  /** Admits one writer at a time to a table, until {@link #releaseAll}. */
+  void excludeWriters(TableName table) {
+    if (!acquire(
+        List.of(nameOf("rows of " + session.resolve(table))), settings.timeout().toMillis() / 2)) {
+      throw new OutageException(
+          "Another task is still writing table "
+              + table
+              + ". With a unique index on the key, tasks could write it side by side");
+    }
+  }
+
   void releaseAll() {
     connection.execute("DO RELEASE_ALL_LOCKS()");
   }

@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.store.Change;
+import io.penstock.core.store.TableName;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.Consumer;
 
 /**
  * Gathers rows of SQL into commands of many statements, which the server runs in order. So a stream
@@ -18,10 +20,12 @@ final class Script {
   private static final int COMMAND_BYTES = 64 << 10;
 
   private final Session session;
+  private final Consumer<TableName> excludeWriters;
   private final ByteSink command = new ByteSink(1024);
   private ScriptTarget.Frame open = ScriptTarget.Frame.NONE;
 
-  Script(Session session) {
+  Script(Session session, Consumer<TableName> excludeWriters) {
+    this.excludeWriters = excludeWriters;
     this.session = session;
   }
 
@@ -29,6 +33,9 @@ final class Script {
     if (!session.foreignKeys().isSetFor(rows.table())) {
       flush();
       session.foreignKeys().setFor(rows.table());
+    }
+    if (rows.target().excludesWriters()) {
+      excludeWriters.accept(rows.table().name());
     }
     ScriptTarget.Frame frame = rows.target().frame();
     int limit = Math.min(COMMAND_BYTES, rows.target().maxRowBytes());

@@ -63,6 +63,10 @@ final class ScriptTarget {
     return new RowsLayout(this::writeRow, (bytes, rows) -> new Rows(this, bytes));
   }
 
+  boolean excludesWriters() {
+    return change.excludesWriters();
+  }
+
   Frame frame() {
     return frame;
   }

@@ -7,10 +7,12 @@ import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Value;
+import io.penstock.core.row.ValueKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.UUID;
 
 /**
  * Spells converted values as the server reads them, and refuses those that it would change without
@@ -156,6 +158,12 @@ final class ValueText {
                   + size
                   + "; use VARBINARY"));
     }
+    if (endsWithSpace(value)
+        && type.declared().startsWith("char(")
+        && value.asString().codePoints().count() != size) {
+      throw new BadRowException(
+          "the server would drop the spaces at the end of this text; trim it, or use VARCHAR");
+    }
     if (type.form() == MariaDbType.Form.UTF8_TEXT && value.length() > size) {
       throw new BadRowException(
           Reason.plain(
@@ -166,6 +174,12 @@ final class ValueText {
                   + "; widen the column"));
     }
     return value;
+  }
+
+  private static boolean endsWithSpace(Value value) {
+    return value.kind() == ValueKind.TEXT
+        && value.length() > 0
+        && value.bytes()[value.offset() + value.length() - 1] == ' ';
   }
 
   private static void escape(Value text, ByteSink out) {

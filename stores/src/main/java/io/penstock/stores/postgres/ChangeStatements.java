@@ -36,6 +36,11 @@ final class ChangeStatements {
 
   /** The statements for the rows of {@code from}, or for the variable {@code s} if that is null. */
   String statements(@Nullable String from) {
+    String lock = "PERFORM " + PostgresRows.excludeWriters(Integer.toString(table.oid())) + "; ";
+    return (change.excludesWriters() ? lock : "") + apply(from);
+  }
+
+  private String apply(@Nullable String from) {
     ChangeSql sql = target.sql(from);
     // Writers that lock rows in the order of their keys do not deadlock.
     String by =
@@ -48,10 +53,10 @@ final class ChangeStatements {
       case UPSERT ->
           usesOnConflict() ? upsert(sql, order, updated(sql)) : updateOrInsert(sql, order);
       case IGNORE -> usesOnConflict() ? upsert(sql, order, List.of()) : insertNew(sql, order);
-      case UPDATE, SOFT_DELETE -> update(sql);
+      case UPDATE, SOFT_DELETE -> updateUnlocked(sql);
       case AMEND ->
           "IF EXISTS (%s) THEN %s END IF; %s"
-              .formatted(sql.selectNew(), reject(Change.NO_ROW_TO_AMEND), update(sql));
+              .formatted(sql.selectNew(), reject(Change.NO_ROW_TO_AMEND), updateUnlocked(sql));
       case DELETE -> sql.delete() + ";";
       case DELETE_ONE -> deleteOne(sql.keyConditions());
       // TRUNCATE is refused where foreign keys point, and passes over policies and row triggers.
@@ -102,7 +107,7 @@ final class ChangeStatements {
     if (table.needsInsert()) {
       // Not every view can be locked, and a policy may allow no update of a row that it shows.
       return "IF %s THEN %s; ELSE %s %s END IF;"
-          .formatted(sql.isNew(), insert, update(sql), insertNew(sql, order));
+          .formatted(sql.isNew(), insert, updateUnlocked(sql), insertNew(sql, order));
     }
     String lock = sql.fromStored() + order + " FOR NO KEY UPDATE OF t";
     if (sql.from() == null) {
@@ -111,6 +116,38 @@ final class ChangeStatements {
     return ("DECLARE penstock_held int8[] := ARRAY(SELECT s.n%s); BEGIN %s"
             + " %s WHERE NOT EXISTS (SELECT FROM unnest(penstock_held) h WHERE h = s.n)%s; END;")
         .formatted(lock, update(sql), insert, order);
+  }
+
+  /**
+   * An update that waits for a transaction which deletes its row and inserts it anew finds nothing.
+   * Run again, it sees the new row.
+   */
+  private String updateUnlocked(ChangeSql sql) {
+    String update = update(sql);
+    // The count of an INSTEAD OF trigger says nothing of the rows behind it.
+    if (updated(sql).isEmpty() || (table.isView() && table.hasTriggers())) {
+      return update;
+    }
+    if (sql.from() != null) {
+      // Only a table without triggers takes sets, so updating its other rows twice does no harm.
+      return ("DECLARE penstock_updated int8; BEGIN %1$s GET DIAGNOSTICS penstock_updated = ROW_COUNT;"
+              + " IF penstock_updated < (SELECT count(*) FROM %2$s AS s) THEN %1$s END IF; END;")
+          .formatted(update, sql.from());
+    }
+    return "%1$s IF NOT FOUND AND EXISTS (%2$s) THEN %3$s %1$s END IF;"
+        .formatted(update, sql.selectChangeable(), requirePolicyAllows(sql));
+  }
+
+  /** A lock obeys the policies for updates, so it misses a row that can be read and not changed. */
+  private String requirePolicyAllows(ChangeSql sql) {
+    if (!table.needsInsert() || table.isView()) {
+      return "";
+    }
+    return "PERFORM%s FOR NO KEY UPDATE OF t; IF NOT FOUND AND NOT %s THEN %s END IF;"
+        .formatted(
+            sql.fromStored(),
+            sql.isNew(),
+            reject("a row-level security policy does not allow an update of its row"));
   }
 
   private String deleteOne(KeyConditions key) {

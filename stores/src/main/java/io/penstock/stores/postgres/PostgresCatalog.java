@@ -7,6 +7,7 @@ import io.penstock.core.store.InferredMark;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
+import io.penstock.stores.sql.PostgresDurability;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
@@ -43,11 +44,11 @@ final class PostgresCatalog {
                      WHERE tgrelid = ANY (ARRAY(TABLE tree))) AS has_triggers_or_foreign_keys,
              EXISTS (SELECT FROM pg_catalog.pg_class part WHERE part.oid = ANY (ARRAY(TABLE tree))
                      AND part.relchecks > 0) AS has_checks,
-             EXISTS (SELECT FROM pg_catalog.pg_class part WHERE part.oid = ANY (ARRAY(TABLE tree))
-                     AND (part.relpersistence <> 'p' OR part.relkind = 'f')) AS not_durable
+             (%s) AS not_durable
       FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
       WHERE c.oid = pg_catalog.to_regclass(?)
-      """;
+      """
+          .formatted(PostgresDurability.isLossy("c.oid"));
 
   private static final String COLUMN_QUERY =
       """
@@ -137,12 +138,7 @@ final class PostgresCatalog {
       throw new FatalException(name + " is neither a table nor a view.");
     }
     if (exactlyOnce && row.getBoolean("not_durable")) {
-      throw new FatalException(
-          "Table "
-              + name
-              + " or one of its partitions or children is unlogged or foreign, so its rows cannot commit"
-              + " together with their offsets. Make it a logged table, or set"
-              + " delivery.guarantee=at_least_once.");
+      throw PostgresDurability.refusal(name);
     }
     int oid = row.getInt("oid");
     boolean view = kind.equals("v");

@@ -112,6 +112,14 @@ record PostgresTable(
   }
 
   @Override
+  public boolean isUnique(List<Integer> key) {
+    return uniqueIndexes.stream()
+        .anyMatch(
+            index ->
+                index.arbiter() && !index.columns().isEmpty() && key.containsAll(index.columns()));
+  }
+
+  @Override
   public boolean matchesNulls(List<Integer> key) {
     return uniqueIndexes.stream()
         .anyMatch(index -> index.nullsEqual() && index.columns().equals(Set.copyOf(key)));

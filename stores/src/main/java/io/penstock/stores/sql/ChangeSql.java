@@ -54,6 +54,11 @@ public record ChangeSql(
     return " FROM %s AS t%s WHERE %s".formatted(table, source(", "), matches());
   }
 
+  /** A query for the stored rows that a staged row would change. */
+  public String selectChangeable() {
+    return "SELECT 1 FROM %s AS t%s WHERE %s".formatted(table, source(", "), matchesAndIsNewer());
+  }
+
   /** A query for the staged rows that the table has no row for. */
   public String selectNew() {
     return "SELECT 1" + source(" FROM ") + " WHERE " + isNew();

@@ -3,8 +3,11 @@ package io.penstock.stores.sql;
 import io.penstock.core.type.DataType;
 import java.util.UUID;
 
-/** How both stores that reach PostgreSQL single out a row that has no key. */
+/** SQL for rows that no unique index singles out, for both stores that reach PostgreSQL. */
 public final class PostgresRows {
+  /** With a table's oid, this marks the advisory locks of writers. */
+  private static final int WRITER_LOCK_SPACE = 0x50454E57;
+
   private PostgresRows() {}
 
   /**
@@ -29,5 +32,12 @@ public final class PostgresRows {
       case DECIMAL -> type.size() == DataType.UNBOUNDED;
       default -> true;
     };
+  }
+
+  /**
+   * A call that admits one transaction at a time to a table, given by an expression for its oid.
+   */
+  public static String excludeWriters(String oid) {
+    return "pg_catalog.pg_advisory_xact_lock(%s, (%s)::int4)".formatted(WRITER_LOCK_SPACE, oid);
   }
 }

@@ -45,6 +45,20 @@ public abstract class ChangeContract {
   }
 
   @Nested
+  class LooseKeys extends LooseKeysContract {
+    LooseKeys() {
+      super((SqlFixture) newFixture());
+    }
+  }
+
+  @Nested
+  class RandomMirrors extends RandomMirrorsContract {
+    RandomMirrors() {
+      super((SqlFixture) newFixture());
+    }
+  }
+
+  @Nested
   class Mirrors extends MirrorsContract {
     Mirrors() {
       super((SqlFixture) newFixture());

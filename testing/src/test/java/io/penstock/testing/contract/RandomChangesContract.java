@@ -31,6 +31,8 @@ public abstract class RandomChangesContract extends KeyedScenario {
     CHECKED,
     REQUIRED,
     SECOND_KEY,
+    /** The key has no index. */
+    UNINDEXED,
     VERSIONED,
     SOFT_DELETE,
     WHOLE_ROWS,
@@ -82,13 +84,14 @@ public abstract class RandomChangesContract extends KeyedScenario {
         };
     store.createTable(
         "t",
-        INT32.named("id", KEY),
+        INT32.named("id", variant == Variant.UNINDEXED ? ColumnSpec.Rule.NONE : KEY),
         INT32.named("a"),
         INT32.named("b", ruleOfB),
         INT32.named("q", DEFAULT_5),
         INT32.named("mark"));
     switch (variant) {
-      case VERSIONED -> sink.set("version.column", "mark");
+      case VERSIONED -> sink.set("version.column", "mark").set("version.delete.enabled", true);
+      case UNINDEXED -> sink.set("pk.mode", "record_value").set("pk.fields", "id");
       case SOFT_DELETE -> sink.set("soft.delete.column", "mark");
       case WHOLE_ROWS -> sink.set("partial.updates", false);
       case IGNORE -> sink.set("insert.mode", "ignore");

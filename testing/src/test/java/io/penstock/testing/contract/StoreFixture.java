@@ -29,6 +29,8 @@ public interface StoreFixture extends AutoCloseable {
     NO_INFINITY,
     NO_NEGATIVE_ZERO,
     NO_SCHEMAS,
+    /** Penstock cannot keep other writers out of a table. */
+    NO_TABLE_LOCKS,
     /** No column has a default or is computed. */
     NO_DEFAULTS,
     ONLY_APPENDS,

@@ -61,7 +61,7 @@ public final class H2Fixture extends SqlFixture {
 
   @Override
   public Set<Limit> limits() {
-    return Set.of(Limit.NO_NEGATIVE_ZERO);
+    return Set.of(Limit.NO_NEGATIVE_ZERO, Limit.NO_TABLE_LOCKS);
   }
 
   @Override

@@ -4,10 +4,12 @@ import static io.penstock.testing.contract.Spelling.row;
 import static io.penstock.testing.driver.DrivenSink.allAtOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.mariadb.MariaDbFixture;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -94,6 +96,40 @@ class H2TablesIT extends JdbcTablesContract<H2Fixture> {
     try (MariaDbFixture other = new MariaDbFixture()) {
       assertThat(sink.set(other.settings()).set("store", "jdbc").validate().get("store"))
           .contains("leave out store=jdbc");
+    }
+  }
+
+  @Test
+  void losesNoRowWhileSomebodyElseAltersTheTable() {
+    store.execute("CREATE TABLE t (n BIGINT) AS SELECT * FROM system_range(0, 19999)");
+    TaskDriver task = sink.set("commit.rows", 1).set("block.rows", 1).startTask().assign(T0);
+    produceNumbers(T0, 20_000, 20_001);
+    task.drain();
+    CompletableFuture<Void> altering =
+        DrivenSink.inBackground(
+            () ->
+                IntStream.range(0, 5)
+                    .forEach(
+                        c ->
+                            store.execute(
+                                "SET LOCK_TIMEOUT 60000", "ALTER TABLE t ADD c" + c + " INT")));
+
+    int next = 20_001;
+    for (; !altering.isDone(); next++) {
+      produceNumbers(T0, next, next + 1);
+      task.drain();
+    }
+
+    altering.join();
+    assertNumbers(0, next);
+  }
+
+  @Test
+  void refusesATableThatAFileDoesNotKeep(@TempDir Path folder) {
+    try (H2Fixture file = new H2Fixture(folder.resolve("db"))) {
+      file.execute("CREATE MEMORY TABLE t (n BIGINT) NOT PERSISTENT");
+      produceNumbers(T0, 0, 1);
+      assertThat(sink.set(file.settings()).loadUntilFailure()).contains("MEMORY", "at_least_once");
     }
   }
 }

@@ -4,8 +4,14 @@ import static io.penstock.testing.contract.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.Parcels;
+import io.penstock.testing.driver.Await;
+import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.DrivenSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -66,5 +72,26 @@ class UnknownDatabaseIT extends JdbcTablesContract<H2Fixture> {
       source.start().awaitExactly(300);
       assertThat(source.texts()).doesNotHaveDuplicates();
     }
+  }
+
+  @Test
+  void upsertsARowThatIsRemovedWhileItsUpdateWaits() throws SQLException {
+    store.execute("CREATE TABLE t (k INT PRIMARY KEY, n BIGINT)", "INSERT INTO t VALUES (1, 0)");
+    produce("{'k':1,'n':5}");
+    try (Connection rival = store.connect();
+        Statement statement = rival.createStatement()) {
+      rival.setAutoCommit(false);
+      statement.execute("DELETE FROM t");
+      CompletableFuture<Void> load = DrivenSink.inBackground(upsertBy("k")::load);
+      Await.until(
+          "the update waits",
+          () ->
+              !store
+                  .values("SELECT 1 FROM information_schema.sessions WHERE blocker_id IS NOT NULL")
+                  .isEmpty());
+      rival.commit();
+      load.join();
+    }
+    assertThat(store.rows("t")).containsExactly(row(1, 5));
   }
 }

@@ -156,4 +156,13 @@ class MariaDbTablesIT extends SinkScenario<MariaDbFixture> {
     assertThat(store.columns("t")).containsExactly("n", "a`b");
     assertThat(sink.deadLetters().offsets()).containsExactly(0L, 1L, 2L);
   }
+
+  @Test
+  void rejectsSpacesThatACharColumnWouldDropUnlessTheyAreItsPadding() {
+    store.execute("CREATE TABLE t (s CHAR(3) CHARACTER SET utf8mb4)");
+    produce("{'s':'a '}", "{'s':'é  '}");
+    sink.tolerateErrors().load();
+    assertThat(store.values("SELECT s FROM t")).containsExactly("é");
+    assertOneDeadLetter("t-0@0", "use VARCHAR");
+  }
 }

@@ -85,6 +85,27 @@ class PostgresRacesIT extends PostgresScenario {
     assertThat(store.values("SELECT b FROM t WHERE id = 1")).containsExactly("7");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "auto, v, upsert, 1",
+    "auto, t, update, 1",
+    "auto, t, update, 100",
+    "jdbc, t, upsert, 100",
+    "jdbc, t, update, 1"
+  })
+  void aRowThatWasNotLockedIsReplacedWhileItsUpdateWaits(
+      String storeName, String table, String mode, int records) throws SQLException {
+    store.execute("INSERT INTO t (id) VALUES (1)", "CREATE VIEW v AS SELECT * FROM t");
+    produceUpserts(1, records);
+    sink.set("store", storeName)
+        .set("table.name.format", table)
+        .set("insert.mode", mode)
+        .set("pk.mode", "record_value")
+        .set("pk.fields", "id");
+    loadAgainst("DELETE FROM t", RIVAL_ROW);
+    assertThat(store.query("SELECT a, b FROM t WHERE id = 1")).containsExactly(row(5, 7));
+  }
+
   @Test
   void theRowOfAViewIsRemovedWhileTheUpsertWaitsForIt() throws SQLException {
     store.execute(RIVAL_ROW, "CREATE VIEW v AS SELECT * FROM t");
