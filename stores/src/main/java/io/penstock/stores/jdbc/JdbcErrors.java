@@ -63,6 +63,12 @@ final class JdbcErrors implements Faults {
   private static final Set<String> CLASSES_WITHOUT_VALUES =
       Set.of("08", "25", "28", "3D", "3F", "42", "53", "57", "58");
 
+  /** Files, connections, memory, locks, sequences, rights and missing objects. */
+  private static final Set<Integer> H2_WITHOUT_VALUES =
+      Set.of(
+          50200, 90006, 90007, 90020, 90022, 90028, 90031, 90036, 90040, 90067, 90079, 90096, 90097,
+          90098, 90108, 90121, 90135);
+
   /** H2 names a constraint first, and the values after it. */
   private static final Pattern H2_CONSTRAINT =
       Pattern.compile(
@@ -181,7 +187,9 @@ final class JdbcErrors implements Faults {
               || (e.getErrorCode() <= SQLITE_ERROR && !SQLITE_SCHEMA_ERROR.matcher(message).find());
       return mayQuote ? "a trigger or an expression raised an error" : message;
     }
-    if (CLASSES_WITHOUT_VALUES.contains(Faults.stateClass(e))) {
+    if (CLASSES_WITHOUT_VALUES.contains(Faults.stateClass(e))
+        || Faults.isSequenceExhausted(e)
+        || (product == Product.H2 && H2_WITHOUT_VALUES.contains(e.getErrorCode()))) {
       return message;
     }
     Matcher start = H2_CONSTRAINT.matcher(message);

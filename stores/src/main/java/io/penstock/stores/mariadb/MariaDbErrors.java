@@ -64,6 +64,11 @@ final class MariaDbErrors implements Faults {
 
   private static final Set<Integer> SIGNALS = Set.of(1642, 1643, 1644);
 
+  /** Neither MariaDB nor MySQL sends a client a number in this range. */
+  private static final int FIRST_USERS_CODE = 20_000;
+
+  private static final int LAST_USERS_CODE = 65_535;
+
   /** Other errors whose messages name only columns, constraints, tables and settings. */
   private static final Set<Integer> WITHOUT_VALUES =
       Set.of(
@@ -164,9 +169,12 @@ final class MariaDbErrors implements Faults {
     return MEANINGS.getOrDefault(code, SqlStates.meaning(e.getSQLState()));
   }
 
-  /** A SIGNAL has these numbers, or the user's class, unless its author sets both. */
+  /** A SIGNAL has the server's numbers for it, the user's class, or a number left to users. */
   private static boolean isSignalled(SQLException e) {
-    return SIGNALS.contains(e.getErrorCode()) || Faults.stateClass(e).equals("45");
+    int code = e.getErrorCode();
+    return SIGNALS.contains(code)
+        || Faults.stateClass(e).equals("45")
+        || (code >= FIRST_USERS_CODE && code <= LAST_USERS_CODE);
   }
 
   RuntimeException classifyLogin(SQLException e) {

@@ -97,7 +97,7 @@ public final class PostgresMessages {
     // Dynamic SQL can have a value in any name.
     return isRaised(message)
         || String.valueOf(message.getWhere()).contains("EXECUTE")
-        || !CLASSES_WITHOUT_VALUES.contains(Faults.stateClass(e))
+        || !(CLASSES_WITHOUT_VALUES.contains(Faults.stateClass(e)) || Faults.isSequenceExhausted(e))
         || isBadInputText(e, message);
   }
 

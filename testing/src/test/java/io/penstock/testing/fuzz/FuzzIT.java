@@ -3,6 +3,7 @@ package io.penstock.testing.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.penstock.cli.stack.Checkout;
 import io.penstock.cli.stack.ChildProcess;
 import io.penstock.cli.stack.KafkaJvm;
 import io.penstock.testing.Effort;
@@ -74,6 +75,7 @@ class FuzzIT {
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=" + (Effort.LONG ? 4 : 1),
                 "-Dsun.net.httpserver.nodelay=true",
+                "-Dpenstock.home=" + Checkout.resolve(""),
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));

@@ -14,6 +14,7 @@ import java.util.List;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -106,6 +107,32 @@ class RedactionIT {
             .contains("function vet", "SQLSTATE")
             .doesNotContain(SECRET);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          MARIADB|SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = NEW.card
+          MARIADB|SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = NEW.card
+          MARIADB|SIGNAL SQLSTATE '08S01' SET MESSAGE_TEXT = NEW.card, MYSQL_ERRNO = 30001
+          MARIADB|SET NEW.card = CAST(NEW.card AS DATE)
+          SQLITE|BEGIN SELECT RAISE(ABORT, NEW.card); END
+          SQLITE|BEGIN SELECT json_extract('{}', NEW.card); END
+          """)
+  void aTriggersErrorQuotesNoValueOnOtherServers(TestStore kind, String body) {
+    try (SqlFixture store = (SqlFixture) kind.newFixture();
+        DrivenSink sink = new DrivenSink("sink", log, store.settings()).set("max.retries", 0)) {
+      store.execute(
+          "CREATE TABLE t (card varchar(40))",
+          "CREATE TRIGGER vet BEFORE INSERT ON t FOR EACH ROW " + body);
+      produce("{'card':'#'}");
+
+      assertThat(sink.loadUntilFailure()).contains("offset 0").doesNotContain(SECRET);
+      assertThat(sink.set("errors.log.include.messages", true).loadUntilFailure()).contains(SECRET);
     }
   }
 
