@@ -59,6 +59,12 @@ public final class LoadCommand implements Callable<Integer> {
       description = "Forget how far these sources are loaded, finished or not.")
   private boolean restarts;
 
+  @Option(
+      names = "--allow-empty-table",
+      description =
+          "Skip what is already loaded even if the table is now empty, as a staging table may be.")
+  private boolean allowsEmptyTable;
+
   @Option(names = "--dry-run", description = "Read, parse and check every row, and write nothing.")
   private boolean isDryRun;
 
@@ -71,19 +77,20 @@ public final class LoadCommand implements Callable<Integer> {
   @Option(
       names = "--rejects",
       paramLabel = "FILE",
-      description = "Go on past bad rows, and keep them in a file that can be mended and loaded.")
+      description = "Go on past bad rows, and keep them in a file that can be fixed and loaded.")
   private @Nullable Path rejects;
 
   @Option(
       names = "--max-errors",
       paramLabel = "N",
-      description = "Stop at one bad row more. Default: 0, or no limit with --rejects.")
+      description =
+          "Stop when more than N rows are rejected. Default: 0, or no limit with --rejects.")
   private @Nullable Long maxErrors;
 
   @Option(
       names = "--max-warnings",
       paramLabel = "N",
-      description = "Stop at one rounded or altered value more. Default: no limit.")
+      description = "Stop when more than N values are rounded or altered. Default: no limit.")
   private @Nullable Long maxWarnings;
 
   @Option(
@@ -133,7 +140,7 @@ public final class LoadCommand implements Callable<Integer> {
     return options.open(
         settings,
         share,
-        new LoadPlan.Flags(truncates, again, restarts, isDryRun),
+        new LoadPlan.Flags(truncates, again, restarts, allowsEmptyTable, isDryRun),
         rejects,
         retries,
         console);

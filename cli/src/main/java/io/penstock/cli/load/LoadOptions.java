@@ -206,7 +206,7 @@ final class LoadOptions {
             () -> text.chooseFormat(settings, files, hasFiles ? FileFormat.CSV : FileFormat.JSON));
     Usage.require(
         !sources.isTopic() || format != FileFormat.PARQUET,
-        "A topic's format is json, avro, csv or fixed");
+        "A topic's format is json, avro, csv, copy or fixed");
     // Typed rows bring their own format.
     settings.put(
         LoadPlan.FORMAT,
@@ -221,6 +221,14 @@ final class LoadOptions {
             || !writes.changesRows()
             || writes.versionColumn() != null,
         "This store keeps the row with the highest version, and these sources have no offsets to serve as one. Give --set version.column=COLUMN");
+    Usage.require(
+        share.equals(Share.ALL)
+            || files.size() <= 1
+            || !writes.changesRows()
+            || writes.versionColumn() != null
+            || "delete".equalsIgnoreCase(settings.get(WriteRules.MODE))
+            || "always".equals(settings.get(LoadPlan.CONCURRENCY)),
+        "Shards load files in no order, so an older row could replace a newer one. Leave --shard out, give --set version.column=COLUMN or, if no key is in two files, give --read-sources-concurrently always");
     if (!provider.commitsFiles()) {
       settings.putIfAbsent(
           LoadPlan.MEMORY,

@@ -108,7 +108,9 @@ final class TableOptions {
             given.with(
                 Map.of(StoreSettings.URL, new Secured(access.with(given)).storeUrl(fromUrl))));
     return new LoadPlan.Origin(
-        table.planId().name(), memos -> table.ranges(memos.recall(table.planId(), table::newPlan)));
+        table.planId().name(),
+        memos -> table.ranges(memos.recall(table.planId(), table::newPlan)),
+        table.primaryKey());
   }
 
   /**

@@ -13,11 +13,13 @@ import io.penstock.cli.load.source.SourceFile;
 import io.penstock.core.bind.FieldRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.convert.Conversions;
+import io.penstock.core.format.copy.CopyFormatProvider;
 import io.penstock.core.format.csv.CsvFormatProvider;
 import io.penstock.core.format.csv.CsvSyntax;
 import io.penstock.core.format.fixed.FixedFormatProvider;
 import io.penstock.core.record.MappingRules;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,13 +35,14 @@ import picocli.CommandLine.Option;
 final class TextOptions {
 
   private static final String HEADER = "csv.header";
+  private static final String USUAL_DATE_STYLE = "unambiguous";
   private static final String MAX_BYTES = "record.max.bytes";
 
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "csv, tsv, fixed, json (one object a line), avro or parquet. Default: by the extension, else csv; json for a topic.")
+          "csv, tsv, copy (the text of COPY or INTO OUTFILE), fixed, json, avro or parquet. Default: by the extension, else csv; json for a topic.")
   private @Nullable String format;
 
   @Option(
@@ -78,8 +81,22 @@ final class TextOptions {
   @Option(
       names = "--null",
       paramLabel = "TEXT",
-      description = "The unquoted text for null. Default: an empty field.")
-  private @Nullable String nullText;
+      description =
+          "Text that stands for null; repeat it for several. Default: an empty field; \\N for copy.")
+  private List<String> nulls = new ArrayList<>();
+
+  @Option(
+      names = "--comment",
+      paramLabel = "TEXT",
+      description = "Skip lines that start with this, such as #; '' if no line is a comment.")
+  private @Nullable String comment;
+
+  @Option(
+      names = "--dialect",
+      paramLabel = "SERVER",
+      description =
+          "postgresql or mysql, for the few values of --format copy that they write alike and read differently.")
+  private @Nullable String dialect;
 
   @Option(
       names = "--header",
@@ -98,17 +115,22 @@ final class TextOptions {
   @Option(
       names = "--skip",
       paramLabel = "N",
-      description = "Lines to pass over at the start of each file.")
+      description = "Lines to skip at the start of each file.")
   private int skip;
 
   @Option(
       names = "--skip-last",
       paramLabel = "N",
-      description = "Rows to pass over at the end of each file.")
+      description = "Rows to skip at the end of each file.")
   private @Nullable Integer skipLast;
 
   @Option(names = "--keep-blank-rows", description = "Load rows of only delimiters as nulls.")
   private boolean keepsBlankRows;
+
+  @Option(
+      names = "--no-final-newline",
+      description = "Load a pipe's last line even if it has no line end.")
+  private boolean trustsLastLine;
 
   @Option(names = "--trim", description = "Drop the spaces around each field.")
   private boolean trims;
@@ -152,28 +174,34 @@ final class TextOptions {
   @Option(names = "--no-split", description = "Read each file with one reader.")
   private boolean noSplit;
 
+  private boolean formatIsGiven;
+
   void addTo(Map<String, String> settings) {
     Usage.require(!(header && noHeader), "Give --header or --no-header, not both");
     Usage.require(
         skip >= 0 && (skipLast == null || skipLast >= 0),
         "--skip and --skip-last must not be negative");
     putGiven(settings, CsvFormatProvider.DELIMITER, delimiter);
+    putGiven(settings, CopyFormatProvider.DELIMITER, delimiter);
+    putGiven(settings, CopyFormatProvider.DIALECT, dialect);
+    putGiven(settings, CsvFormatProvider.COMMENT, comment);
     putGiven(settings, "csv.quote", quote);
     putGiven(settings, "csv.escape", escape);
     putGiven(settings, "csv.trim", trims ? "true" : null);
     putGiven(settings, HEADER, (header || noHeader) ? header : null);
     putGiven(settings, "fixed.widths", widths);
-    for (String prefix : List.of("csv.", "fixed.")) {
-      putGiven(settings, prefix + "null", nullText);
+    for (String prefix : List.of("csv.", "copy.", "fixed.")) {
+      putGiven(settings, prefix + "null", nulls.isEmpty() ? null : String.join(",", nulls));
       putGiven(settings, prefix + "columns", columns);
-      putGiven(settings, prefix + "lax", lax ? "true" : null);
     }
+    putGiven(settings, "csv.lax", lax ? "true" : null);
+    putGiven(settings, "fixed.lax", lax ? "true" : null);
     putGiven(settings, Conversions.DATE_STYLE, dateStyle);
     putGiven(settings, Conversions.NUMBER_STYLE, numberStyle);
     putGiven(settings, "control.characters", controlCharacters);
     putGiven(settings, MAX_BYTES, maxLineBytes);
     putGiven(settings, FORMAT, format);
-    settings.putIfAbsent(Conversions.DATE_STYLE, "unambiguous");
+    settings.putIfAbsent(Conversions.DATE_STYLE, USUAL_DATE_STYLE);
     settings.putIfAbsent(
         MAX_BYTES, Long.toString(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8)));
     settings.putIfAbsent("key.format", "json");
@@ -185,6 +213,7 @@ final class TextOptions {
         settings.containsKey("fixed.widths")
             ? settings.getOrDefault(FORMAT, "fixed")
             : settings.get(FORMAT);
+    formatIsGiven = given != null;
     Set<String> words =
         given != null
             ? Set.of(given.toLowerCase(Locale.ROOT))
@@ -198,7 +227,7 @@ final class TextOptions {
             .collect(Collectors.toCollection(TreeSet::new));
     Usage.require(
         given == null || !formats.isEmpty(),
-        "--format takes csv, tsv, fixed, json, avro or parquet");
+        "--format takes csv, tsv, copy, fixed, json, avro or parquet");
     Usage.require(
         formats.size() <= 1,
         "The sources are in several formats "
@@ -225,10 +254,14 @@ final class TextOptions {
         new HeadingRules(
             dialects(settings, chosen),
             settings.isGiven(HEADER) ? settings.getBoolean(HEADER) : null,
-            settings.getList(chosen == FileFormat.FIXED ? "fixed.columns" : "csv.columns"),
+            settings.getList(
+                chosen == FileFormat.FIXED || chosen == FileFormat.COPY
+                    ? chosen.word() + ".columns"
+                    : "csv.columns"),
             skip,
             takesStrays,
-            settings.isGiven(Conversions.NUMBER_STYLE));
+            CsvFormatProvider.readingSyntax(settings).comment(),
+            choices(settings));
     return new FileRules(
         chosen,
         compression == null ? null : Compression.valueOf(compression.toUpperCase(Locale.ROOT)),
@@ -238,12 +271,31 @@ final class TextOptions {
         keepsBlankRows,
         Math.toIntExact(settings.getLong(MAX_BYTES)),
         chunkBytes,
-        !noSplit);
+        !noSplit,
+        trustsLastLine);
+  }
+
+  private Set<HeadingRules.Choice> choices(Settings settings) {
+    return Stream.of(HeadingRules.Choice.values())
+        .filter(
+            choice ->
+                switch (choice) {
+                  case FORMAT -> formatIsGiven;
+                  case COMMENT -> settings.isGiven(CsvFormatProvider.COMMENT);
+                  case DATE_STYLE ->
+                      !settings.getString(Conversions.DATE_STYLE).equals(USUAL_DATE_STYLE)
+                          || !settings.perColumn(Conversions.DATE_STYLE).isEmpty();
+                  case NUMBER_STYLE -> settings.isGiven(Conversions.NUMBER_STYLE);
+                })
+        .collect(Collectors.toSet());
   }
 
   private static List<Dialect> dialects(Settings settings, FileFormat chosen) {
     if (chosen == FileFormat.FIXED) {
       return List.of(new Dialect.Fixed(FixedFormatProvider.layout(settings)));
+    }
+    if (chosen == FileFormat.COPY) {
+      return List.of(new Dialect.Copy(CopyFormatProvider.syntax(settings)));
     }
     CsvSyntax syntax = CsvFormatProvider.readingSyntax(settings);
     List<String> delimiters =

@@ -18,7 +18,11 @@ final class Usage extends RuntimeException {
       Map.ofEntries(
           Map.entry("auto.create", "--create"),
           Map.entry("control.characters", "--control-characters"),
+          Map.entry("copy.columns", "--columns"),
+          Map.entry("copy.delimiter", "--delimiter"),
+          Map.entry("copy.dialect", "--dialect"),
           Map.entry("csv.columns", "--columns"),
+          Map.entry("csv.comment", "--comment"),
           Map.entry("csv.delimiter", "--delimiter"),
           Map.entry("csv.escape", "--escape"),
           Map.entry("csv.header", "--header"),
@@ -36,7 +40,8 @@ final class Usage extends RuntimeException {
           Map.entry("record.max.bytes", "--max-line-bytes"),
           Map.entry("sources.concurrency", "--read-sources-concurrently"),
           Map.entry("table.name.format", "--table"),
-          Map.entry("unknown.fields", "--unknown-fields"));
+          Map.entry("unknown.fields", "--unknown-fields"),
+          Map.entry("value.format", "--format"));
   private static final Pattern KEY =
       Pattern.compile("(?<![\\w./\"-])([a-z]+(?:\\.[a-z]+)+)(=true|=)?");
 

@@ -8,12 +8,15 @@ import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All the settings that can differ from table to table.
  *
+ * @param sentColumns gathers the columns that rows have been sent with; the store fills the others
  * @param isChangeStream whether the table mirrors a source table from Debezium's events, whole or
  *     unwrapped. It can turn true when the records show it; the table is then described again.
  */
@@ -22,6 +25,7 @@ public record TableRules(
     FieldRules fields,
     WriteRules writes,
     InferredTypes inferredTypes,
+    Set<String> sentColumns,
     boolean isChangeStream) {
 
   public static void define(ConfigDef definition) {
@@ -38,12 +42,13 @@ public record TableRules(
         writes,
         new InferredTypes(
             new Conversions(settings), store.inferenceLimits(settings), writes.versionColumn()),
+        ConcurrentHashMap.newKeySet(),
         changeEvents);
   }
 
   /** These rules for a table whose records have turned out to be change events. */
   public TableRules asChangeStream() {
-    return new TableRules(settings, fields, writes, inferredTypes, true);
+    return new TableRules(settings, fields, writes, inferredTypes, sentColumns, true);
   }
 
   public Conversions conversions() {

@@ -85,6 +85,7 @@ public final class TableWriter {
   private ColumnSet newSet(ChangeChooser.Choice choice) {
     Table table = Objects.requireNonNull(target.table());
     List<Integer> indexes = choice.change().columns();
+    indexes.forEach(index -> target.rules().sentColumns().add(table.columns().get(index).name()));
     Layout layout =
         choice.kept()
             ? new ChangeLayout((KeyedTable) table, choice.change(), counter)

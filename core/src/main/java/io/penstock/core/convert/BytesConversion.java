@@ -14,7 +14,11 @@ final class BytesConversion implements Conversion {
   enum Encoding {
     BASE64,
     HEX,
-    UTF8
+    UTF8,
+    /** PostgreSQL's hex or escape form. */
+    BYTEA,
+    /** PostgreSQL's hex form, or else the bytes themselves, as MySQL writes them. */
+    COPY
   }
 
   private final Cursor text = new Cursor();
@@ -56,7 +60,9 @@ final class BytesConversion implements Conversion {
 
   private void decode(Value value) {
     text.open(value);
-    if (encoding == Encoding.UTF8) {
+    if (encoding == Encoding.BYTEA || encoding == Encoding.COPY) {
+      ByteaText.decode(value, encoding == Encoding.COPY);
+    } else if (encoding == Encoding.UTF8) {
       value.setSlice(ValueKind.BYTES, value.bytes(), value.offset(), value.length());
     } else if (text.takeWord("\\x") || encoding == Encoding.HEX) {
       String digits =

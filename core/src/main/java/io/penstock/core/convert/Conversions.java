@@ -46,8 +46,7 @@ public final class Conversions {
   public Conversions(Settings settings) {
     zone = DatabaseZone.of(settings.getString(TIMEZONE));
     nulPolicy = choice(NulPolicy.class, NUL_POLICY, settings.getString(NUL_POLICY));
-    bytesEncoding =
-        choice(BytesConversion.Encoding.class, BYTES_ENCODING, settings.getString(BYTES_ENCODING));
+    bytesEncoding = bytesEncoding(settings);
     unit = choice(CountUnit.class, TIME_UNIT, settings.getString(TIME_UNIT));
     controlPolicy = choice(ControlPolicy.class, CONTROL_POLICY, settings.getString(CONTROL_POLICY));
     dateStyle = new DateStyle(DATE_STYLE, settings.getString(DATE_STYLE));
@@ -102,7 +101,7 @@ public final class Conversions {
         .choice(
             BYTES_ENCODING,
             "How text spells the bytes of a binary column. With `base64`, text that starts with"
-                + " `\\x` is read as hex. `utf8` stores the text itself.",
+                + " `\\x` is read as hex. `utf8` stores the text itself. `bytea` reads PostgreSQL's hex and escape forms, and `copy` reads its hex form or else stores the text. With `value.format=copy`, the default follows `copy.dialect`.",
             words(BytesConversion.Encoding.class))
         .choice(
             JSON_STRINGS,
@@ -242,6 +241,19 @@ public final class Conversions {
       case LIST, ARRAY -> new ListConversion(type, parts.get(0));
       case MAP -> new MapConversion(type, parts.get(0), parts.get(1));
       case STRUCT -> new StructConversion(type.fields(), parts);
+    };
+  }
+
+  /** Neither server writes base64 in the text of {@code COPY}. */
+  private static BytesConversion.Encoding bytesEncoding(Settings settings) {
+    if (settings.isGiven(BYTES_ENCODING) || !"copy".equals(settings.values().get("value.format"))) {
+      return choice(
+          BytesConversion.Encoding.class, BYTES_ENCODING, settings.getString(BYTES_ENCODING));
+    }
+    return switch (settings.getString("copy.dialect")) {
+      case "postgresql" -> BytesConversion.Encoding.BYTEA;
+      case "mysql" -> BytesConversion.Encoding.UTF8;
+      default -> BytesConversion.Encoding.COPY;
     };
   }
 

@@ -8,7 +8,7 @@ import io.penstock.core.row.ValueKind;
 import java.util.HexFormat;
 
 /** Scans JSON strings a word at a time, and handles their escapes both ways. */
-final class JsonStrings {
+public final class JsonStrings {
   private static final String ESCAPE_LETTERS = "\"\\bfnrt/";
   private static final String ESCAPED = "\"\\\b\f\n\r\t/";
   private static final int UNIT_ESCAPE_LENGTH = 6;
@@ -16,7 +16,7 @@ final class JsonStrings {
   private JsonStrings() {}
 
   /** The index of the first quote, backslash or control character, or else {@code end}. */
-  static int nextSpecial(byte[] text, int from, int end) {
+  public static int nextSpecial(byte[] text, int from, int end) {
     int at = from;
     for (; at <= end - Long.BYTES; at += Long.BYTES) {
       long word = Words.at(text, at);

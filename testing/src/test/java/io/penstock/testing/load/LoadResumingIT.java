@@ -9,6 +9,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -162,9 +163,96 @@ class LoadResumingIT extends PostgresLoadScenario {
   }
 
   @Test
-  void aPipeThatEndsInsideALineIsPointedOut() {
-    assertThat(loadFromStandardInput(csv(1, 2) + "3,na").succeeded()).contains("no line end");
-    assertThat(loadFromStandardInput(csv(4, 5)).succeeded()).doesNotContain("no line end");
+  void aPipeThatEndsInsideALineLoadsNoPartOfIt() {
+    assertThat(loadFromStandardInput(csv(1, 2) + "3,na").failed())
+        .contains("no line end", "--no-final-newline");
+    assertEachOnce(1, 2);
+    loadFromStandardInput(csv(1, 3).strip(), "--no-final-newline").succeeded();
+    assertThat(store.values("SELECT name FROM t ORDER BY id"))
+        .containsExactly("name 1", "name 2", "name 3");
+  }
+
+  @Test
+  void aCorrectedFileIsNotLoadedBesideItsOldRows() {
+    Path file = file("a.csv", csv(1, 5000));
+    load(file).succeeded();
+    for (String corrected :
+        List.of(
+            csv(1, 5000).replace("name 1\n", "first\n"),
+            csv(1, 5000).replace("name 5000", "last"),
+            csv(0, 5000),
+            csv(2000, 4000),
+            csv(3000, 9000))) {
+      assertThat(load(file("a.csv", corrected)).failed()).contains("--again", "--truncate");
+    }
+    assertEachOnce(1, 5000);
+    load("--truncate", file).succeeded();
+    assertEachOnce(3000, 9000);
+  }
+
+  @Test
+  void aCorrectedFileIsUpsertedAgain() {
+    store.execute("ALTER TABLE t ADD PRIMARY KEY (id)");
+    load("--mode=upsert", file("a.csv", csv(1, 3))).succeeded();
+    load("--mode=upsert", file("a.csv", csv(1, 3).replace("name 2", "two"))).succeeded();
+    assertThat(store.values("SELECT name FROM t ORDER BY id"))
+        .containsExactly("name 1", "two", "name 3");
+  }
+
+  @Test
+  void aPositionWithNoSampleStillShowsACorrectedFile() {
+    load(file("a.csv", csv(1, 5))).succeeded();
+    store.execute(
+        "UPDATE penstock_offsets SET fingerprint = split_part(fingerprint, ';sample=', 1)");
+    for (String name : List.of("name 2", "name 5")) {
+      assertThat(load(file("a.csv", csv(1, 5).replace(name, "other"))).failed())
+          .contains("--again", "--truncate");
+    }
+    load(file("a.csv", csv(6, 12))).succeeded();
+    assertEachOnce(1, 12);
+  }
+
+  @Test
+  void anEditDeepInAFileShowsThoughItsTimeIsSetBack() throws IOException {
+    Path file = file("a.csv", csv(1, 80_000));
+    load(file).succeeded();
+    FileTime before = Files.getLastModifiedTime(file);
+    Files.setLastModifiedTime(
+        file("a.csv", csv(1, 80_000).replace("name 79000", "NAME 79000")), before);
+    assertThat(load(file).failed()).contains("has changed");
+  }
+
+  @Test
+  void aTableEmptiedByHandIsNotTakenForLoaded() {
+    Path first = file("in/a.csv", csv(1, 3));
+    load(first).succeeded();
+    store.emptyTable("t");
+    assertThat(load(first).failed()).contains("is empty", "--restart", "--allow-empty-table");
+    load("--truncate", first).succeeded();
+    assertEachOnce(1, 3);
+    store.emptyTable("t");
+    load("--allow-empty-table", first, file("in/b.csv", csv(4, 5))).succeeded();
+    assertEachOnce(4, 5);
+  }
+
+  @Test
+  void aFileOfOnlyRejectedRowsLeavesNoDoubtAboutAnEmptyTable() {
+    Path file = file("a.csv", "id,name\nx,\n");
+    load("--max-errors=1", file).endedWith(3);
+    assertThat(load(file).succeeded()).contains("already loaded");
+  }
+
+  @Test
+  void shardsDoNotUpsertSeveralFilesInNoOrder() {
+    assertThat(
+            load(
+                    "--shard=1/2",
+                    "--mode=upsert",
+                    "--key=id",
+                    file("a.csv", csv(1, 2)),
+                    file("b.csv", csv(1, 2)))
+                .endedWith(2))
+        .contains("no order", "version.column");
   }
 
   @Test

@@ -43,6 +43,9 @@ class LoadStoresIT {
     abstract String otherSpelling();
 
     void replace() {
+      store.emptyTable("t");
+      assertThat(load(folder.resolve("in")).failed()).contains("is empty");
+      load("--restart", folder.resolve("in")).succeeded();
       load("--truncate", "--again", folder.resolve("in/a.csv")).succeeded();
       assertEachOnce(1, 3);
     }
@@ -51,6 +54,19 @@ class LoadStoresIT {
   abstract static class KeyedStore extends AnyStore {
     KeyedStore(StoreFixture store) {
       super(store);
+    }
+
+    @Test
+    void aCopyKeepsItsPrimaryKey() {
+      try (DuckDbFixture source = new DuckDbFixture()) {
+        source.execute(
+            "CREATE TABLE u (id int, name text, n int, PRIMARY KEY (name, id))",
+            "INSERT INTO u VALUES (1, 'a', 1)");
+        load("--create", "--from-url=" + source.settings().get("connection.url"), "--from-table=u")
+            .succeeded();
+      }
+      load("--mode=upsert", file("a.csv", "id,name,n\n1,a,2\n1,b,3\n")).succeeded();
+      assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, "a", 2), row(1, "b", 3));
     }
 
     @Test

@@ -141,7 +141,7 @@ class LoadTextIT extends PostgresLoadScenario {
     assertLoads(
         "\uFEFF{\"ID\":1,\"full_name\":\"Zoë, A\",\"born\":\"2024-03-01\",\"total\":1234.5}\r\n\r\n{\"id\":2,\"born\":\"2024-12-25\",\"total\":-7.25}",
         "--format=jsonl");
-    assertThat(load(file("array.json", "[{\"id\":1}]")).failed()).contains("one object a line");
+
     load("--truncate", "--lax", "--keep-blank-rows", file("lax.csv", HEADER + "1,\"a\" b\n,,,\n"))
         .succeeded();
     assertThat(store.rows("t"))

@@ -3,6 +3,8 @@ package io.penstock.cli.load.heading;
 import io.penstock.cli.load.split.Grammar;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.format.Format;
+import io.penstock.core.format.NullMarkers;
+import io.penstock.core.format.copy.CopySyntax;
 import io.penstock.core.format.csv.CsvSyntax;
 import io.penstock.core.format.fixed.FixedLayout;
 import java.util.List;
@@ -15,6 +17,8 @@ public sealed interface Dialect {
   List<String> fieldsOf(byte[] text, int from, int to);
 
   Format naming(List<String> fields);
+
+  NullMarkers nulls();
 
   Grammar grammar();
 
@@ -40,6 +44,41 @@ public sealed interface Dialect {
     public Grammar grammar() {
       return new Grammar(syntax);
     }
+
+    @Override
+    public NullMarkers nulls() {
+      return syntax.nulls();
+    }
+  }
+
+  /**
+   * The text of {@code COPY}. Its grammar serves only to look at a sample, since it knows no
+   * escaped line ends.
+   */
+  record Copy(CopySyntax syntax) implements Dialect {
+    @Override
+    public List<String> fieldsOf(byte[] text, int from, int to) {
+      try {
+        return syntax.fieldsOf(text, from, to);
+      } catch (BadRowException e) {
+        return List.of();
+      }
+    }
+
+    @Override
+    public Format naming(List<String> fields) {
+      return syntax.naming(fields);
+    }
+
+    @Override
+    public NullMarkers nulls() {
+      return syntax.nulls();
+    }
+
+    @Override
+    public Grammar grammar() {
+      return Grammar.LINES;
+    }
   }
 
   /** Text in fixed widths. */
@@ -56,6 +95,11 @@ public sealed interface Dialect {
     @Override
     public Format naming(List<String> fields) {
       return layout.naming(fields);
+    }
+
+    @Override
+    public NullMarkers nulls() {
+      return layout.nulls();
     }
 
     @Override

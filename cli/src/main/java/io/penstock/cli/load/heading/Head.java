@@ -35,6 +35,7 @@ public final class Head {
           "it is Avro; give --format avro");
 
   private final InputStream in;
+  private final String comment;
 
   /** Where each line that has been found starts, and then the one after them. */
   private final List<Integer> starts = new ArrayList<>();
@@ -44,8 +45,9 @@ public final class Head {
   private boolean ended;
 
   /** Passes a byte-order mark, and refuses what is plainly no such text. */
-  public Head(InputStream in) throws IOException {
+  public Head(InputStream in, String comment) throws IOException {
     this.in = in;
+    this.comment = comment;
     int firstLineEnd = findLineEnd(0);
     String start = new String(text, 0, Math.min(size, Long.BYTES), ISO_8859_1);
     for (Map.Entry<String, String> mark : NO_TEXT.entrySet()) {
@@ -83,7 +85,28 @@ public final class Head {
 
   /** The fields of the record that starts at a line that it {@link #has}. */
   List<String> fields(int line, Dialect dialect) {
-    return dialect.fieldsOf(text, starts.get(line), size);
+    return isComment(line) ? List.of() : dialect.fieldsOf(text, starts.get(line), size);
+  }
+
+  /** Whether a line that it {@link #has} starts with the user's comment marker. */
+  boolean isComment(int line) {
+    int from = starts.get(line);
+    return !comment.isEmpty()
+        && comment.equals(
+            new String(text, from, Math.min(comment.length(), size - from), ISO_8859_1));
+  }
+
+  /** Reads on until it holds so many bytes, as a sample of the rows. */
+  public void readAhead(int bytes) throws IOException {
+    boolean hasMore = true;
+    while (hasMore && size < bytes) {
+      hasMore = fill();
+    }
+  }
+
+  /** Whether it holds the whole text. */
+  boolean isWhole() {
+    return ended;
   }
 
   /** Where a line starts, or where the text ends if it has fewer. */

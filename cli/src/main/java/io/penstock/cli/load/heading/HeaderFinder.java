@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -55,7 +56,7 @@ public final class HeaderFinder {
 
   public static int nextFilled(Head head, int from) throws IOException {
     int line = from;
-    while (head.has(line) && BLANK.matcher(head.line(line)).matches()) {
+    while (head.has(line) && (head.isComment(line) || BLANK.matcher(head.line(line)).matches())) {
       line++;
     }
     return line;
@@ -64,6 +65,9 @@ public final class HeaderFinder {
   /** The heading, or null if the text has nothing in it. */
   public @Nullable Heading find() throws IOException {
     int start = rules.skip();
+    if (dialects.get(0) instanceof Dialect.Copy copy) {
+      return forCopy(copy, start);
+    }
     if (head.has(start) && dialects.get(0) instanceof Dialect.Delimited delimited) {
       Matcher separator = SEPARATOR_LINE.matcher(head.line(start));
       if (separator.matches()) {
@@ -83,6 +87,35 @@ public final class HeaderFinder {
       return maker.headerless(head.has(first) ? fitting(first) : dialects.get(0), positions, start);
     }
     return forKnownFields(start, first);
+  }
+
+  /** A program has written it, so it has no title, and a header only if that was asked for. */
+  private @Nullable Heading forCopy(Dialect dialect, int start) throws IOException {
+    int first = start;
+    while (head.has(first) && head.isComment(first)) {
+      first++;
+    }
+    if (!head.has(first)) {
+      return null;
+    }
+    List<String> fields = head.fields(first, dialect);
+    boolean namesColumns = naming(first) != null && !isRow(first, dialect);
+    if (rules.header() == null
+        && namesColumns
+        && (fields.size() == 1
+            || fields.stream()
+                .anyMatch(field -> table.find(field) == null && !rules.names().contains(field)))) {
+      throw new IOException(
+          "line %s may be a row or the header. Give --header or --no-header".formatted(first + 1));
+    }
+    if (Objects.requireNonNullElse(rules.header(), namesColumns)) {
+      return maker.withHeader(dialect, first);
+    }
+    if (positions.isEmpty()) {
+      throw new IOException(
+          "nothing names the new table's columns. Give --columns, or --header if the first line does");
+    }
+    return maker.headerless(dialect, positions, start);
   }
 
   private Heading forKnownFields(int start, int first) throws IOException {
@@ -195,12 +228,12 @@ public final class HeaderFinder {
           && (filled(fields) >= (positions.isEmpty() ? 2 : filled(names))
               || (!fields.isEmpty() && VALUE.matcher(fields.get(0)).matches()))) {
         throw new IOException(
-            "line %s may be a row or the header, and line %s looks like the header. Give --skip %s to pass over the lines above that, or else --header or --no-header"
+            "line %s may be a row or the header, and line %s looks like the header. Give --skip %s to skip the lines above that, or else --header or --no-header"
                 .formatted(line + 1, header + 1, header));
       }
     }
     if (first < header) {
-      notes.accept("passed over the lines above the header in line " + (header + 1));
+      notes.accept("skipped the lines above the header in line " + (header + 1));
     }
   }
 

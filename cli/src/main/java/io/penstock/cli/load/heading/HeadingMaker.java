@@ -38,10 +38,11 @@ record HeadingMaker(Head head, HeadingRules rules, ColumnNames table, Consumer<S
     List<String> fields = resolve(rules.names().isEmpty() ? written : rules.names());
     List<String> missing =
         table.writable().stream().filter(column -> !fields.contains(column)).toList();
+    Heading heading = heading(withPadding(dialect, line, below), fields, head.line(line), below);
     if (!missing.isEmpty()) {
       notes.accept("it has no field for " + String.join(", ", missing));
     }
-    return heading(withPadding(dialect, line, below), fields, head.line(line), below);
+    return heading;
   }
 
   private void requireSameOrder(List<String> written) throws IOException {
@@ -70,11 +71,7 @@ record HeadingMaker(Head head, HeadingRules rules, ColumnNames table, Consumer<S
     for (String written : names.subList(0, named)) {
       String name = written.strip();
       Column column = name.isEmpty() ? null : table.find(name);
-      if (column == null && !name.isEmpty() && !table.isEmpty() && !rules.takesStrays()) {
-        throw new IOException(
-            "the table has no column for its field \"%s\". Add one, rename the fields with --header --columns, or give --unknown-fields ignore"
-                .formatted(name));
-      }
+
       String field =
           column != null
               ? column.name()
@@ -117,16 +114,42 @@ record HeadingMaker(Head head, HeadingRules rules, ColumnNames table, Consumer<S
   private Heading heading(Dialect dialect, List<String> fields, String header, int firstLine)
       throws IOException {
     boolean doubts =
-        !rules.numbersAreSettled()
+        !rules.has(HeadingRules.Choice.NUMBER_STYLE)
             && dialect instanceof Dialect.Delimited delimited
             && delimited.syntax().delimiter().equals(";");
     List<Integer> numbers = doubts ? table.numbersAmong(fields) : List.of();
-    return new Heading(
-        dialect,
-        fields,
-        header,
-        firstLine,
-        showsDecimalPoints(dialect, numbers, firstLine) ? List.of() : numbers);
+    Heading heading =
+        new Heading(
+            dialect,
+            fields,
+            header,
+            firstLine,
+            showsDecimalPoints(dialect, numbers, firstLine) ? List.of() : numbers);
+    requireColumns(heading);
+    return heading;
+  }
+
+  private void requireColumns(Heading heading) throws IOException {
+    if (table.isEmpty() || rules.takesStrays()) {
+      return;
+    }
+    List<String> strays =
+        heading.fields().stream()
+            .filter(
+                field ->
+                    !field.isEmpty()
+                        && !field.startsWith(Heading.UNNAMED)
+                        && table.find(field) == null)
+            .toList();
+    if (!strays.isEmpty()) {
+      String advice = new Advice(head, heading, rules, table).get();
+      throw new IOException(
+          "the table has no column for its %s \"%s\". Add what is missing, rename the fields with --header --columns, or give --unknown-fields ignore%s"
+              .formatted(
+                  strays.size() == 1 ? "field" : "fields",
+                  String.join("\", \"", strays),
+                  advice.isEmpty() ? "" : ". It also needs " + advice));
+    }
   }
 
   private boolean showsDecimalPoints(Dialect dialect, List<Integer> numbers, int firstLine)

@@ -1,6 +1,7 @@
 package io.penstock.cli.load.heading;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param names the fields in order; empty to take them from the header or the table
  * @param skip the lines to pass over first
  * @param takesStrays whether a field may have no column of its name
- * @param numbersAreSettled whether the user has said how numbers are written
+ * @param comment what starts a line that is skipped; empty for none
  */
 public record HeadingRules(
     List<Dialect> dialects,
@@ -19,4 +20,17 @@ public record HeadingRules(
     List<String> names,
     int skip,
     boolean takesStrays,
-    boolean numbersAreSettled) {}
+    String comment,
+    Set<Choice> chosen) {
+  /** What Penstock asks about where a text leaves room for doubt, unless the user has chosen. */
+  public enum Choice {
+    FORMAT,
+    COMMENT,
+    DATE_STYLE,
+    NUMBER_STYLE
+  }
+
+  public boolean has(Choice choice) {
+    return chosen.contains(choice);
+  }
+}

@@ -3,6 +3,7 @@ package io.penstock.cli.load.input;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Position;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +22,14 @@ record Checkpoint(long records, long line, long hash, String stamp, @Nullable En
 
   private static final Pattern TEXT =
       Pattern.compile(
-          "v1;records=(\\d{1,18});line=(\\d{1,18});hash=(\\p{XDigit}{1,16});stamp=([^;]*)(?:;finished=(\\p{XDigit}{1,16})/(\\d{1,9}))?");
+          "v1;records=(\\d{1,18});line=(\\d{1,18});hash=(\\p{XDigit}{1,16});stamp=([^;]*)(?:;finished=(\\p{XDigit}{1,16})/(\\d{1,9})(?:;sample=((?:[\\w-]{4})*+(?:[\\w-]{2,3})?))?)?");
 
-  /** What tells a file that differs only in its last record. */
-  record End(long hashBeforeLast, int lastLength) {}
+  /**
+   * What tells a file that differs only in some records.
+   *
+   * @param sample a {@link RowSample}; empty in positions that an earlier release stored
+   */
+  record End(long hashBeforeLast, int lastLength, String sample) {}
 
   /** A position with no fingerprint is one that a first insert in doubt has left. */
   static Checkpoint of(@Nullable Position position) {
@@ -43,7 +48,9 @@ record Checkpoint(long records, long line, long hash, String stamp, @Nullable En
         parts.group(5) == null
             ? null
             : new End(
-                Long.parseUnsignedLong(parts.group(5), 16), Integer.parseInt(parts.group(6))));
+                Long.parseUnsignedLong(parts.group(5), 16),
+                Integer.parseInt(parts.group(6)),
+                Objects.requireNonNullElse(parts.group(7), "")));
   }
 
   static FatalException unknownVersion() {
@@ -72,6 +79,10 @@ record Checkpoint(long records, long line, long hash, String stamp, @Nullable En
         + stamp
         + (end == null
             ? ""
-            : ";finished=" + Long.toHexString(end.hashBeforeLast()) + "/" + end.lastLength());
+            : ";finished="
+                + Long.toHexString(end.hashBeforeLast())
+                + "/"
+                + end.lastLength()
+                + (end.sample().isEmpty() ? "" : ";sample=" + end.sample()));
   }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What a file holds. */
 public enum FileFormat {
   CSV,
+  COPY,
   FIXED,
   JSON,
   AVRO,
@@ -22,11 +23,12 @@ public enum FileFormat {
     String name = word.toLowerCase(Locale.ROOT);
     if (UNSUPPORTED.matcher(name).matches()) {
       throw new FatalException(
-          "%s files are not supported. The formats are csv, tsv, fixed, json (one object a line), avro and parquet, plain or compressed by gzip, zstd, lz4, snappy, lzo or bzip2."
+          "%s files are not supported. The formats are csv, tsv, copy, fixed, json, avro and parquet, plain or compressed by gzip, zstd, lz4, snappy, lzo or bzip2."
               .formatted(name.toUpperCase(Locale.ROOT)));
     }
     return switch (name) {
       case "csv", "tsv", "psv" -> CSV;
+      case "copy" -> COPY;
       case "fixed" -> FIXED;
       case "json", "jsonl", "ndjson" -> JSON;
       case "avro" -> AVRO;

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * A file, a pipe or a URL. It is always read from its start, so going on after a position also
  * proves that the rows before it are unchanged.
  */
-public record FileInput(SourceId id, SourceFile file, FileRules rules, Share share)
+public record FileInput(
+    SourceId id, SourceFile file, FileRules rules, Share share, boolean changesRows)
     implements Input {
   /** Below the 255 characters that the state table has for it. */
   private static final int LONGEST_NAME = 200;
@@ -32,25 +33,25 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
    */
   public static @Nullable FileInput of(
       SourceFile file, FileRules rules, Share share, boolean isOrdered) {
-    FileInput striped = new FileInput(idOf(file.name(), share), file, rules, share);
+    FileInput striped = new FileInput(idOf(file.name(), share), file, rules, share, isOrdered);
     boolean isCheapToScan = striped.pace() == Pace.FAST || striped.pace() == Pace.PIPE;
     if (!isOrdered && (isCheapToScan || file.size() >= ALWAYS_STRIPED_BYTES)) {
       return striped;
     }
     return share.takes(striped.seed())
-        ? new FileInput(idOf(file.name(), Share.ALL), file, rules, Share.ALL)
+        ? new FileInput(idOf(file.name(), Share.ALL), file, rules, Share.ALL, isOrdered)
         : null;
   }
 
   /** The same under a name that also tells it from other contents of the same pipe. */
   public FileInput startingWith(String firstRecord) {
     return new FileInput(
-        idOf(file.name() + "#" + Digest.of(firstRecord), share), file, rules, share);
+        idOf(file.name() + "#" + Digest.of(firstRecord), share), file, rules, share, changesRows);
   }
 
   /** The same with all its records. */
   public FileInput whole() {
-    return new FileInput(id, file, rules, Share.ALL);
+    return new FileInput(id, file, rules, Share.ALL, changesRows);
   }
 
   @Override
@@ -103,6 +104,9 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
     if (at.finished() || at.records() == 0) {
       return at.finished() ? "to its end" : "up to an insert that the next run settles";
     }
+    if (rules.format() == FileFormat.JSON && at.records() > at.line()) {
+      return "through element " + at.records() + " at line " + at.line();
+    }
     return "through " + (rules.format().isText() ? "the row at line " : "row ") + at.line();
   }
 
@@ -124,13 +128,18 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
                     : name() + " has grown since it was loaded, so only its new rows are loaded.");
       }
     } catch (Numbering.Changed e) {
-      if (e.isOnlyAtItsEnd) {
+      if (e.difference == Numbering.Difference.LAST_RECORD) {
         throw new FatalException(
             name()
                 + " is loaded, but its last row was then shorter or is now left out. To load all its rows once more, give --again.");
       }
       if (!loaded.finished() || !turn.mayBeNew() || pace() == Pace.PIPE) {
         throw changed(loaded);
+      }
+      if (e.difference == Numbering.Difference.SOME_RECORDS && !changesRows) {
+        throw new FatalException(
+            name()
+                + " has changed since it was loaded, but still has rows that were loaded then, and those would repeat. Give --truncate to empty the table first, or --again to add all the file's rows once more.");
       }
       turn.context()
           .notes()
@@ -150,7 +159,7 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
         new FileRecord.Origin(
             id,
             name(),
-            rules.format().isText() ? "Line" : "Row",
+            rules.format().isText() ? FileRecord.Unit.LINE : FileRecord.Unit.ROW,
             stamp,
             firstOffset,
             new Form(null, Form.Layout.JSON, true));
@@ -161,7 +170,7 @@ public record FileInput(SourceId id, SourceFile file, FileRules rules, Share sha
       switch (rules.format()) {
         case AVRO -> new AvroFile(file, rules, turn.context(), records).read();
         case PARQUET -> new ParquetFile(file, rules, turn.context(), records).read();
-        case CSV, FIXED, JSON ->
+        case CSV, COPY, FIXED, JSON ->
             new TextFile(file, rules, turn.context(), records).read(turn.readers());
       }
     } catch (UncheckedIOException e) {

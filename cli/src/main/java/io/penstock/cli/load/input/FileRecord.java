@@ -11,11 +11,22 @@ sealed class FileRecord implements LoadRecord, ByteRange {
   /**
    * What is the same for many records.
    *
-   * @param unit what places a record: a line or a row
+   * @param unit what places a record
    * @param firstOffset that of the file's first record
    */
   record Origin(
-      SourceId source, String name, String unit, String stamp, long firstOffset, Form form) {}
+      SourceId source, String name, Unit unit, String stamp, long firstOffset, Form form) {
+    Origin with(Unit otherUnit, Form otherForm) {
+      return new Origin(source, name, otherUnit, stamp, firstOffset, otherForm);
+    }
+  }
+
+  enum Unit {
+    LINE,
+    ROW,
+    /** Of JSON, which may have all its elements in one line. */
+    ELEMENT
+  }
 
   private final Origin origin;
   private final byte[] array;
@@ -63,7 +74,13 @@ sealed class FileRecord implements LoadRecord, ByteRange {
 
   @Override
   public String place() {
-    return origin.unit() + " " + line + " of " + origin.name();
+    return switch (origin.unit()) {
+          case LINE -> "Line " + line;
+          case ROW -> "Row " + line;
+          case ELEMENT -> "Element " + (index + 1) + " at line " + line;
+        }
+        + " of "
+        + origin.name();
   }
 
   @Override

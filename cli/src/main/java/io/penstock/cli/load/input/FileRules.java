@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * How files are read.
  *
  * @param compression null to go by the extension
- * @param skipLast the records at a text's end to pass over; null to reject a last one of totals
+ * @param skipLast the records at a text's end to skip; null to reject a last one of totals
  * @param chunkBytes null for a size that suits the source
  * @param splits whether several readers may share a file
+ * @param trustsLastLine whether a pipe's last line is whole even if it has no line end
  */
 public record FileRules(
     FileFormat format,
@@ -26,7 +27,8 @@ public record FileRules(
     boolean keepsBlankRows,
     int maxRecordBytes,
     @Nullable Integer chunkBytes,
-    boolean splits) {
+    boolean splits,
+    boolean trustsLastLine) {
   private static final int LOCAL_CHUNK_BYTES = 1 << 18;
 
   /** Each is a request. */

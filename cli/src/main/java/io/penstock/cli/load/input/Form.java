@@ -2,6 +2,7 @@ package io.penstock.cli.load.input;
 
 import io.penstock.core.format.Format;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param format null for the one that the settings name
  * @param layout what a rejects file says of such records, so that they can be loaded from there
  * @param verbatim whether they are text to be written as it is, or else rows to write as JSON
+ * @param advice gives the flags that their file needs, or else an empty text
  */
-public record Form(@Nullable Format format, Layout layout, boolean verbatim) {
+public record Form(
+    @Nullable Format format, Layout layout, boolean verbatim, Supplier<String> advice) {
+  public Form(@Nullable Format format, Layout layout, boolean verbatim) {
+    this(format, layout, verbatim, () -> "");
+  }
+
   /**
    * What a header would tell.
    *

@@ -42,6 +42,18 @@ public record Forms(Format usual) implements Format {
     };
   }
 
+  /** The advice quotes values. */
+  private static BadRowException withAdvice(BadRowException fault, String advice) {
+    return advice.isEmpty()
+        ? fault
+        : new BadRowException(
+            fault.column(),
+            new Reason(
+                fault.reason().redacted(),
+                fault.reason().withValues() + ". The file needs " + advice),
+            fault.conflict());
+  }
+
   private final class Switch implements RowReader {
     private final Function<Format, RowReader> newReader;
     private final Map<Format, RowReader> readers = new RecentlyUsed<>();
@@ -54,15 +66,23 @@ public record Forms(Format usual) implements Format {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // A false "no" only costs a look-up.
     public void read(Payload payload, Consumer<Row> rows) {
       LoadRecord record = (LoadRecord) payload;
       if (record.isEnd()) {
         return;
       }
+      try {
+        read(record, rows);
+      } catch (BadRowException e) {
+        throw withAdvice(e, record.form().advice().get());
+      }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A false "no" only costs a look-up.
+    private void read(LoadRecord record, Consumer<Row> rows) {
       String fault = record.fault();
       if (fault != null) {
-        throw new BadRowException(Reason.of("%s", fault));
+        throw new BadRowException(Reason.plain(fault));
       }
       if (reader == null || record.form() != form) {
         reader =

@@ -10,8 +10,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes messages of a file's records. It passes over those that are loaded already, and checks by
- * their hash that they are what was loaded.
+ * Makes messages of a file's records. It skips those that are loaded already, and checks by their
+ * hash that they are what was loaded.
  */
 final class Numbering {
   /** Batches wait outside the pipeline's bound on memory. */
@@ -19,14 +19,23 @@ final class Numbering {
 
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
+  /** How a file differs from what was loaded of it. */
+  enum Difference {
+    /** A finished file's last record is gone or has grown, and all others are the same. */
+    LAST_RECORD,
+    /** A finished file has changed, and still has records that were loaded. */
+    SOME_RECORDS,
+    /** No record is known to be the same, or the file was not finished. */
+    ANY
+  }
+
   /** The records before the stored position are not those that were loaded. */
   static final class Changed extends RuntimeException {
-    /** Whether a finished file's last record is gone or has grown, and all others are the same. */
-    final boolean isOnlyAtItsEnd;
+    final Difference difference;
 
-    Changed(boolean isOnlyAtItsEnd) {
+    Changed(Difference difference) {
       super(null, null, false, false);
-      this.isOnlyAtItsEnd = isOnlyAtItsEnd;
+      this.difference = difference;
     }
   }
 
@@ -34,6 +43,10 @@ final class Numbering {
   private final Share share;
   private final int seed;
   private final Input.Outlet outlet;
+  private final RowSample sample = new RowSample();
+  private final RowSample loadedSample;
+  private boolean differs;
+  private boolean sharesRecords;
   private FileRecord.Origin origin;
   private List<Message> batch = new ArrayList<>();
   private long records;
@@ -49,18 +62,16 @@ final class Numbering {
     this.share = share;
     this.seed = seed;
     this.outlet = outlet;
+    loadedSample = RowSample.parse(loaded.end() == null ? "" : loaded.end().sample());
   }
 
   /** Sets the form of the records that follow. */
   void form(Form form) {
-    origin =
-        new FileRecord.Origin(
-            origin.source(),
-            origin.name(),
-            origin.unit(),
-            origin.stamp(),
-            origin.firstOffset(),
-            form);
+    origin = origin.with(origin.unit(), form);
+  }
+
+  void placeByElement() {
+    origin = origin.with(FileRecord.Unit.ELEMENT, origin.form());
   }
 
   long records() {
@@ -74,10 +85,11 @@ final class Numbering {
     hash = fold(hash, checksum);
     lastLine = line;
     lastLength = to - from;
-    if (index < loaded.records()) {
-      if (records == loaded.records() && hash != loaded.hash()) {
-        throw new Changed(hasGrown(array, from));
-      }
+    if (fault == null) {
+      sample.add(array, from, to, checksum);
+    }
+    if (index < loaded.records() || differs) {
+      compare(array, from, to, checksum);
     } else if (share.takesRecord(index, seed)) {
       // A shard's few records must not keep whole chunks in memory.
       FileRecord record =
@@ -102,13 +114,47 @@ final class Numbering {
 
   void finish() throws IOException {
     Checkpoint.End end = loaded.end();
-    if (records < loaded.records()) {
-      throw new Changed(end != null && records > 0 && hash == end.hashBeforeLast());
+    if (records < loaded.records() || differs) {
+      boolean lacksOnlyLast = end != null && records > 0 && hash == end.hashBeforeLast();
+      throw new Changed(
+          lacksOnlyLast
+              ? Difference.LAST_RECORD
+              : sharesRecords ? Difference.SOME_RECORDS : Difference.ANY);
     }
     batch.add(
         new FileRecord.End(
-            origin, records, lastLine, hash, new Checkpoint.End(hashBeforeLast, lastLength)));
+            origin,
+            records,
+            lastLine,
+            hash,
+            new Checkpoint.End(hashBeforeLast, lastLength, sample.toString())));
     flush();
+  }
+
+  /**
+   * A finished file that differs is read on, with nothing handed over, to see whether it shares a
+   * record.
+   */
+  private void compare(byte[] array, int from, int to, int checksum) {
+    Checkpoint.End end = loaded.end();
+    if (end != null && !sharesRecords) {
+      // With no sample, the position still tells the last record, and all the others together.
+      sharesRecords =
+          loadedSample.isEmpty()
+              ? hash == end.hashBeforeLast()
+                  || (lastLength == end.lastLength()
+                      && fold(end.hashBeforeLast(), checksum) == loaded.hash())
+              : loadedSample.contains(array, from, to, checksum);
+    }
+    if (records == loaded.records() && hash != loaded.hash()) {
+      if (end == null || hasGrown(array, from)) {
+        throw new Changed(end == null ? Difference.ANY : Difference.LAST_RECORD);
+      }
+      differs = true;
+    }
+    if (differs && sharesRecords) {
+      throw new Changed(Difference.SOME_RECORDS);
+    }
   }
 
   /**

@@ -28,6 +28,7 @@ public final class SourceTable {
   private final Feed feed;
   private final String key;
   private final PackedRows format;
+  private final List<String> primaryKey;
 
   /** Describes the table. The settings are an export's. */
   public SourceTable(Settings settings) {
@@ -46,7 +47,14 @@ public final class SourceTable {
     try (Unloader unloader = job.connect()) {
       Relation relation = unloader.describe(feed.selection());
       format = new PackedRows(relation.fields());
+      boolean isRealKey =
+          relation.keyIsUnique() && relation.key().stream().noneMatch(relation.hidden()::contains);
+      primaryKey = isRealKey ? relation.key() : List.of();
     }
+  }
+
+  public List<String> primaryKey() {
+    return primaryKey;
   }
 
   /** Where the plan is kept, without which the ranges' positions mean nothing. */

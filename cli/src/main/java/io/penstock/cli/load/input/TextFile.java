@@ -1,17 +1,27 @@
 package io.penstock.cli.load.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.cli.load.heading.Advice;
+import io.penstock.cli.load.heading.Comments;
+import io.penstock.cli.load.heading.CopySigns;
+import io.penstock.cli.load.heading.Dialect;
 import io.penstock.cli.load.heading.Head;
 import io.penstock.cli.load.heading.HeaderFinder;
 import io.penstock.cli.load.heading.Heading;
+import io.penstock.cli.load.heading.HeadingRules;
+import io.penstock.cli.load.heading.JsonLayout;
 import io.penstock.cli.load.source.Compression;
 import io.penstock.cli.load.source.SourceFile;
 import io.penstock.cli.load.source.Threads;
 import io.penstock.cli.load.split.Chunk;
-import io.penstock.cli.load.split.Grammar;
+import io.penstock.cli.load.split.CopySplitter;
+import io.penstock.cli.load.split.JsonSplitter;
+import io.penstock.cli.load.split.RecordSplitter;
 import io.penstock.cli.load.split.Splitter;
 import io.penstock.cli.load.split.Strides;
+import io.penstock.core.format.copy.CopyDialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -24,26 +34,32 @@ record TextFile(SourceFile file, FileRules rules, Context context, Numbering rec
   /** A read from a pipe gives no more. */
   private static final int PIPE_BYTES = 1 << 16;
 
+  /** The rows from which a failure's advice is drawn. */
+  private static final int SAMPLE_BYTES = 1 << 18;
+
   private static final long SIGNAL_WAIT_MILLIS = 150;
 
   void read(int readers) throws IOException {
     TextRecords sink = new TextRecords(rules, records, file.name(), context.table());
     int chunkBytes = rules.chunkBytes(file.kind() == SourceFile.Kind.RANGED);
-    boolean strides =
+    boolean mayStride =
         readers > 1
             && rules.splits()
             && file.isSeekable()
             && file.size() > chunkBytes
             && rules.compressionOf(file) == Compression.NONE
             && rules.encoding().equals(UTF_8);
-    Grammar grammar;
-    Splitter splitter;
+    RecordSplitter splitter;
+    boolean strides;
     long offset;
     try (InputStream in = inUtf8(rules.open(file, context))) {
-      Head head = new Head(in);
+      Head head = new Head(in, rules.heading().comment());
+      if (file.kind() != SourceFile.Kind.PIPE) {
+        head.readAhead(Math.min(SAMPLE_BYTES, chunkBytes));
+      }
       int firstLine = start(head, sink);
-      grammar = sink.grammar();
-      splitter = new Splitter(grammar, firstLine + 1L, rules.maxRecordBytes(), sink);
+      splitter = splitterFor(head, firstLine, sink);
+      strides = mayStride && splitter instanceof Splitter;
       Chunk rest = head.from(firstLine);
       offset = head.startOf(firstLine) + (long) rest.length();
       for (Chunk chunk = rest; chunk != null; chunk = strides ? null : next(in)) {
@@ -52,7 +68,7 @@ record TextFile(SourceFile file, FileRules rules, Context context, Numbering rec
       }
     }
     if (strides) {
-      try (Strides chunks = new Strides(file, offset, grammar, chunkBytes, readers)) {
+      try (Strides chunks = new Strides(file, offset, sink.grammar(), chunkBytes, readers)) {
         for (Chunk chunk = chunks.next(); chunk != null; chunk = chunks.next()) {
           context.count(chunk.length());
           splitter.add(chunk);
@@ -62,13 +78,46 @@ record TextFile(SourceFile file, FileRules rules, Context context, Numbering rec
     }
     if (file.kind() == SourceFile.Kind.PIPE) {
       awaitSignal();
-      if (splitter.isInRecord()) {
-        note(
-            "its last line has no line end; if its writer has failed, that row may be cut short and others missing");
-      }
+    }
+    if (splitter.isInLine() && mayBeCutUnnoticed()) {
+      throw new IOException(
+          "its last line has no line end, so it may be cut short, and was not loaded. If that line is whole, give --no-final-newline");
     }
     splitter.finish();
     sink.finish(this::note);
+  }
+
+  /**
+   * A file on disk often lacks its last line end, and JSON and the other codecs show a cut by
+   * themselves.
+   */
+  private boolean mayBeCutUnnoticed() {
+    Compression compression = rules.compressionOf(file);
+    return !rules.trustsLastLine()
+        && rules.format() != FileFormat.JSON
+        && (compression == Compression.SNAPPY
+            || (compression == Compression.NONE && file.kind() == SourceFile.Kind.PIPE));
+  }
+
+  private RecordSplitter splitterFor(Head head, int firstLine, TextRecords sink)
+      throws IOException {
+    long line = firstLine + 1L;
+    if (rules.heading().dialects().get(0) instanceof Dialect.Copy copy) {
+      byte[] sample = head.from(0).asLatin1().getBytes(ISO_8859_1);
+      boolean hasCrLf = copy.syntax().endsLinesInCrLf(sample, 0, sample.length);
+      if (hasCrLf && copy.syntax().dialect() == CopyDialect.AUTO) {
+        note(
+            "its lines end in CR LF; if MySQL wrote it and the CR is part of each last value, give --dialect mysql");
+      }
+      return new CopySplitter(hasCrLf, line, rules.maxRecordBytes(), sink);
+    }
+    JsonLayout layout =
+        rules.format() == FileFormat.JSON ? JsonLayout.of(head, firstLine) : JsonLayout.LINES;
+    if (layout == JsonLayout.LINES) {
+      return new Splitter(sink.grammar(), line, rules.maxRecordBytes(), sink);
+    }
+    records.placeByElement();
+    return new JsonSplitter(line, rules.maxRecordBytes(), sink);
   }
 
   /**
@@ -89,21 +138,38 @@ record TextFile(SourceFile file, FileRules rules, Context context, Numbering rec
       sink.expectNotes(head.has(1) ? head.line(1) : "");
       return 1;
     }
+    HeadingRules given = rules.heading();
     if (rules.format() == FileFormat.JSON) {
-      int first = HeaderFinder.nextFilled(head, rules.heading().skip());
-      if (head.has(first) && head.line(first).strip().matches("(?s)\\[\\s*(\\{.*)?|\\{")) {
-        throw new IOException(
-            "it is one JSON document, and not one object a line. Convert it, as jq -c '.[]' does for an array");
-      }
-      return rules.heading().skip();
+      sink.expect(Comments.of(head, given, Integer.MAX_VALUE));
+      return HeaderFinder.nextFilled(head, given.skip());
     }
-    Heading heading = new HeaderFinder(head, rules.heading(), context.table(), this::note).find();
+    CopySigns.requireNone(head, given);
+    Heading heading = findHeading(head);
     if (heading == null) {
       sink.expectNothing();
-      return rules.heading().skip();
+      return given.skip();
     }
-    sink.expect(heading);
+    sink.expect(Comments.of(head, given, heading));
+    sink.expect(heading, new Advice(head, heading, given, context.table()));
     return heading.firstLine();
+  }
+
+  private @Nullable Heading findHeading(Head head) throws IOException {
+    try {
+      return new HeaderFinder(head, rules.heading(), context.table(), this::note).find();
+    } catch (IOException e) {
+      Comments comments = Comments.of(head, rules.heading(), Integer.MAX_VALUE);
+      int first = HeaderFinder.nextFilled(head, rules.heading().skip());
+      if (comments.isDeclared()
+          || !head.has(first)
+          || !head.line(first).startsWith(comments.marker())
+          || String.valueOf(e.getMessage()).contains("--comment")) {
+        throw e;
+      }
+      throw new IOException(
+          e.getMessage() + ". If line " + (first + 1) + " is a comment, give " + comments.flag(),
+          e);
+    }
   }
 
   private @Nullable Chunk next(InputStream in) throws IOException {

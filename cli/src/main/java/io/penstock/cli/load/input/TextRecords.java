@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.cli.load.heading.ColumnNames;
+import io.penstock.cli.load.heading.Comments;
 import io.penstock.cli.load.heading.Dialect;
 import io.penstock.cli.load.heading.Heading;
+import io.penstock.cli.load.heading.HeadingRules;
 import io.penstock.cli.load.split.Grammar;
-import io.penstock.cli.load.split.Splitter;
+import io.penstock.cli.load.split.RecordSplitter;
 import io.penstock.core.failure.FatalException;
+import io.penstock.core.format.copy.CopySyntax;
 import io.penstock.core.format.csv.CsvSyntax;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -17,13 +20,14 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the rows of a text from what else people leave in it: blank rows, totals, repeated headers.
  */
-final class TextRecords implements Splitter.Sink {
+final class TextRecords implements RecordSplitter.Sink {
   private static final Pattern TOTALS =
       Pattern.compile("(?is)(grand ?)?(totals?|sum):?( ?\\([^)]*\\))?\"?( *[,;|\\t]|  |$).*");
 
@@ -48,7 +52,9 @@ final class TextRecords implements Splitter.Sink {
   private Grammar grammar = Grammar.LINES;
   private byte[] header = {};
   private int fields;
+  private Comments comments = Comments.NONE;
   private boolean hasNotes;
+  private boolean hasEnded;
   private boolean hasRows = true;
   private long blankRows;
 
@@ -66,7 +72,11 @@ final class TextRecords implements Splitter.Sink {
     return grammar;
   }
 
-  void expect(Heading heading) {
+  void expect(Comments marked) {
+    comments = marked;
+  }
+
+  void expect(Heading heading, Supplier<String> advice) {
     fields = heading.fields().size();
     header = fields > 1 ? heading.header().getBytes(UTF_8) : new byte[0];
     grammar = heading.dialect().grammar();
@@ -78,12 +88,15 @@ final class TextRecords implements Splitter.Sink {
       for (byte part : delimiter.getBytes(UTF_8)) {
         isFiller[part & 0xFF] |= delimiter.length() == 1 && part > 0;
       }
+    } else if (heading.dialect() instanceof Dialect.Copy copy) {
+      delimiter = String.valueOf(copy.syntax().delimiter());
     }
     records.form(
         new Form(
             heading.format(),
             new Form.Layout(rules.format().word(), heading.fields(), delimiter, trims),
-            true));
+            true,
+            advice));
   }
 
   void expectNothing() {
@@ -103,6 +116,12 @@ final class TextRecords implements Splitter.Sink {
   public void record(byte[] text, int from, int to, int checksum, long line) {
     if (hasNotes && RejectsFormat.isNote(text, from, to)) {
       follow(new String(text, from, to - from, UTF_8));
+    } else if (comments.startsAt(text, from, to) && !isHeader(text, from, to)) {
+      if (!comments.isDeclared()) {
+        add(text, from, to, checksum, line, comments.fault());
+      }
+    } else if (rules.format() == FileFormat.COPY && hasRows) {
+      addCopyLine(text, from, to, checksum, line);
     } else if (!hasRows || (isBlank(text, from, to) && !keepsBlank(to - from))) {
       blankRows +=
           fields == 1 || (fields > 1 && !new String(text, from, to - from, UTF_8).isBlank())
@@ -139,14 +158,34 @@ final class TextRecords implements Splitter.Sink {
       String fault =
           "it looks like a row of totals, or lies below one; give --skip-last "
               + held.size()
-              + " to pass over the end of the file from there, or --skip-last 0 to load it";
+              + " to skip the end of the file from there, or --skip-last 0 to load it";
       held.forEach(record -> record.release(fault));
     }
     if (blankRows > 0) {
       notes.accept(
-          "passed over "
+          "skipped "
               + blankRows
               + " rows with nothing in them; --keep-blank-rows loads them as nulls");
+    }
+  }
+
+  /**
+   * Here a line of only delimiters is a row of empty strings, and so is an empty line of a single
+   * column.
+   */
+  private void addCopyLine(byte[] text, int from, int to, int checksum, long line) {
+    if (CopySyntax.isEndMarker(text, from, to)) {
+      hasEnded = true;
+    } else if (from < to || (fields == 1 && !hasEnded)) {
+      add(
+          text,
+          from,
+          to,
+          checksum,
+          line,
+          hasEnded
+              ? "it follows the line \\. that ends the data"
+              : isHeader(text, from, to) ? "it repeats the header" : null);
     }
   }
 
@@ -191,10 +230,15 @@ final class TextRecords implements Splitter.Sink {
       if (dialect instanceof Dialect.Delimited delimited) {
         CsvSyntax syntax = delimited.syntax().withDelimiter(layout.delimiter());
         dialect = new Dialect.Delimited(layout.trims() ? syntax.trimming() : syntax);
+      } else if (dialect instanceof Dialect.Copy copy && layout.delimiter().length() == 1) {
+        dialect = new Dialect.Copy(copy.syntax().withDelimiter(layout.delimiter().charAt(0)));
       }
       List<String> names = layout.fields().isEmpty() ? table.writable() : layout.fields();
-      boolean doubts = layout.delimiter().equals(";") && !rules.heading().numbersAreSettled();
-      expect(new Heading(dialect, names, "", 0, doubts ? table.numbersAmong(names) : List.of()));
+      boolean doubts =
+          layout.delimiter().equals(";") && !rules.heading().has(HeadingRules.Choice.NUMBER_STYLE);
+      expect(
+          new Heading(dialect, names, "", 0, doubts ? table.numbersAmong(names) : List.of()),
+          () -> "");
     }
   }
 
@@ -223,7 +267,7 @@ final class TextRecords implements Splitter.Sink {
     while (from < to && (isFiller[text[from] & 0xFF] || text[from] == '"')) {
       from++;
     }
-    if (header.length == 0 || to - from < 4) {
+    if (header.length == 0 || to - from < 4 || rules.format() == FileFormat.COPY) {
       return false;
     }
     // The first three letters, in lower case, spare nearly every row the pattern.

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Runs the type inference over a sample of the input, and notices the columns that need a flag. */
@@ -38,6 +39,7 @@ final class Inference {
   private final RowReader reader;
   private final Map<String, Candidate> columns = new LinkedHashMap<>();
   private final Consumer<Row> observer = this::observe;
+  private Supplier<String> advice = () -> "";
 
   Inference(InferredTypes inferredTypes, Format format) {
     this.inferredTypes = inferredTypes;
@@ -45,13 +47,14 @@ final class Inference {
   }
 
   void observe(LoadRecord record) {
+    advice = record.form().advice();
     try {
       if (record.value() != null) {
         reader.read(record, observer);
       }
     } catch (BadRowException rejectedLater) {
       // It says nothing of the types, unless it shows that other rows may be misread.
-      if (rejectedLater.reason().withValues().contains("--number-style")) {
+      if (rejectedLater.reason().redacted().contains("--number-style")) {
         throw new FatalException(
             record.place() + ": " + rejectedLater.explanation().withValues() + ".");
       }
@@ -73,8 +76,8 @@ final class Inference {
   }
 
   /**
-   * Fails if a column would be text only for want of a style, since the table could not be mended
-   * by giving one.
+   * Fails if a column would be text only for want of a style, since the table could not be fixed by
+   * giving one.
    */
   void requireSettled(Settings settings) {
     Set<String> hinted = settings.perColumn(FieldRules.TYPE_HINT).keySet();
@@ -87,8 +90,11 @@ final class Inference {
             for (String style : column.unsettled) {
               if (style.equals(Conversions.DATE_STYLE) || column.hasComma) {
                 throw new FatalException(
-                    "Column \"%s\" looks like numbers or dates that can be read in more than one way. Give the %s that fits, or --set column.%1$s.type=text."
-                        .formatted(name, style));
+                    "Column \"%s\" looks like numbers or dates that can be read in more than one way. Give the %s that fits, or --set column.%1$s.type=text.%s"
+                        .formatted(
+                            name,
+                            style,
+                            advice.get().isEmpty() ? "" : " The file needs " + advice.get() + "."));
               }
             }
           }

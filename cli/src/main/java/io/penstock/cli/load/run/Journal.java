@@ -2,15 +2,18 @@ package io.penstock.cli.load.run;
 
 import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Input;
+import io.penstock.cli.load.input.PartitionInput;
 import io.penstock.cli.load.input.Share;
 import io.penstock.cli.load.source.Digest;
 import io.penstock.cli.load.source.Unreadable;
+import io.penstock.core.bind.WriteRules;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.Advance;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.StoreSettings;
+import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -111,6 +114,16 @@ final class Journal implements LoadPlan.Memos {
     }
     resumes =
         mark != null && !restarts && !found.contains(PREPARING) && found.containsAll(words(inputs));
+    if (!restarts && wasEmptiedByHand(inputs, table)) {
+      if (!plan.flags().truncates()) {
+        throw new FatalException(
+            "Table "
+                + table
+                + " is empty, although rows of these sources were loaded into it before. Give --restart to load them all again, or --allow-empty-table to load only the rest.");
+      }
+      restarts = true;
+      resumes = false;
+    }
     if (!restarts && !plan.flags().truncates() && !plan.flags().again()) {
       name.requireNoRivalHas(
           inputs.stream().filter(input -> !stored.containsKey(input.id())).toList());
@@ -138,6 +151,42 @@ final class Journal implements LoadPlan.Memos {
     if (mark != null) {
       forget(List.of(mark));
     }
+  }
+
+  /**
+   * Whether this run would skip rows that the table has had and no longer has. A topic is a stream,
+   * whose table may well be drained.
+   */
+  private boolean wasEmptiedByHand(List<Input> inputs, TableName name) {
+    boolean addsRows =
+        !plan.settings().getOrDefault(WriteRules.MODE, "insert").matches("(?i)update|delete");
+    if (!addsRows
+        || plan.flags().allowsEmptyTable()
+        || inputs.stream()
+            .noneMatch(
+                input -> !(input instanceof PartitionInput) && goesOnFromItsPosition(input))) {
+      return false;
+    }
+    boolean shouldShowRows =
+        connections.call(
+            store -> {
+              Table table = store.describe(name);
+              return table != null
+                  && !table.mayHideRows()
+                  && !store.offsets().loadedTables().isEmpty();
+            });
+    try {
+      return shouldShowRows && !TableProbe.hasRows(plan, name);
+    } catch (FatalException mayOnlyInsert) {
+      return false;
+    }
+  }
+
+  private boolean goesOnFromItsPosition(Input input) {
+    Position position = stored.get(input.id());
+    return position != null
+        && position.fingerprint() != null
+        && (resumes || !(plan.flags().again() || input.isPipe()) || !input.isFinished(position));
   }
 
   private void truncateIfAsked(TableName table, boolean tableExists) {

@@ -6,6 +6,7 @@ import io.penstock.cli.load.input.FileInput;
 import io.penstock.cli.load.input.Forms;
 import io.penstock.cli.load.input.Input;
 import io.penstock.cli.load.input.LoadRecord;
+import io.penstock.core.bind.WriteRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.failure.OutageException;
@@ -13,14 +14,17 @@ import io.penstock.core.history.History;
 import io.penstock.core.metrics.TaskId;
 import io.penstock.core.pipeline.LoadJob;
 import io.penstock.core.store.Column;
+import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.StoreSettings;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +82,11 @@ public final class Load {
             || (job.settings().getBoolean(LoadPlan.CREATE)
                 && table.columns().stream().anyMatch(Column::inferred));
     LoadJob loading =
-        infers ? LoadJob.readingOnce(NewTable.evolving(job.settings()), Forms::new) : job;
+        infers
+            ? LoadJob.readingOnce(
+                NewTable.evolving(table == null ? withSourceKey(job.settings()) : job.settings()),
+                Forms::new)
+            : job;
     if (table == null) {
       NewTable created = NewTable.infer(loading, name, inputs);
       watcher.note(created.announcement());
@@ -91,6 +99,22 @@ public final class Load {
     }
     Context context = new Context(columns, watcher::note);
     return transfer(loading, connections, journal, inputs, name, table, context);
+  }
+
+  /**
+   * A new table gets the primary key of the one that it is copied from, unless the user has chosen
+   * its key or columns.
+   */
+  private Settings withSourceKey(Settings settings) {
+    List<String> key = plan.origin().primaryKey();
+    boolean isChosen =
+        Stream.of(WriteRules.PK_MODE, WriteRules.PK_FIELDS, "fields.whitelist")
+            .anyMatch(settings::isGiven);
+    return key.isEmpty() || isChosen || StoreProvider.of(settings).onlyAppends()
+        ? settings
+        : settings.with(
+            Map.of(
+                WriteRules.PK_MODE, "record_value", WriteRules.PK_FIELDS, String.join(",", key)));
   }
 
   private Outcome transfer(
@@ -125,6 +149,10 @@ public final class Load {
         failure = e;
       } finally {
         history.end(History.Outcome.valueOf(status.name()), HISTORY_WAIT);
+      }
+      if (table != null
+          && (status == Outcome.Status.DONE || job.metrics().read().counts().rows() > 0)) {
+        new Sequences(job, connections, table, watcher::note).advance(inputs);
       }
       return new Outcome(
           status,

@@ -35,8 +35,13 @@ public record LoadPlan(
   public static final String CONCURRENCY = "sources.concurrency";
 
   /** What becomes of earlier loads, and of the rows. */
-  public record Flags(boolean truncates, boolean again, boolean restarts, boolean isDryRun) {
-    public static final Flags NONE = new Flags(false, false, false, false);
+  public record Flags(
+      boolean truncates,
+      boolean again,
+      boolean restarts,
+      boolean allowsEmptyTable,
+      boolean isDryRun) {
+    public static final Flags NONE = new Flags(false, false, false, false, false);
   }
 
   /**
@@ -44,8 +49,13 @@ public record LoadPlan(
    *
    * @param key the same in each run of the command
    * @param listing finds the inputs, and may connect to do so
+   * @param primaryKey that of a source table, if it has a unique one
    */
-  public record Origin(String key, Function<Memos, List<Input>> listing) {
+  public record Origin(String key, Function<Memos, List<Input>> listing, List<String> primaryKey) {
+    public Origin(String key, Function<Memos, List<Input>> listing) {
+      this(key, listing, List.of());
+    }
+
     public List<Input> inputs(Memos memos) {
       return listing.apply(memos);
     }

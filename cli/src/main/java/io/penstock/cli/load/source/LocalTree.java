@@ -80,5 +80,13 @@ final class LocalTree implements Tree {
     public String versionNow() throws IOException {
       return Files.getLastModifiedTime(path).toString();
     }
+
+    /** Tools such as cp -p and rsync set the time of modification, but none can set this one. */
+    @Override
+    public String changeMark() throws IOException {
+      return path.getFileSystem().supportedFileAttributeViews().contains("unix")
+          ? Files.getAttribute(path, "unix:ctime").toString()
+          : "";
+    }
   }
 }

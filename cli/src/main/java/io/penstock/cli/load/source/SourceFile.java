@@ -44,6 +44,11 @@ public record SourceFile(
     default @Nullable String versionNow() throws IOException {
       return null;
     }
+
+    /** What changes with the content even if the version is set back, or else an empty text. */
+    default String changeMark() throws IOException {
+      return "";
+    }
   }
 
   public boolean isSeekable() {
@@ -90,7 +95,7 @@ public record SourceFile(
     }
     CRC32C checksum = new CRC32C();
     checksum.update(read(0, (int) Math.min(size, SAMPLE_BYTES)));
-    checksum.update((size > SAMPLE_BYTES ? version : "").getBytes(UTF_8));
+    checksum.update((size > SAMPLE_BYTES ? version + opener.changeMark() : "").getBytes(UTF_8));
     return size + "-" + Long.toHexString(checksum.getValue());
   }
 }

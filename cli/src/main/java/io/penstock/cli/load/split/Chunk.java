@@ -1,5 +1,7 @@
 package io.penstock.cli.load.split;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a text, cut anywhere. Its bytes must not change afterwards. */
@@ -39,6 +41,11 @@ public final class Chunk {
     Scanner scanner = new Scanner(grammar);
     return new Chunk(
         text, 0, text.length, new Guess(at, scanner.scan(text, at, text.length), scanner));
+  }
+
+  /** Its bytes as characters, one for each, in which to look for ASCII. */
+  public String asLatin1() {
+    return new String(text, from, to - from, ISO_8859_1);
   }
 
   public int length() {

@@ -27,6 +27,9 @@ public final class Grammar {
 
   final int quote;
 
+  /** The state at a record's start. */
+  final int start;
+
   /** The next state, at 256 times the present one plus the byte. */
   final byte[] steps;
 
@@ -36,10 +39,29 @@ public final class Grammar {
       throw new FatalException("The delimiter is longer than " + LONGEST_DELIMITER + " bytes.");
     }
     quote = syntax.quote();
-    steps = new byte[(BARE + delimiter.length) << 8];
-    for (int i = 0; i < steps.length; i++) {
+    byte[] comment = syntax.comment().getBytes(UTF_8);
+    int fieldStates = BARE + delimiter.length;
+    start = comment.length == 0 ? FIELD_START : fieldStates;
+    steps = new byte[(fieldStates + comment.length + 1) << 8];
+    for (int i = 0; i < fieldStates << 8; i++) {
       steps[i] = (byte) step(syntax, delimiter, i >> 8, (byte) i);
     }
+    addCommentStates(fieldStates, comment);
+  }
+
+  /**
+   * These count the bytes of the comment marker that have been seen. Nothing leaves the last of
+   * them.
+   */
+  private void addCommentStates(int first, byte[] marker) {
+    int asField = FIELD_START;
+    for (int seen = 0; seen < marker.length; seen++) {
+      System.arraycopy(steps, asField << 8, steps, (first + seen) << 8, 1 << 8);
+      steps[(first + seen) << 8 | marker[seen]] = (byte) (first + seen + 1);
+      asField = steps[asField << 8 | marker[seen]];
+    }
+    int inComment = first + marker.length;
+    Arrays.fill(steps, inComment << 8, steps.length, (byte) inComment);
   }
 
   private static int step(CsvSyntax syntax, byte[] delimiter, int state, byte next) {

@@ -57,7 +57,7 @@ final class Scanner {
       end = walk(text, at, to);
     } else {
       inRecord = true;
-      state = Grammar.FIELD_START;
+      state = grammar.start;
       cuts.rest = at;
       end = findLineEndOrQuote(text, at, to);
       if (end == to || text[end] == grammar.quote) {

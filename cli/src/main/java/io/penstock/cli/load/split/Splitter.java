@@ -8,18 +8,10 @@ import java.util.List;
 import java.util.zip.CRC32C;
 
 /**
- * Joins chunks into records. It scans each chunk as far as the chunk's guess begins, and adopts the
- * guess only if a record ends there. So the records never depend on where the chunks were cut.
+ * Splits lines and delimited text. It scans each chunk as far as the chunk's guess begins, and
+ * adopts the guess only if a record ends there.
  */
-public final class Splitter {
-  /** Takes the records in order, each with the number of its first line. */
-  public interface Sink {
-    /** The text has no line end, and its checksum is a CRC-32C. */
-    void record(byte[] text, int from, int to, int checksum, long line);
-
-    /** A line past the size limit, of which nothing was kept. */
-    void oversized(long bytes, long line);
-  }
+public final class Splitter implements RecordSplitter {
 
   private final int maxBytes;
   private final Sink sink;
@@ -36,6 +28,7 @@ public final class Splitter {
   }
 
   /** Takes the next chunk, and fails if a quote stays open past the size limit. */
+  @Override
   public void add(Chunk chunk) throws IOException {
     Chunk.Guess guess = chunk.guess;
     int guessed = guess == null ? chunk.to : guess.from();
@@ -48,12 +41,12 @@ public final class Splitter {
     }
   }
 
-  /** Whether the chunks so far end with no line end. */
-  public boolean isInRecord() {
-    return scanner.isInRecord();
+  @Override
+  public boolean isInLine() {
+    return scanner.isInRecord() && !scanner.isInQuotes();
   }
 
-  /** Ends the text, whose last line needs no line end. It fails if a quote is open. */
+  @Override
   public void finish() throws IOException {
     if (scanner.isInQuotes()) {
       throw openQuote("before the end");

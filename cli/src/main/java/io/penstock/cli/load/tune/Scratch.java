@@ -5,26 +5,20 @@ import io.penstock.cli.load.input.Share;
 import io.penstock.cli.load.run.Load;
 import io.penstock.cli.load.run.LoadPlan;
 import io.penstock.cli.load.run.Outcome;
+import io.penstock.cli.load.run.TableProbe;
 import io.penstock.cli.load.run.Watcher;
 import io.penstock.cli.load.source.Threads;
 import io.penstock.core.bind.TableRules;
 import io.penstock.core.config.Settings;
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.Scan;
-import io.penstock.core.export.Selection;
-import io.penstock.core.export.Unloader;
-import io.penstock.core.export.UnloaderProvider;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.metrics.LoadStats;
 import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.row.Row;
 import io.penstock.core.store.Column;
 import io.penstock.core.store.Store;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.Table;
 import io.penstock.core.store.TableName;
 import io.penstock.core.type.Field;
-import io.penstock.exporter.ExportSettings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -187,32 +181,12 @@ public final class Scratch implements Search.Trials, AutoCloseable {
               + name
               + " may have rows that a policy, view or rule hides, and the trials would remove them. Name a plain table, or a new one.");
     }
-    try (Unloader unloader =
-        UnloaderProvider.of(settings)
-            .openUnloader(new Settings(ExportSettings.definition(), exportSettings()))) {
-      Relation relation = unloader.describe(new Selection(name, "", ""));
-      Row row = new Row();
-      row.ensureSlots(1);
-      Scan scan =
-          new Scan(
-              relation.names().subList(0, 1),
-              List.of(),
-              List.of(),
-              Scan.Span.between(List.of(), List.of()),
-              new Scan.All(false));
-      if (unloader.read(relation, scan).next(row)) {
-        throw new FatalException(
-            "Table "
-                + name
-                + " has rows, and the trials would remove them. Name an empty table, or a new one.");
-      }
+    if (TableProbe.hasRows(plan, name)) {
+      throw new FatalException(
+          "Table "
+              + name
+              + " has rows, and the trials would remove them. Name an empty table, or a new one.");
     }
-  }
-
-  private Map<String, String> exportSettings() {
-    Map<String, String> given = new HashMap<>(plan.settings());
-    given.keySet().removeIf(key -> key.endsWith(".format"));
-    return given;
   }
 
   private LoadPlan.Origin sample(Share share) {

@@ -237,10 +237,18 @@ class SplittingTest {
             new Settings(new ConfigDef(), Map.of()), Duration.ZERO, 1, false, null, null, folder);
     SourceFile file = new Sources(access, note -> {}).resolve(List.of(path.toString())).get(0);
     HeadingRules heading =
-        new HeadingRules(List.of(new Dialect.Delimited(syntax)), false, NAMES, 0, false, true);
+        new HeadingRules(
+            List.of(new Dialect.Delimited(syntax)),
+            false,
+            NAMES,
+            0,
+            false,
+            syntax.comment(),
+            Set.of(HeadingRules.Choice.values()));
     return FileInput.of(
         file,
-        new FileRules(FileFormat.CSV, null, UTF_8, heading, 0, false, limit, chunkBytes, true),
+        new FileRules(
+            FileFormat.CSV, null, UTF_8, heading, 0, false, limit, chunkBytes, true, false),
         Share.ALL,
         false);
   }

@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class ConcurrencyTest {
   private static List<Input> files(SourceFile.Kind... kinds) {
-    FileRules rules = new FileRules(FileFormat.JSON, null, UTF_8, null, null, false, 1, null, true);
+    FileRules rules =
+        new FileRules(FileFormat.JSON, null, UTF_8, null, null, false, 1, null, true, false);
     return Stream.of(kinds)
         .<Input>map(
             kind ->
