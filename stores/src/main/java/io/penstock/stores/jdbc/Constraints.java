@@ -34,10 +34,11 @@ final class Constraints {
       WHERE i.TABLE_SCHEMA = ? AND i.TABLE_NAME = ? AND c.IS_UNIQUE
       """;
 
-  private static final String SQLITE_ACTIVE_KEYS =
+  private static final String SQLITE_KEYS_HAVE_ACTIONS =
       """
-      SELECT 1 FROM pragma_foreign_keys enabled, sqlite_master t, pragma_foreign_key_list(t.name) k
-      WHERE enabled.foreign_keys AND t.type = 'table' AND (t.name = ? OR k."table" = ? COLLATE NOCASE)
+      SELECT on_delete NOT IN ('NO ACTION', 'RESTRICT') OR on_update NOT IN ('NO ACTION', 'RESTRICT')
+      FROM sqlite_master t, pragma_foreign_key_list(t.name) k
+      WHERE t.type = 'table' AND (t.name = ? OR k."table" = ? COLLATE NOCASE)
       """;
 
   private record IndexPart(String index, String column, boolean nullsEqual) {}
@@ -60,14 +61,9 @@ final class Constraints {
       return replicaRole.suspendFor(table);
     }
     if (session.product() == Product.SQLITE) {
-      if (!connection
-          .query(SQLITE_ACTIVE_KEYS, row -> true, table.name(), table.name())
-          .isEmpty()) {
-        throw ForeignKeys.notSuspendable(
-            table,
-            "If the source sends the changes that its own keys cascade, as PostgreSQL does, remove foreign_keys from the URL.");
-      }
-    } else if (connection.call(jdbc -> hasForeignKeys(jdbc, table))) {
+      return requireOffInSqlite(table);
+    }
+    if (connection.call(jdbc -> hasForeignKeys(jdbc, table))) {
       throw ForeignKeys.notSuspendable(
           table, "Penstock cannot suspend it in this database, so drop the foreign keys.");
     }
@@ -162,5 +158,19 @@ final class Constraints {
         database.getExportedKeys(jdbc.getCatalog(), table.schema(), table.name())) {
       return others.next();
     }
+  }
+
+  /** They are off unless the URL turns them on, and cannot be switched inside a transaction. */
+  private ForeignKeys requireOffInSqlite(TableName table) {
+    List<Boolean> haveActions =
+        connection.query(
+            SQLITE_KEYS_HAVE_ACTIONS, row -> row.getBoolean(1), table.name(), table.name());
+    if (haveActions.isEmpty()) {
+      return ForeignKeys.ACTIVE;
+    }
+    if (connection.query("PRAGMA foreign_keys", row -> row.getBoolean(1)).get(0)) {
+      throw ForeignKeys.notSuspendable(table, "To suspend it, remove foreign_keys from the URL.");
+    }
+    return ForeignKeys.suspended(haveActions.contains(true));
   }
 }

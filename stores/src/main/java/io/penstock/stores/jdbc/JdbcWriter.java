@@ -28,7 +28,7 @@ final class JdbcWriter implements SpanWriter {
   private @Nullable Applier current;
 
   JdbcWriter(JdbcSession session, Culprits culprits, int statementRows) {
-    // Only PostgreSQL's tables ask for it. The rollback of a failed span ends the suspension.
+    // The rollback of a failed span ends the suspension.
     this.foreignKeys = ReplicaRole.newSwitch(session.connection());
     this.culprits = culprits;
     this.session = session;
@@ -46,7 +46,7 @@ final class JdbcWriter implements SpanWriter {
       current.drain();
     }
     current = applier;
-    if (!foreignKeys.isSetFor(rows.table())) {
+    if (session.product() == Product.POSTGRESQL && !foreignKeys.isSetFor(rows.table())) {
       statements.flush();
       foreignKeys.setFor(rows.table());
     }

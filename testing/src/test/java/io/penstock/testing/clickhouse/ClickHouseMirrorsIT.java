@@ -40,7 +40,8 @@ class ClickHouseMirrorsIT extends MirrorScenario<ClickHouseFixture> {
     event("t", "c", null, null, "{'id':1}");
     event("t", "d", null, "{'id':1}", null);
 
-    assertThat(sink.set("auto.create", true).loadUntilFailure())
+    assertThat(
+            sink.set("auto.create", true).set("cdc.schemaless.values", "plain").loadUntilFailure())
         .contains("has no key", "message.key.columns");
   }
 
