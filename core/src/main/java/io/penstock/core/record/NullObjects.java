@@ -60,6 +60,10 @@ final class NullObjects {
 
   /** The row itself, or a copy that has null members in place of its null objects. */
   Row expand(Row row) {
+    // A schema has listed the members already.
+    if (row.shape().isDeclared()) {
+      return row;
+    }
     if (row.shape() != shape) {
       plan(row.shape());
     }
@@ -108,11 +112,8 @@ final class NullObjects {
   private void plan(Shape newShape) {
     shape = newShape;
     List<String> names = new ArrayList<>(newShape.names());
-    // A schema has listed the members already.
     objects =
-        IntStream.range(0, newShape.isDeclared() ? 0 : names.size())
-            .filter(field -> mayBeObject(names.get(field)))
-            .toArray();
+        IntStream.range(0, names.size()).filter(field -> mayBeObject(names.get(field))).toArray();
     Map<Integer, List<Integer>> fieldsByColumn = new LinkedHashMap<>();
     for (int field = 0; field < names.size() && objects.length > 0; field++) {
       for (int column : target.columnsFor(names.get(field))) {

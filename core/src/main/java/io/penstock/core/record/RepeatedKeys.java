@@ -6,6 +6,7 @@ import io.penstock.core.bind.Target;
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.bytes.ByteSink;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.json.JsonValueWriter;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
@@ -17,7 +18,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Guards a table whose versions are offsets. The rows of one message have the same version, so the
@@ -34,9 +34,8 @@ final class RepeatedKeys {
   private final BitSet filled = new BitSet();
   private final int[] keyColumns;
   private final int[] fieldsOfColumns;
+  private final Map<Shape, int[]> columnsByShape = new RecentlyUsed<>();
   private Map<String, BitSet> earlierRows = new HashMap<>();
-  private @Nullable Shape shape;
-  private int[] columnsOfFields = {};
   private long message = -1;
 
   RepeatedKeys(Target target) {
@@ -70,13 +69,7 @@ final class RepeatedKeys {
   }
 
   private void describe(Row row) {
-    if (row.shape() != shape) {
-      shape = row.shape();
-      columnsOfFields =
-          shape.names().stream()
-              .mapToInt(name -> target.columnsFor(name).stream().findFirst().orElse(-1))
-              .toArray();
-    }
+    int[] columnsOfFields = columnsByShape.computeIfAbsent(row.shape(), this::columnsOf);
     filled.clear();
     Arrays.fill(fieldsOfColumns, -1);
     for (int field = 0; field < columnsOfFields.length; field++) {
@@ -93,6 +86,12 @@ final class RepeatedKeys {
       }
       key.putByte(',');
     }
+  }
+
+  private int[] columnsOf(Shape shape) {
+    return shape.names().stream()
+        .mapToInt(name -> target.columnsFor(name).stream().findFirst().orElse(-1))
+        .toArray();
   }
 
   /** Without its quotes, since 7 and "7" are the same key in a column. */

@@ -6,6 +6,7 @@ import io.penstock.core.bind.WriteRules;
 import io.penstock.core.failure.BadRowException;
 import io.penstock.core.failure.Reason;
 import io.penstock.core.format.Format;
+import io.penstock.core.format.RecentlyUsed;
 import io.penstock.core.row.ExtraFields;
 import io.penstock.core.row.Row;
 import io.penstock.core.row.Shape;
@@ -13,6 +14,7 @@ import io.penstock.core.row.ValueKind;
 import io.penstock.core.store.Change;
 import io.penstock.core.store.Column;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a value's fields that one table has no columns for. It belongs to one thread. */
 final class UnknownFields {
   private static final int MAX_LISTED = 5;
+  private static final int MAX_SHAPES = 64;
 
   private final Target target;
   private final MappingRules mapping;
@@ -27,6 +30,7 @@ final class UnknownFields {
   private final Predicate<String> isNeeded;
   private final boolean rejectsUnknown;
   private final boolean requiresMatch;
+  private final Map<Shape, int[]> matchingFieldsByShape = new RecentlyUsed<>(MAX_SHAPES);
   private @Nullable Shape shape;
   private int[] matchingFields = {};
 
@@ -72,9 +76,7 @@ final class UnknownFields {
     }
     if (value.shape() != shape) {
       shape = value.shape();
-      List<String> names = shape.names();
-      matchingFields =
-          IntStream.range(0, names.size()).filter(i -> isLoaded(names.get(i))).toArray();
+      matchingFields = matchingFieldsByShape.computeIfAbsent(shape, this::findMatchingFields);
     }
     for (int field : matchingFields) {
       if (value.value(field).kind() != ValueKind.ABSENT) {
@@ -82,6 +84,10 @@ final class UnknownFields {
       }
     }
     rejectUnmatched(value);
+  }
+
+  private int[] findMatchingFields(Shape of) {
+    return IntStream.range(0, of.size()).filter(field -> isLoaded(of.names().get(field))).toArray();
   }
 
   private void rejectUnmatched(Row value) {

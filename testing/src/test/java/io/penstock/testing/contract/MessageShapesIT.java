@@ -198,6 +198,32 @@ class MessageShapesIT extends SinkScenario<PostgresFixture> {
   }
 
   @Test
+  void sourcesReachIntoObjectsThatAreFlattened() {
+    create("id int, town text, home_zip text, home json");
+    produce("[{'id':1,'home':{'city':'Oslo','zip':'007'}},{'id':2}]");
+
+    sink.set("value.flatten", true)
+        .set("column.town.source", "value.home.city")
+        .set("column.home.source", "value.home")
+        .load();
+
+    assertThat(store.rows("t", "id", "town", "home_zip"))
+        .containsExactly(row(1, "Oslo", "007"), row(2, null, null));
+    assertThat(store.values("SELECT home->>'zip' FROM t WHERE id = 1")).containsExactly("007");
+  }
+
+  @Test
+  void jsonsNullIsATombstoneUnderARootToo() {
+    create("id int PRIMARY KEY");
+    produce("{'data':[{'id':1},{'id':2}]}");
+    produceKeyed("{'id':1}", "null");
+
+    sink.set("value.root", "data").set("insert.mode", "upsert").set("delete.enabled", true).load();
+
+    assertThat(store.rows("t")).containsExactly(row(2));
+  }
+
+  @Test
   void takesAConvertedListAsSeveralRows() {
     createNumbersTable();
     log.append(T0, null, List.of(Map.of("n", 0), Map.of("n", 1)), null);

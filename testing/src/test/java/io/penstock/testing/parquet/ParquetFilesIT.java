@@ -328,7 +328,7 @@ class ParquetFilesIT extends ParquetScenario {
   }
 
   @Test
-  void aFinerTimeWidensItsColumnButAFieldInAnotherCaseIsRejected() {
+  void aFinerTimeWidensItsColumnAndAFieldInAnotherCaseFillsIt() {
     sink.takeConvertedValues().set("auto.evolve", true).tolerateErrors();
     for (String spelling : List.of("Timestamp id", "MicroTimestamp id", "MicroTimestamp ID")) {
       String[] words = spelling.split(" ", -1);
@@ -343,8 +343,8 @@ class ParquetFilesIT extends ParquetScenario {
     }
 
     assertThat(select("SELECT epoch_us(s.id) FROM %s"))
-        .containsExactlyInAnyOrder(row(1000), row(1));
-    assertThat(sink.deadLetters().offsets()).containsExactly(2L);
+        .containsExactlyInAnyOrder(row(1000), row(1), row(1));
+    assertThat(sink.deadLetters().all()).isEmpty();
   }
 
   @Test

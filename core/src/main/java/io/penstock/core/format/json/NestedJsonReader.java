@@ -69,6 +69,11 @@ final class NestedJsonReader implements RowReader {
   }
 
   @Override
+  public boolean holdsNull(Payload payload) {
+    return messages.holdsNull(payload);
+  }
+
+  @Override
   public void deferNewFields() {
     plainRows.deferNewFields();
     if (flatRows != null) {

@@ -59,6 +59,11 @@ public final class NestedReader implements RowReader {
   }
 
   @Override
+  public boolean holdsNull(Payload payload) {
+    return records.holdsNull(payload);
+  }
+
+  @Override
   public void deferNewFields() {
     schemaless.deferNewFields();
   }
