@@ -38,7 +38,8 @@ public final class ClickHouseServer {
 
   /** The server's own stand-in for Keeper, with which replicated tables can be created. */
   private static final String KEEPER =
-      "<zookeeper><implementation>testkeeper</implementation></zookeeper><macros><shard>1</shard><replica>a</replica></macros>";
+      "<zookeeper><implementation>testkeeper</implementation></zookeeper><macros><shard>1</shard><replica>a</replica></macros>"
+          + "<default_replica_path>/tests/{database}/{table}</default_replica_path>";
 
   private static @Nullable ClickHouseServer shared;
 

@@ -51,12 +51,22 @@ FROM system.tables WHERE %1$s
   private final ClickHouseHttp http;
   private final Compressor compressor;
   private final boolean exactlyOnce;
+  private final boolean normalizes;
   private final Map<String, Long> serverDefaults = new HashMap<>();
 
-  ClickHouseCatalog(ClickHouseHttp http, Compressor compressor, boolean exactlyOnce) {
+  ClickHouseCatalog(
+      ClickHouseHttp http, Compressor compressor, boolean exactlyOnce, boolean normalizes) {
     this.http = http;
     this.compressor = compressor;
     this.exactlyOnce = exactlyOnce;
+    this.normalizes = normalizes;
+  }
+
+  static boolean isInReplicatedDatabase(ClickHouseHttp http, TableName table) {
+    return !http.query(
+            "SELECT 1 FROM system.databases WHERE engine = 'Replicated' AND name = "
+                + ClickHouseSql.databaseOf(table))
+        .isEmpty();
   }
 
   @Nullable Description describe(TableName name) {
@@ -77,7 +87,7 @@ FROM system.tables WHERE %1$s
         TableEngine.of(table, columns.stream().map(ClickHouseColumn::name).toList());
     return new Description(
         new ClickHouseTable(
-            name, columns, engine, RowRules.of(table, defaultsOf(table)), compressor),
+            name, columns, engine, RowRules.of(table, defaultsOf(table)), compressor, normalizes),
         receivers,
         UUID.nameUUIDFromBytes(logic.toString().getBytes(UTF_8)).toString(),
         computesByPart,
@@ -180,28 +190,32 @@ FROM system.tables WHERE %1$s
         table.path("create_table_query").asText(),
         setting(table, replicated ? Receiver.REPLICATED_WINDOW : Receiver.PLAIN_WINDOW),
         replicated ? setting(table, Receiver.REPLICATED_WINDOW + "_seconds") : Long.MAX_VALUE,
-        table.path("blocks").path(replicated ? 1 : 0).asLong());
+        table.path("blocks").path(replicated ? 1 : 0).asLong(),
+        setting(table, "fsync_after_insert") != 0 && setting(table, "fsync_part_directory") != 0);
   }
 
   private long setting(JsonNode table, String name) {
     Matcher own =
-        Pattern.compile(" SETTINGS (?:.*, )?" + name + " = '?(\\d{1,18})")
+        Pattern.compile(" SETTINGS (?:.*, )?" + name + " = '?(\\d{1,18}|true|false)")
             .matcher(table.path("engine_full").asText());
     if (own.find()) {
-      return Long.parseLong(own.group(1));
+      return Long.parseLong(own.group(1).replace("true", "1").replace("false", "0"));
     }
     if (!exactlyOnce) {
       return 0;
     }
     String defaults =
-        name.equals(Receiver.PLAIN_WINDOW)
-            ? "system.merge_tree_settings"
-            : "system.replicated_merge_tree_settings";
+        Receiver.isReplicated(table.path("engine").asText())
+            ? "system.replicated_merge_tree_settings"
+            : "system.merge_tree_settings";
     return serverDefaults.computeIfAbsent(
-        name,
+        defaults + "." + name,
         key ->
             http.query(
-                    "SELECT value FROM " + defaults + " WHERE name = " + ClickHouseSql.literal(key))
+                    "SELECT value FROM "
+                        + defaults
+                        + " WHERE name = "
+                        + ClickHouseSql.literal(name))
                 .get(0)
                 .path("value")
                 .asLong());

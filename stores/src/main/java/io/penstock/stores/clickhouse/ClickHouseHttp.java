@@ -88,6 +88,11 @@ final class ClickHouseHttp {
     return endpoint.user();
   }
 
+  /** Whether the user has a right, given as in a GRANT statement. */
+  boolean isGranted(String right) {
+    return query("CHECK GRANT " + right).get(0).elements().next().asBoolean();
+  }
+
   List<JsonNode> query(String sql) {
     return query(sql, Map.of());
   }

@@ -5,7 +5,9 @@ import io.penstock.core.config.Settings;
 import io.penstock.core.config.TlsSettings;
 import io.penstock.core.failure.FatalException;
 import io.penstock.core.store.StoreSettings;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
@@ -13,13 +15,16 @@ import org.jspecify.annotations.Nullable;
  * The settings of the ClickHouse store.
  *
  * @param poolBytes 0 if there is no secret to protect pooled rows with
+ * @param poolSecrets those that logged rows may be encrypted under, the current one first
  */
 record ClickHouseSettings(
     String engine,
     @Nullable String orderBy,
     @Nullable String partitionBy,
     long poolBytes,
-    String poolSecret) {
+    List<String> poolSecrets,
+    boolean normalizes) {
+  static final String NORMALIZE = "clickhouse.normalize.values";
   static final String ENGINE = "clickhouse.engine";
   static final String ORDER_BY = "clickhouse.order.by";
   static final String POOL_SECRET = "clickhouse.pool.secret";
@@ -49,16 +54,21 @@ record ClickHouseSettings(
             null,
             "The partition key of created tables, in SQL.")
         .add(
+            NORMALIZE,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Accept values that ClickHouse stores in a simpler form, instead of rejecting them: a null `Array` or `Map` becomes empty, and a `JSON` column drops members that are null or `{}`, and nests names that have dots.")
+        .add(
             POOL_BYTES,
             ConfigDef.Type.LONG,
             2L << 20,
             ConfigDef.Range.between(0, 64 << 20),
-            "Kafka partitions that bring fewer bytes to a commit share one insert, and so one part. Their rows also go to the state table first, encrypted; 0 turns that off.")
+            "With `clickhouse.pool.secret`, Kafka partitions that bring fewer bytes to a commit share one insert, and so one part. Their rows also go to the state table first, encrypted; 0 turns that off.")
         .add(
             POOL_SECRET,
             ConfigDef.Type.PASSWORD,
             null,
-            "What the rows of shared inserts are encrypted with in the state table. By default the connection's password. If it is empty, no insert is shared.");
+            "A random text that encrypts the rows of shared inserts in the state table. Without it, each Kafka partition has inserts of its own under `exactly_once`. It must not be the connection's password.");
     defineTls(definition);
   }
 
@@ -77,14 +87,21 @@ record ClickHouseSettings(
       throw FatalException.ofSetting(COMMIT_SQL, "ClickHouse has no transaction to run SQL in.");
     }
     StoreSettings store = StoreSettings.from(settings);
-    String secret =
-        Objects.requireNonNullElse(settings.secret(POOL_SECRET), Endpoint.of(store).password());
+    String secret = Objects.requireNonNullElse(settings.secret(POOL_SECRET), "");
+    String password = Endpoint.of(store).password();
+    if (!secret.isEmpty() && secret.equals(password)) {
+      throw FatalException.ofSetting(
+          POOL_SECRET,
+          "It must differ from the connection's password, because readers of the state table can test guesses at it. Use a random text.");
+    }
     return new ClickHouseSettings(
         engine,
         sqlOf(settings, ORDER_BY),
         sqlOf(settings, PARTITION_BY),
         secret.isEmpty() ? 0 : settings.getLong(POOL_BYTES),
-        secret);
+        // The first release encrypted with the password, and may have left an insert unfinished.
+        Stream.of(secret, password).filter(text -> !text.isEmpty()).toList(),
+        settings.getBoolean(NORMALIZE));
   }
 
   @Override

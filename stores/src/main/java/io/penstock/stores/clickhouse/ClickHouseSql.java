@@ -20,10 +20,13 @@ final class ClickHouseSql {
 
   /** A condition on a system table that picks this table's rows. */
   static String isTable(TableName table) {
+    return "database = %s AND table = %s".formatted(databaseOf(table), literal(table.name()));
+  }
+
+  /** An expression for the name of the table's database. */
+  static String databaseOf(TableName table) {
     String database = table.schema();
-    return "database = %s AND table = %s"
-        .formatted(
-            database == null ? "currentDatabase()" : literal(database), literal(table.name()));
+    return database == null ? "currentDatabase()" : literal(database);
   }
 
   private static String enclose(String text, String quote) {

@@ -29,6 +29,7 @@ import org.slf4j.LoggerFactory;
 /** One writer's connection to ClickHouse. */
 final class ClickHouseStore implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(ClickHouseStore.class);
+  private static final int MANY_SOURCES = 8;
 
   private final ClickHouseSettings settings;
   private final ClickHouseHttp http;
@@ -37,6 +38,7 @@ final class ClickHouseStore implements Store {
   private final Tables tables;
   private final Inserter inserter;
   private final Map<TableName, Keying> keyings = new HashMap<>();
+  private boolean suggestedSharing;
 
   ClickHouseStore(Settings all) {
     StoreSettings store = StoreSettings.from(all);
@@ -44,16 +46,16 @@ final class ClickHouseStore implements Store {
         new Compressor(CompressionSettings.from(all, List.of(Codec.LZ4, Codec.ZSTD)));
     settings = ClickHouseSettings.from(all);
     http = new ClickHouseHttp(all);
-    stateTable = store.exactlyOnce() ? new StateTable(http, store, settings.poolSecret()) : null;
+    stateTable = store.exactlyOnce() ? new StateTable(http, store, settings.poolSecrets()) : null;
     journal = new Journal(stateTable, store.timeout());
-    tables = new Tables(new ClickHouseCatalog(http, compressor, store.exactlyOnce()), stateTable);
-    inserter = new Inserter(http, tables, journal);
+    DiskSync diskSync = new DiskSync(http, store.exactlyOnce());
+    tables =
+        new Tables(
+            new ClickHouseCatalog(http, compressor, store.exactlyOnce(), settings.normalizes()),
+            stateTable,
+            diskSync);
+    inserter = new Inserter(http, tables, journal, diskSync);
     ServerVersion.require(http);
-    if (stateTable != null && settings.poolSecret().isEmpty()) {
-      LOG.warn(
-          "With no password, each Kafka partition makes parts of its own. Set {} to let small ones share an insert.",
-          ClickHouseSettings.POOL_SECRET);
-    }
   }
 
   @Override
@@ -70,7 +72,14 @@ final class ClickHouseStore implements Store {
 
   @Override
   public void create(TableName name, List<Field> fields, List<String> primaryKey) {
-    http.query(TableDdl.create(name, fields, primaryKey, keyings.get(name), settings));
+    http.query(
+        TableDdl.create(
+            name,
+            fields,
+            primaryKey,
+            keyings.get(name),
+            settings,
+            ClickHouseCatalog.isInReplicatedDatabase(http, name)));
   }
 
   @Override
@@ -136,7 +145,15 @@ final class ClickHouseStore implements Store {
   /** Being fenced shows when the transaction logs its intent. */
   @Override
   public Transaction begin(Collection<Claim> claims) {
-    return new InsertTransaction(journal, tables, inserter, settings.poolBytes());
+    if (claims.size() >= MANY_SOURCES && settings.poolBytes() == 0 && !suggestedSharing) {
+      suggestedSharing = true;
+      LOG.warn(
+          "Each of {} partitions or files makes ClickHouse parts of its own. To let small ones share an insert, set {}.",
+          claims.size(),
+          ClickHouseSettings.POOL_SECRET);
+    }
+    return new InsertTransaction(
+        journal, tables, inserter, new VersionClock(http, journal), settings.poolBytes());
   }
 
   @Override

@@ -12,17 +12,21 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table. All its packets have the same columns, whichever fields their rows had, so any of them
  * can share an insert, and a range makes one insert however it is parsed.
+ *
+ * @param normalizes whether it accepts values that the server stores in a simpler form
  */
 record ClickHouseTable(
     TableName name,
     List<ClickHouseColumn> all,
     TableEngine engine,
     RowRules rules,
-    Compressor compressor)
+    Compressor compressor,
+    boolean normalizes)
     implements Table {
   private static final StoreTraits TRAITS = new StoreTraits(true, false, true);
 
@@ -57,6 +61,11 @@ record ClickHouseTable(
 
   @Override
   public Layout layout(List<Integer> columnIndexes) {
+    return layout(columnIndexes, null);
+  }
+
+  /** The same, with a column whose values are offsets for the {@link VersionClock} to shift. */
+  Layout layout(List<Integer> columnIndexes, @Nullable ClickHouseColumn offsetVersion) {
     List<ClickHouseColumn> given = columnIndexes.stream().map(all::get).toList();
     for (ClickHouseColumn column : all) {
       boolean isGiven = given.contains(column);
@@ -72,7 +81,7 @@ record ClickHouseTable(
                 .formatted(name, column.name()));
       }
     }
-    return new RowLayout(this, given);
+    return new RowLayout(this, given, offsetVersion);
   }
 
   List<ClickHouseColumn> sent() {

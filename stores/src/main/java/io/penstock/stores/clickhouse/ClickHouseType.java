@@ -61,7 +61,7 @@ record ClickHouseType(
     return kind != Kind.UNSUPPORTED;
   }
 
-  /** Arrays and maps cannot be Nullable, so a null is stored as an empty one. */
+  /** Arrays and maps cannot be Nullable, but an empty one can stand for a missing value. */
   boolean takesNull() {
     return nullable || kind == Kind.ARRAY || kind == Kind.MAP;
   }

@@ -32,6 +32,7 @@ final class InsertSettings {
           "input_format_with_types_use_header", "1",
           "input_format_skip_unknown_fields", "0",
           "input_format_defaults_for_omitted_fields", "1",
+          "input_format_json_read_bools_as_numbers", "0",
           "input_format_try_infer_dates", "0",
           "input_format_try_infer_datetimes", "0",
           "materialized_views_ignore_errors", "0",

@@ -27,16 +27,20 @@ final class InsertTransaction implements Transaction {
   private final Journal journal;
   private final Tables tables;
   private final Inserter inserter;
+  private final VersionClock clock;
   private final long poolBytes;
+  private final Map<SourceId, List<OffsetVersionedPacket>> unshifted = new HashMap<>();
   private final Map<SourceId, Map<TableName, Body>> held = new HashMap<>();
   private final Map<TableName, ClickHouseTable> encodedFor = new HashMap<>();
 
   private long frameBytes;
 
-  InsertTransaction(Journal journal, Tables tables, Inserter inserter, long poolBytes) {
+  InsertTransaction(
+      Journal journal, Tables tables, Inserter inserter, VersionClock clock, long poolBytes) {
     this.journal = journal;
     this.tables = tables;
     this.inserter = inserter;
+    this.clock = clock;
     this.poolBytes = poolBytes;
   }
 
@@ -53,10 +57,17 @@ final class InsertTransaction implements Transaction {
   @Override
   public void send(Packet packet) {
     SourcePacket sourced = (SourcePacket) packet;
-    RowPacket rows = (RowPacket) sourced.packet();
+    if (sourced.packet() instanceof OffsetVersionedPacket rows) {
+      unshifted.computeIfAbsent(sourced.source(), source -> new ArrayList<>()).add(rows);
+    } else {
+      hold(sourced.source(), (RowPacket) sourced.packet());
+    }
+  }
+
+  private void hold(SourceId source, RowPacket rows) {
     frameBytes += rows.frame().limit();
     encodedFor.put(rows.table().name(), rows.table());
-    held.computeIfAbsent(sourced.source(), source -> new HashMap<>())
+    held.computeIfAbsent(source, id -> new HashMap<>())
         .computeIfAbsent(rows.table().name(), table -> new Body())
         .add(rows.frame(), rows.rawBytes());
   }
@@ -66,6 +77,7 @@ final class InsertTransaction implements Transaction {
 
   @Override
   public void write(List<Range> ranges) {
+    Map<SourceId, Long> versionShifts = shiftVersions(ranges);
     for (Range range : ranges) {
       held.getOrDefault(range.source(), new HashMap<>())
           .keySet()
@@ -76,20 +88,21 @@ final class InsertTransaction implements Transaction {
     if (filled.stream().anyMatch(this::isInDoubt)) {
       repeat(filled);
     } else if (!filled.isEmpty()) {
-      insert(filled);
+      insert(filled, versionShifts);
     }
     discard();
   }
 
   @Override
   public void discard() {
+    unshifted.clear();
     held.clear();
     encodedFor.clear();
   }
 
   @Override
   public void commit(List<Advance> advances) {
-    if (!held.isEmpty()) {
+    if (!held.isEmpty() || !unshifted.isEmpty()) {
       throw new IllegalStateException("Packets were sent and never written");
     }
     Map<SourceId, SourceState> done = new HashMap<>();
@@ -109,6 +122,23 @@ final class InsertTransaction implements Transaction {
     return OptionalLong.of(frameBytes);
   }
 
+  /** A range in doubt gets its first versions again, since some of its rows may be stored. */
+  private Map<SourceId, Long> shiftVersions(List<Range> ranges) {
+    List<Range> versioned =
+        ranges.stream().filter(range -> unshifted.containsKey(range.source())).toList();
+    Map<SourceId, Long> shifts = clock.shiftsFor(versioned);
+    for (Range range : versioned) {
+      SourceId source = range.source();
+      long shift =
+          isInDoubt(range)
+              ? Objects.requireNonNull(journal.stateOf(source).intent()).versionShift()
+              : Objects.requireNonNull(shifts.get(source));
+      Objects.requireNonNull(unshifted.get(source))
+          .forEach(rows -> hold(source, rows.shiftedBy(shift)));
+    }
+    return shifts;
+  }
+
   private boolean isInDoubt(Range range) {
     Intent open = journal.stateOf(range.source()).intent();
     return journal.isDurable() && open != null && range.from() < open.end().next();
@@ -126,7 +156,7 @@ final class InsertTransaction implements Transaction {
     inserter.repeat(poolOf(Set.of(source)).inserts(journal, this::tableOf));
   }
 
-  private void insert(List<Range> ranges) {
+  private void insert(List<Range> ranges, Map<SourceId, Long> versionShifts) {
     Set<SourceId> pooled = journal.isDurable() ? sourcesToPool() : held.keySet();
     String id = journal.newIntentId();
     Map<SourceId, SourceState> intents = new HashMap<>();
@@ -136,7 +166,12 @@ final class InsertTransaction implements Transaction {
           .keySet()
           .forEach(table -> marks.put(table.toString(), Intent.Mark.of(tables.latest(table))));
       Intent intent =
-          new Intent(id, range.to(), pooled.contains(range.source()) ? pooled.size() : 0, marks);
+          new Intent(
+              id,
+              range.to(),
+              pooled.contains(range.source()) ? pooled.size() : 0,
+              marks,
+              versionShifts.getOrDefault(range.source(), 0L));
       intents.put(range.source(), journal.stateOf(range.source()).intending(intent, range.from()));
     }
     Pool pool = poolOf(pooled);

@@ -27,11 +27,13 @@ final class Inserter {
   private final ClickHouseHttp http;
   private final Tables tables;
   private final Journal journal;
+  private final DiskSync diskSync;
 
-  Inserter(ClickHouseHttp http, Tables tables, Journal journal) {
+  Inserter(ClickHouseHttp http, Tables tables, Journal journal, DiskSync diskSync) {
     this.http = http;
     this.tables = tables;
     this.journal = journal;
+    this.diskSync = diskSync;
   }
 
   /**
@@ -54,6 +56,7 @@ final class Inserter {
       }
       made.add(insert);
     }
+    diskSync.flush();
   }
 
   /**
@@ -92,6 +95,7 @@ final class Inserter {
       close(inserts, made);
       throw failure;
     }
+    diskSync.flush();
   }
 
   /** Returns the server's error if it blames the rows and has stored none of them. */
@@ -99,11 +103,18 @@ final class Inserter {
     Description table = tables.latest(insert.table());
     try {
       Transfer transfer =
-          http.insert(
-              insert.encodedFor().insertStatement(insert.flagsDefaults()),
-              InsertSettings.forPackets(insert.token(), table.needsQuorum()),
-              insert.body(),
-              journal::requireRecentIntent);
+          diskSync.insert(
+              table,
+              session -> {
+                Map<String, String> settings =
+                    InsertSettings.forPackets(insert.token(), table.needsQuorum());
+                settings.putAll(session);
+                return http.insert(
+                    insert.encodedFor().insertStatement(insert.flagsDefaults()),
+                    settings,
+                    insert.body(),
+                    journal::requireRecentIntent);
+              });
       insert.encodedFor().compressor().sent(transfer);
       return null;
     } catch (ServerError e) {
@@ -138,6 +149,7 @@ final class Inserter {
   }
 
   private void close(List<Insert> intended, List<Insert> made) {
+    diskSync.flush();
     Map<SourceId, SourceState> states = new HashMap<>();
     intended.forEach(
         insert ->
@@ -164,6 +176,12 @@ final class Inserter {
       throw unresolved(
           insert,
           "the deduplication window of " + forgetful.name() + " may have moved past them since");
+    }
+    if (mark != null && mark.reliesOnPageCache(tables.latest(insert.table()))) {
+      String loss = diskSync.lossOfCacheSince(mark.time());
+      if (loss != null) {
+        throw unresolved(insert, loss);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.stores.clickhouse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.SourceId;
 import io.penstock.core.store.TableName;
@@ -13,8 +14,14 @@ import java.util.TreeMap;
  * @param id unique to the commit that first tried it; its tokens derive from this
  * @param poolSize how many sources share its inserts, or 0 if it has its own
  * @param marks the state of each of its tables beforehand
+ * @param versionShift what the {@link VersionClock} added to its offsets, or 0
  */
-record Intent(String id, Position end, int poolSize, Map<String, Mark> marks) {
+record Intent(
+    String id,
+    Position end,
+    int poolSize,
+    Map<String, Mark> marks,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) long versionShift) {
   /**
    * What a successor needs to judge whether repeating an insert is safe.
    *
@@ -40,6 +47,21 @@ record Intent(String id, Position end, int poolSize, Map<String, Mark> marks) {
           .findFirst();
     }
 
+    /**
+     * Whether a power failure could have made a repeat unsafe. Without Keeper, a table never syncs
+     * its record of tokens, so a part can outlive its token; and if it does not sync parts, a token
+     * its part.
+     */
+    boolean reliesOnPageCache(Description now) {
+      return now.receivers().stream()
+          .filter(receiver -> receiver.storesRows() && !Receiver.isReplicated(receiver.engine()))
+          .anyMatch(
+              receiver ->
+                  receiver.needsSync()
+                      || receiver.partsInserted()
+                          > partsInserted.getOrDefault(receiver.name().toString(), Long.MAX_VALUE));
+    }
+
     private boolean mayHaveForgotten(Receiver receiver, long now) {
       Long before = partsInserted.get(receiver.name().toString());
       // The count falls when parts are dropped, and then says nothing of how many came since.
@@ -48,6 +70,11 @@ record Intent(String id, Position end, int poolSize, Map<String, Mark> marks) {
               || receiver.partsInserted() - before > USABLE_WINDOW * receiver.window()
               || now - time > USABLE_WINDOW * receiver.windowSeconds());
     }
+  }
+
+  /** The version after its last, or 0 if the {@link VersionClock} gave it none. */
+  long nextVersion() {
+    return versionShift == 0 ? 0 : end.next() + versionShift;
   }
 
   boolean pooled() {

@@ -64,6 +64,10 @@ final class Journal {
     return states.getOrDefault(source, SourceState.EMPTY);
   }
 
+  long nextVersion() {
+    return states.values().stream().mapToLong(SourceState::nextVersion).max().orElse(0);
+  }
+
   String newIntentId() {
     latest = latest.next();
     return latest.toString();

@@ -94,7 +94,9 @@ final class LoggedOffsets implements OffsetStore {
       OptionalLong offset = offsets.getOrDefault(source, OptionalLong.empty());
       moved.put(
           source,
-          SourceState.at(offset.isPresent() ? new Position(offset.getAsLong(), null) : null));
+          journal
+              .stateOf(source)
+              .movedTo(offset.isPresent() ? new Position(offset.getAsLong(), null) : null));
     }
     journal.intend(moved, Map.of());
   }
@@ -145,7 +147,7 @@ final class LoggedOffsets implements OffsetStore {
       throw inserter.unresolved(
           members,
           String.join(", ", intent.marks().keySet()),
-          "they were logged under another secret. If the password has changed, set "
+          "they were logged under another secret. If it has changed, set "
               + ClickHouseSettings.POOL_SECRET
               + " to the earlier one until the task has started, and do no more. If that is lost, the offsets must be set by hand");
     }

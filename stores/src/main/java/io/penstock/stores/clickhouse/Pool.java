@@ -22,7 +22,7 @@ import java.util.function.Function;
  * @param rows by source and table; the first source to have a table also has its header
  */
 record Pool(Map<SourceId, Map<TableName, Body>> rows) {
-  private static final Comparator<SourceId> ORDER =
+  static final Comparator<SourceId> ORDER =
       Comparator.comparing(SourceId::name).thenComparingInt(SourceId::partition);
 
   /** Pools packets that have no headers yet. */

@@ -9,6 +9,7 @@ import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.crypto.AEADBadTagException;
 import javax.crypto.Cipher;
@@ -28,7 +29,7 @@ final class PoolCipher {
   private static final int TAG_BITS = 128;
   private static final int KEY_BITS = 256;
 
-  /** The secret may be a password, which readers of the state table must not guess cheaply. */
+  /** A person may have chosen the secret, and readers of the state table can test guesses. */
   private static final int STRETCHING_ROUNDS = 600_000;
 
   private static final SecureRandom RANDOM = new SecureRandom();
@@ -36,11 +37,12 @@ final class PoolCipher {
   /** Kept between connections, since making a key is slow on purpose. */
   private static final Map<List<String>, SecretKey> KEYS = new ConcurrentHashMap<>();
 
-  private final String secret;
+  private final List<String> secrets;
   private final String salt;
 
-  PoolCipher(String secret, String offsetsName) {
-    this.secret = secret;
+  /** Encrypts under the first secret, and decrypts under any. */
+  PoolCipher(List<String> secrets, String offsetsName) {
+    this.secrets = secrets;
     this.salt = "penstock/pool/" + offsetsName;
   }
 
@@ -48,7 +50,7 @@ final class PoolCipher {
     byte[] nonce = new byte[NONCE_BYTES];
     RANDOM.nextBytes(nonce);
     try {
-      Cipher cipher = start(Cipher.ENCRYPT_MODE, nonce, table);
+      Cipher cipher = start(Cipher.ENCRYPT_MODE, secrets.get(0), nonce, table);
       ByteBuffer stored =
           ByteBuffer.allocate(NONCE_BYTES + cipher.getOutputSize(Math.toIntExact(rows.size())));
       stored.put(nonce);
@@ -63,8 +65,16 @@ final class PoolCipher {
 
   /** Returns null if the rows were encrypted under another secret, or are damaged. */
   @Nullable Body decrypt(TableName table, byte[] stored) {
+    return secrets.stream()
+        .map(secret -> decrypt(secret, table, stored))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private @Nullable Body decrypt(String secret, TableName table, byte[] stored) {
     try {
-      Cipher cipher = start(Cipher.DECRYPT_MODE, Arrays.copyOf(stored, NONCE_BYTES), table);
+      Cipher cipher = start(Cipher.DECRYPT_MODE, secret, Arrays.copyOf(stored, NONCE_BYTES), table);
       return new Body()
           .add(ByteBuffer.wrap(cipher.doFinal(stored, NONCE_BYTES, stored.length - NONCE_BYTES)));
     } catch (AEADBadTagException | IllegalArgumentException unreadable) {
@@ -74,15 +84,16 @@ final class PoolCipher {
     }
   }
 
-  private Cipher start(int mode, byte[] nonce, TableName table) throws GeneralSecurityException {
+  private Cipher start(int mode, String secret, byte[] nonce, TableName table)
+      throws GeneralSecurityException {
     Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
-    SecretKey key = KEYS.computeIfAbsent(List.of(secret, salt), unknown -> stretch());
+    SecretKey key = KEYS.computeIfAbsent(List.of(secret, salt), unknown -> stretch(secret));
     cipher.init(mode, key, new GCMParameterSpec(TAG_BITS, nonce));
     cipher.updateAAD(table.toString().getBytes(UTF_8));
     return cipher;
   }
 
-  private SecretKey stretch() {
+  private SecretKey stretch(String secret) {
     try {
       PBEKeySpec password =
           new PBEKeySpec(secret.toCharArray(), salt.getBytes(UTF_8), STRETCHING_ROUNDS, KEY_BITS);

@@ -11,6 +11,7 @@ import io.penstock.core.store.TableName;
  * @param window how many of its latest inserted parts it recognises again
  * @param windowSeconds for how long it does
  * @param partsInserted a count that every inserted part raises, whoever wrote it
+ * @param syncsInserts whether it writes new parts through to the disk before it answers
  */
 record Receiver(
     TableName name,
@@ -18,7 +19,8 @@ record Receiver(
     String definition,
     long window,
     long windowSeconds,
-    long partsInserted) {
+    long partsInserted,
+    boolean syncsInserts) {
   static final String PLAIN_WINDOW = "non_replicated_deduplication_window";
   static final String REPLICATED_WINDOW = "replicated_deduplication_window";
   static final int ADVISED_WINDOW = 10_000;
@@ -37,6 +39,11 @@ record Receiver(
 
   boolean storesRows() {
     return !engine.equals("Null");
+  }
+
+  /** Whether acknowledged rows may be only in the page cache. Cloud's are in object storage. */
+  boolean needsSync() {
+    return engine.endsWith("MergeTree") && !engine.startsWith("Shared") && !syncsInserts;
   }
 
   boolean hasConstraints() {

@@ -72,7 +72,10 @@ record ReplacingTable(ClickHouseTable plain, Keying keying) implements Versioned
     }
     List<Integer> columns = new ArrayList<>(change.columns());
     columns.addAll(stamped());
-    return new StampedLayout(layout(columns), change, versionsOf(change), offset);
+    ClickHouseColumn offsetVersion =
+        keying.versionColumn() == null ? plain.all().get(stamped().get(0)) : null;
+    return new StampedLayout(
+        plain.layout(columns, offsetVersion), change, versionsOf(change), offset);
   }
 
   /** The columns that are filled here and not from the record. */

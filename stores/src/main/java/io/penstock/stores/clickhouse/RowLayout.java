@@ -6,7 +6,9 @@ import io.penstock.core.row.Value;
 import io.penstock.core.store.Layout;
 import io.penstock.core.store.Packet;
 import io.penstock.core.store.PacketEncoder;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes rows as RowBinary, and compresses each packet on the thread that filled it. */
 final class RowLayout implements Layout {
@@ -18,14 +20,23 @@ final class RowLayout implements Layout {
   /** Where each sent column's value is, or -1 if the server fills it in. */
   private final int[] positions;
 
+  /** The sent column that holds offsets for the sender to shift, or -1. */
+  private final int offsetVersion;
+
   private int bytesPerRow;
 
-  RowLayout(ClickHouseTable table, List<ClickHouseColumn> given) {
+  RowLayout(
+      ClickHouseTable table,
+      List<ClickHouseColumn> given,
+      @Nullable ClickHouseColumn offsetVersion) {
     this.table = table;
     this.sent = table.sent();
     this.flagsDefaults = table.flagsDefaults();
+    this.offsetVersion = offsetVersion == null ? -1 : sent.indexOf(offsetVersion);
     this.writers =
-        sent.stream().map(column -> new ValueWriter(column.type())).toArray(ValueWriter[]::new);
+        sent.stream()
+            .map(column -> new ValueWriter(column.type(), table.normalizes()))
+            .toArray(ValueWriter[]::new);
     this.positions = sent.stream().mapToInt(given::indexOf).toArray();
   }
 
@@ -36,6 +47,8 @@ final class RowLayout implements Layout {
 
   private final class Encoder implements PacketEncoder {
     private final ByteSink out;
+    private int[] versionPositions = new int[0];
+    private int markedRows;
     private int marked;
     private int rows;
 
@@ -52,6 +65,9 @@ final class RowLayout implements Layout {
           int position = positions[column];
           if (flagsDefaults) {
             out.putByte(position < 0 ? 1 : 0);
+          }
+          if (column == offsetVersion) {
+            noteVersionPosition();
           }
           if (position >= 0) {
             writers[column].write(values[position], out);
@@ -73,18 +89,29 @@ final class RowLayout implements Layout {
     @Override
     public void mark() {
       marked = out.size();
+      markedRows = rows;
     }
 
     @Override
     public void rollBack() {
       out.truncate(marked);
+      rows = markedRows;
     }
 
     @Override
     public Packet finish() {
       // A little to spare saves growing the next buffer for its last rows.
-      bytesPerRow = (out.size() + out.size() / 16) / rows + 1;
-      return new RowPacket(table, Frames.of(out, table.compressor()), out.size());
+      bytesPerRow = (out.size() + out.size() / 16) / Math.max(1, rows) + 1;
+      return offsetVersion < 0
+          ? RowPacket.of(table, out)
+          : new OffsetVersionedPacket(table, out, Arrays.copyOf(versionPositions, rows));
+    }
+
+    private void noteVersionPosition() {
+      if (rows == versionPositions.length) {
+        versionPositions = Arrays.copyOf(versionPositions, 2 * rows + 64);
+      }
+      versionPositions[rows] = out.size();
     }
   }
 }

@@ -15,7 +15,12 @@ import java.util.stream.Stream;
 /** An error that the server reported, by its code in ClickHouse's {@code system.errors}. */
 final class ServerError extends RuntimeException {
   static final int UNKNOWN_TABLE = 60;
+  static final int NO_SUCH_MACRO = 139;
+  static final int SESSION_NOT_FOUND = 372;
+  static final int SESSION_IS_LOCKED = 373;
+  static final int THROWN_BY_QUERY = 395;
   static final int VIOLATED_CONSTRAINT = 469;
+  static final int ACCESS_DENIED = 497;
 
   private static final int UNKNOWN_DATABASE = 81;
   private static final Set<Integer> AUTHENTICATION = Set.of(192, 193, 194, 516);
@@ -42,7 +47,7 @@ final class ServerError extends RuntimeException {
           321,
           349,
           376,
-          395,
+          THROWN_BY_QUERY,
           407,
           441,
           467,
@@ -62,6 +67,8 @@ final class ServerError extends RuntimeException {
               // Keeper, read-only replicas and quorums.
               List.of(
                   225, 242, 244, 254, 265, 285, 286, 289, 319, 341, 369, 384, 416, 517, 774, 999),
+              // A request has reached another server than the one before it.
+              List.of(SESSION_NOT_FOUND, SESSION_IS_LOCKED),
               // A query, a table or the server is being stopped or started.
               List.of(218, 236, 394, 667))
           .flatMap(List::stream)
@@ -92,7 +99,7 @@ final class ServerError extends RuntimeException {
           195,
           291,
           452,
-          497);
+          ACCESS_DENIED);
 
   /** Where the server starts to say what it was working on, which may quote a row. */
   private static final Pattern CONTEXT =
@@ -111,6 +118,14 @@ final class ServerError extends RuntimeException {
         false);
     this.code = code;
     this.text = text;
+  }
+
+  /** The code of the error that a failure is or was made from, or 0. */
+  static int codeOf(RuntimeException failure) {
+    return (failure instanceof ServerError ? failure : failure.getCause())
+            instanceof ServerError error
+        ? error.code
+        : 0;
   }
 
   int code() {

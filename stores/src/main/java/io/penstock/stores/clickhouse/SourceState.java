@@ -1,5 +1,6 @@
 package io.penstock.stores.clickhouse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.penstock.core.store.Claim;
 import io.penstock.core.store.Position;
 import io.penstock.core.store.Range;
@@ -23,32 +24,38 @@ import org.jspecify.annotations.Nullable;
  * @param written tables that already have all their rows from below an offset past the position,
  *     because another table then refused its share
  * @param intent the inserts that may be under way
+ * @param nextVersion above all that the {@link VersionClock} has given to its rows
  */
 record SourceState(
     @Nullable Position position,
     Set<String> tables,
     Map<String, Long> written,
-    @Nullable Intent intent) {
-  static final SourceState EMPTY = at(null);
+    @Nullable Intent intent,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) long nextVersion) {
+  static final SourceState EMPTY = new SourceState(null, Set.of(), Map.of(), null, 0);
 
-  static SourceState at(@Nullable Position position) {
-    return new SourceState(position, Set.of(), Map.of(), null);
+  SourceState movedTo(@Nullable Position chosen) {
+    return new SourceState(chosen, Set.of(), Map.of(), null, nextVersion);
   }
 
   /** A source with no position yet gets one, so that a successor comes back to the same range. */
   SourceState intending(Intent next, long from) {
     return new SourceState(
-        Objects.requireNonNullElse(position, new Position(from, null)), tables, written, next);
+        Objects.requireNonNullElse(position, new Position(from, null)),
+        tables,
+        written,
+        next,
+        Math.max(nextVersion, next.nextVersion()));
   }
 
   SourceState withoutIntent() {
-    return new SourceState(position, tables, written, null);
+    return new SourceState(position, tables, written, null, nextVersion);
   }
 
   SourceState wrote(TableName table, long below) {
     Map<String, Long> more = new TreeMap<>(written);
     more.put(table.toString(), below);
-    return new SourceState(position, tables, more, intent);
+    return new SourceState(position, tables, more, intent, nextVersion);
   }
 
   SourceState advancedTo(Position next, Collection<TableName> loaded) {
@@ -56,7 +63,7 @@ record SourceState(
     loaded.forEach(table -> all.add(table.toString()));
     Map<String, Long> ahead = new TreeMap<>(written);
     ahead.values().removeIf(below -> below <= next.next());
-    return new SourceState(next, all, ahead, null);
+    return new SourceState(next, all, ahead, null, nextVersion);
   }
 
   boolean hasWritten(TableName table, Range range) {

@@ -57,10 +57,11 @@ final class StateTable {
   private final String name;
   private final String quoted;
   private @Nullable String engine;
+  private @Nullable StateReader reader;
 
-  StateTable(ClickHouseHttp http, StoreSettings settings, String poolSecret) {
+  StateTable(ClickHouseHttp http, StoreSettings settings, List<String> poolSecrets) {
     this.http = http;
-    this.cipher = new PoolCipher(poolSecret, settings.offsetsName());
+    this.cipher = new PoolCipher(poolSecrets, settings.offsetsName());
     this.table = settings.offsetsTable();
     this.name = settings.offsetsName();
     this.quoted = ClickHouseSql.quote(table);
@@ -70,16 +71,12 @@ final class StateTable {
   void check() {
     boolean exists = exists();
     String rights = exists ? "SELECT, INSERT" : "CREATE TABLE, SELECT, INSERT";
-    if (!http.query("CHECK GRANT " + rights + " ON " + quoted)
-        .get(0)
-        .elements()
-        .next()
-        .asBoolean()) {
+    if (!http.isGranted(rights + " ON " + quoted)) {
       throw FatalException.ofSetting(
           StoreSettings.OFFSETS_TABLE,
           "This user cannot keep offsets in %s. Run: %s; GRANT SELECT, INSERT ON %s TO %s"
               .formatted(
-                  table, createStatement(quoted, false), quoted, ClickHouseSql.quote(http.user())));
+                  table, createStatement(table, false), quoted, ClickHouseSql.quote(http.user())));
     }
     if (exists) {
       read("SELECT " + COLUMNS + " FROM " + quoted + " LIMIT 0");
@@ -89,23 +86,33 @@ final class StateTable {
   void createIfMissing() {
     if (!exists()) {
       check();
-      http.query(createStatement(quoted, false));
-      exists();
+      http.query(createStatement(table, false));
+      if (!exists()) {
+        throw FatalException.ofSetting(StoreSettings.URL, StateReader.severalServers(table));
+      }
     }
   }
 
-  /** Any replica may be the one that a successor reaches, so all must know the offsets. */
-  void requireReplicatedFor(Receiver receiver) {
-    if (Receiver.needsQuorum(receiver.engine()) && !(exists() && Receiver.isReplicated(engine()))) {
+  /** Whichever server a successor reaches must know both the offsets and the inserts' tokens. */
+  void requireSameReplication(Receiver receiver) {
+    if (receiver.storesRows() && !Receiver.isReplicated(receiver.engine()) && exists()) {
+      reader().requireOneServerFor(receiver.name());
+    }
+    if (Receiver.needsQuorum(receiver.engine())
+        && !(exists()
+            ? Receiver.isReplicated(engine())
+            : ClickHouseCatalog.isInReplicatedDatabase(http, table))) {
       TableName another = new TableName(table.schema(), table.name() + "_replicated");
       throw FatalException.ofSetting(
           StoreSettings.OFFSETS_TABLE,
-          "Table %s is replicated, so the state table must be too. On each replica run: %s; then set %s=%s"
+          "Table %s is replicated, so the state table must be too. Run this, on each replica unless the database is Replicated: %s; then set %s=%s. To keep the stored offsets, first stop the connector and run INSERT INTO %s SELECT * FROM %s"
               .formatted(
                   receiver.name(),
-                  createStatement(ClickHouseSql.quote(another), true),
+                  createStatement(another, true),
                   StoreSettings.OFFSETS_TABLE,
-                  another));
+                  another,
+                  ClickHouseSql.quote(another),
+                  quoted));
     }
   }
 
@@ -270,14 +277,15 @@ final class StateTable {
     }
   }
 
-  /** Sees every append that was acknowledged, by whichever replica. */
   private List<JsonNode> read(String sql) {
-    if (Receiver.needsQuorum(engine())) {
-      http.query("SYSTEM SYNC REPLICA " + quoted + " LIGHTWEIGHT");
+    return reader().read(sql);
+  }
+
+  private StateReader reader() {
+    if (reader == null) {
+      reader = new StateReader(http, table, engine());
     }
-    return http.query(
-        sql,
-        engine().startsWith("Shared") ? Map.of("select_sequential_consistency", "1") : Map.of());
+    return reader;
   }
 
   private boolean exists() {
@@ -297,13 +305,16 @@ final class StateTable {
     return Objects.requireNonNull(engine);
   }
 
-  private static String createStatement(String quotedName, boolean replicated) {
-    return CREATE.formatted(
-        quotedName,
-        replicated
-            ? "ReplicatedReplacingMergeTree('/clickhouse/tables/{shard}/{database}/{table}', '{replica}', version)"
-            : "ReplacingMergeTree(version)",
-        TableDdl.DURABLE);
+  private String createStatement(TableName name, boolean replicated) {
+    String itsEngine = "ReplacingMergeTree(version)";
+    if (ClickHouseCatalog.isInReplicatedDatabase(http, name)) {
+      // Such a database chooses the path itself, and refuses one that is given.
+      itsEngine = "Replicated" + itsEngine;
+    } else if (replicated) {
+      itsEngine =
+          "ReplicatedReplacingMergeTree('/clickhouse/tables/{shard}/{database}/{table}', '{replica}', version)";
+    }
+    return CREATE.formatted(ClickHouseSql.quote(name), itsEngine, TableDdl.DURABLE);
   }
 
   private String ownRows() {

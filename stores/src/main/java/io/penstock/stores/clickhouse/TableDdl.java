@@ -7,6 +7,7 @@ import io.penstock.core.store.TableName;
 import io.penstock.core.type.DataType;
 import io.penstock.core.type.Field;
 import io.penstock.core.type.TypeKind;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -18,6 +19,18 @@ import org.jspecify.annotations.Nullable;
 final class TableDdl {
   /** Otherwise a power cut could keep the offsets and lose their rows, or the reverse. */
   static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1";
+
+  /**
+   * Both kinds of window, since Cloud replicates a table whatever engine is asked for. The ten
+   * years replace a default of one hour, which a connector's downtime can exceed.
+   */
+  private static final String WINDOWS =
+      "%1$s = %3$d, %2$s = %3$d, %2$s_seconds = %4$d"
+          .formatted(
+              Receiver.PLAIN_WINDOW,
+              Receiver.REPLICATED_WINDOW,
+              Receiver.ADVISED_WINDOW,
+              Duration.ofDays(3650).toSeconds());
 
   private static final Pattern PLAIN_ENGINE =
       Pattern.compile("(Replicated|Shared|)(?:Replacing)?MergeTree *(?:\\((|'.*')\\))?");
@@ -32,12 +45,16 @@ final class TableDdl {
       List<Field> fields,
       List<String> key,
       @Nullable Keying keying,
-      ClickHouseSettings settings) {
+      ClickHouseSettings settings,
+      boolean inReplicatedDatabase) {
     String columns =
         fields.stream()
             .map(field -> TypeNames.define(field, !key.contains(field.name())))
             .collect(Collectors.joining(", "));
-    String engine = settings.engine();
+    // Such a database replicates definitions; rows follow only if the engine does too.
+    String engine =
+        (inReplicatedDatabase && !Receiver.isReplicated(settings.engine()) ? "Replicated" : "")
+            + settings.engine();
     String orderBy = Objects.requireNonNullElse(settings.orderBy(), list(key));
     if (keying != null && !key.isEmpty()) {
       requireNoStamp(name, fields);
@@ -46,7 +63,7 @@ final class TableDdl {
       orderBy = list(key);
     }
     String partitionBy = settings.partitionBy();
-    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = %s%s ORDER BY (%s) SETTINGS allow_nullable_key = 1, %s, %s = %d"
+    return "CREATE TABLE IF NOT EXISTS %s (%s) ENGINE = %s%s ORDER BY (%s) SETTINGS allow_nullable_key = 1, %s, %s"
         .formatted(
             ClickHouseSql.quote(name),
             columns,
@@ -54,8 +71,7 @@ final class TableDdl {
             partitionBy == null ? "" : " PARTITION BY (" + partitionBy + ")",
             orderBy,
             DURABLE,
-            Receiver.PLAIN_WINDOW,
-            Receiver.ADVISED_WINDOW);
+            WINDOWS);
   }
 
   static String addColumns(TableName name, List<Field> fields) {

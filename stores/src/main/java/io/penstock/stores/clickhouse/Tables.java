@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
 final class Tables {
   private final ClickHouseCatalog catalog;
   private final @Nullable StateTable stateTable;
+  private final DiskSync diskSync;
   private final Map<TableName, Description> latest = new HashMap<>();
 
   /** There is a state table only for exactly-once delivery. */
-  Tables(ClickHouseCatalog catalog, @Nullable StateTable stateTable) {
+  Tables(ClickHouseCatalog catalog, @Nullable StateTable stateTable, DiskSync diskSync) {
     this.catalog = catalog;
     this.stateTable = stateTable;
+    this.diskSync = diskSync;
   }
 
   /** Describes a table anew, and refuses one that cannot keep the guarantee. */
@@ -27,9 +29,10 @@ final class Tables {
     if (stateTable != null) {
       for (Receiver receiver : description.receivers()) {
         receiver.requireDeduplication(name);
-        stateTable.requireReplicatedFor(receiver);
+        stateTable.requireSameReplication(receiver);
       }
     }
+    description.receivers().forEach(diskSync::check);
     latest.put(name, description);
     return description.table();
   }

@@ -13,12 +13,17 @@ import java.util.UUID;
 /** Writes converted values of one type as RowBinary, and rejects those that would not survive. */
 final class ValueWriter {
   private final ClickHouseType type;
+  private final boolean normalizes;
   private final ValueWriter[] parts;
   private final Map<String, Integer> codes = new HashMap<>();
 
-  ValueWriter(ClickHouseType type) {
+  ValueWriter(ClickHouseType type, boolean normalizes) {
+    this.normalizes = normalizes;
     this.type = type;
-    this.parts = type.parts().stream().map(ValueWriter::new).toArray(ValueWriter[]::new);
+    this.parts =
+        type.parts().stream()
+            .map(part -> new ValueWriter(part, normalizes))
+            .toArray(ValueWriter[]::new);
     for (int i = 0; i < type.codes().size(); i++) {
       codes.put(type.logical().symbols().get(i), type.codes().get(i));
     }
@@ -26,8 +31,8 @@ final class ValueWriter {
 
   void write(Value value, ByteSink out) {
     if (value.isMissing()) {
-      if (!type.takesNull()) {
-        throw new BadRowException("the value is null, and the column is not Nullable");
+      if (!type.nullable()) {
+        requireEmptyAllowed(value);
       }
       // The null flag, or the length of an empty array or map.
       out.putByte(type.nullable() ? 1 : 0);
@@ -49,6 +54,18 @@ final class ValueWriter {
     }
   }
 
+  private void requireEmptyAllowed(Value missing) {
+    if (!type.takesNull()) {
+      throw new BadRowException("the value is null, and the column is not Nullable");
+    }
+    if (missing.kind() == ValueKind.NULL && !normalizes) {
+      throw new BadRowException(
+          "the value is null, which an Array or a Map cannot be; to store an empty one, set "
+              + ClickHouseSettings.NORMALIZE
+              + "=true");
+    }
+  }
+
   /** Kept apart so that the common types stay small enough to inline. */
   private void writeRare(Value value, ByteSink out) {
     switch (type.kind()) {
@@ -63,7 +80,7 @@ final class ValueWriter {
       case IPV4 -> RowBinary.putInteger(out, IpAddresses.parseV4(value.asString()), type.width());
       case IPV6 -> out.put(IpAddresses.parseV6(value.asString()));
       case JSON -> {
-        JsonObjects.check(value);
+        JsonObjects.check(value, normalizes);
         writeString(value, out);
       }
       case ARRAY, MAP -> {

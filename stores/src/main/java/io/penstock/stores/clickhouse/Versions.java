@@ -9,8 +9,9 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.function.ToLongFunction;
 
-/** Makes a row's version from its record alone, so that it is the same on every replay. */
+/** Makes a row's version from its record. */
 interface Versions {
+  /** The {@link VersionClock} shifts these before they are sent. */
   Versions BY_OFFSET = (row, offset, version) -> version.setLong(offset);
 
   void set(Value[] row, long offset, Value version);

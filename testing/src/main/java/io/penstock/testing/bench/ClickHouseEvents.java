@@ -17,7 +17,7 @@ final class ClickHouseEvents {
       CREATE OR REPLACE TABLE events (id Int64, user_id Int32, created_at DateTime64(3, 'UTC'), kind String,
         country String, page String, campaign Nullable(String), amount Decimal(12, 2), quantity Int32,
         score Float64, mobile Bool, session_id Int64)
-      ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 10000
+      ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 10000, fsync_after_insert = 1, fsync_part_directory = 1
       """;
   private static final String CHECKSUM =
       """

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A shape's tables in ClickHouse. */
 final class ClickHouseShapes implements ShapeStore {
   private static final String CREATE =
-      "CREATE OR REPLACE TABLE %s (%s) ENGINE = MergeTree ORDER BY tuple() SETTINGS non_replicated_deduplication_window = 10000";
+      "CREATE OR REPLACE TABLE %s (%s) ENGINE = MergeTree ORDER BY tuple() SETTINGS non_replicated_deduplication_window = 10000, fsync_after_insert = 1, fsync_part_directory = 1";
 
   private final ClickHouseDatabase database = ClickHouseServer.shared().newDatabase();
   private final Shape shape;

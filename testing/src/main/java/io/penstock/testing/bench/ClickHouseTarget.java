@@ -17,7 +17,7 @@ final class ClickHouseTarget implements LoadTarget {
   public Map<String, String> emptied(Shape shape) {
     database.execute("DROP TABLE IF EXISTS penstock_offsets");
     database.execute(
-        "CREATE OR REPLACE TABLE t (%s) ENGINE = MergeTree ORDER BY c0 SETTINGS non_replicated_deduplication_window = 10000"
+        "CREATE OR REPLACE TABLE t (%s) ENGINE = MergeTree ORDER BY c0 SETTINGS non_replicated_deduplication_window = 10000, fsync_after_insert = 1, fsync_part_directory = 1"
             .formatted(shape.describe("%s %s", ClickHouseShapes::typeOf)));
     return database.settings();
   }

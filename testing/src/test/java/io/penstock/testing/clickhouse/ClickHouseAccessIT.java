@@ -33,6 +33,21 @@ class ClickHouseAccessIT extends ClickHouseScenario {
   }
 
   @Test
+  void refusesATableThatItCannotMakeDurableUntilTheAlterThatItNamesIsRun() {
+    sink.load();
+    produceNumbers(T0, 10, 20);
+    store.execute("ALTER TABLE t RESET SETTING fsync_part_directory");
+
+    String advice = directly("loader").loadUntilFailure();
+    assertThat(advice).contains("GRANT SYSTEM SYNC FILE CACHE ON *.* TO `loader`");
+    assertNumbers(0, 10);
+
+    store.execute(advice.substring(advice.indexOf("ALTER TABLE"), advice.indexOf("; or GRANT")));
+    sink.load();
+    assertNumbers(0, 20);
+  }
+
+  @Test
   void needsOnlyTheRightToInsertForAtLeastOnce() {
     directly("inserter").set("delivery.guarantee", "at_least_once").load();
 

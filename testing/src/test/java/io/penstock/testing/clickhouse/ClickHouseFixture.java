@@ -26,7 +26,8 @@ import java.util.stream.Stream;
 
 /** A new database on the shared ClickHouse server. */
 public final class ClickHouseFixture implements ExportFixture {
-  static final String WINDOW = " SETTINGS non_replicated_deduplication_window = 1000";
+  static final String WINDOW =
+      " SETTINGS non_replicated_deduplication_window = 1000, fsync_after_insert = 1, fsync_part_directory = 1";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final ClickHouseDatabase database;

@@ -12,7 +12,11 @@ abstract class ClickHouseScenario extends SinkScenario<ClickHouseFixture> {
   /** Only the request that inserts rows has this in it. */
   static final String DATA_INSERT = "insert_deduplication_token";
 
+  static final String POOL_SECRET = "clickhouse.pool.secret";
+
   final TcpProxy proxy = new TcpProxy(store.database().host(), store.database().port());
+
+  final HttpBalancer balancer = new HttpBalancer(store.database());
 
   ClickHouseScenario() {
     this(new ClickHouseFixture());
@@ -20,15 +24,21 @@ abstract class ClickHouseScenario extends SinkScenario<ClickHouseFixture> {
 
   ClickHouseScenario(ClickHouseFixture store) {
     super(store);
+    sink.set(POOL_SECRET, "secret of the tests");
   }
 
   @AfterEach
   void closeProxy() {
     proxy.close();
+    balancer.close();
   }
 
   DrivenSink throughProxy(String user) {
     return sink.set(store.database().as(user).at(proxy.host(), proxy.port()).settings());
+  }
+
+  DrivenSink throughBalancer(String user) {
+    return sink.set(balancer.settingsFor(user));
   }
 
   DrivenSink directly(String user) {

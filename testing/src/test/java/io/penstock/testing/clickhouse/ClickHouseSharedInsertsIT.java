@@ -60,7 +60,7 @@ class ClickHouseSharedInsertsIT extends ClickHouseScenario {
     store.create("t", "n Int64, note String");
     produce(T0, "{'n':0,'note':'CANARY'}");
     produce(T1, "{'n':1,'note':'CANARY'}");
-    sink.set("compression.policy", "never");
+    sink.set("compression.policy", "never").set(POOL_SECRET, "first");
     loseTheAnswerAndCrash(2);
 
     assertThat(count("penstock_offsets WHERE notEmpty(pooled_rows)")).isEqualTo(2);
@@ -68,8 +68,14 @@ class ClickHouseSharedInsertsIT extends ClickHouseScenario {
     assertThat(sink.set("clickhouse.pool.secret", "another").loadUntilFailure())
         .contains("clickhouse.pool.secret", "0 to 0 of t-0", "0 to 0 of t-1", "PATCH");
 
-    sink.set("clickhouse.pool.secret", store.database().password()).load();
+    sink.set(POOL_SECRET, "first").load();
     assertNumbers(0, 2);
+  }
+
+  @Test
+  void refusesThePasswordAsTheSecret() {
+    assertThat(sink.set(POOL_SECRET, store.database().password()).validate().get(POOL_SECRET))
+        .contains("must differ from the connection's password");
   }
 
   @Test
@@ -77,7 +83,7 @@ class ClickHouseSharedInsertsIT extends ClickHouseScenario {
     createNumbersTable();
     produceNumbers(T0, 0, 10);
     produceNumbers(T1, 10, 20);
-    sink.set("clickhouse.pool.secret", "");
+    sink.unset(POOL_SECRET);
     loseTheAnswerAndCrash(20);
 
     assertThat(count("penstock_offsets WHERE notEmpty(pooled_rows)")).isZero();

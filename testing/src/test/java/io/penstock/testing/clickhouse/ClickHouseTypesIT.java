@@ -53,6 +53,38 @@ class ClickHouseTypesIT extends ClickHouseScenario {
   }
 
   @Test
+  void storesASimplerFormOfAValueOnlyIfAskedTo() {
+    store.create("t", "n Int8, a Array(Array(Int8)), m Map(String, Int8), j Nullable(JSON)");
+    produce(
+        "{'n':0}",
+        "{'n':1,'a':null}",
+        "{'n':2,'a':[null]}",
+        "{'n':3,'m':null}",
+        "{'n':4,'j':{'x':[{'y':null}]}}",
+        "{'n':5,'j':{'x':{}}}",
+        "{'n':6,'j':{'x.y':1}}");
+    sink.tolerateErrors().load();
+    assertNumbers(0, 1);
+    assertThat(sink.deadLetters().reasons())
+        .hasSize(6)
+        .allMatch(reason -> reason.contains("clickhouse.normalize.values=true"));
+
+    sink.alterOffset(T0, 1);
+    sink.set("clickhouse.normalize.values", true).load();
+    assertThat(
+            store.values(
+                "SELECT concat(toString(a), toString(m), ifNull(toString(j), '')) FROM t ORDER BY n"))
+        .containsExactly(
+            "[]{}",
+            "[]{}",
+            "[[]]{}",
+            "[]{}",
+            "[]{}{\"x\":[{}]}",
+            "[]{}{}",
+            "[]{}{\"x\":{\"y\":1}}");
+  }
+
+  @Test
   void rejectsWhatTheServerWouldWrapClampOrRound() {
     store.create(
         "t",
@@ -73,6 +105,7 @@ class ClickHouseTypesIT extends ClickHouseScenario {
             "'e':'b'",
             "'i':'256.0.0.1'",
             "'j':[1]",
+            "'j':{'a':[[9007199254740993],[0.5]]}",
             "'j':{'x':0.12345678901234567890123}",
             "'a':[null]");
     fields.forEach(field -> produce("{" + field + "}"));

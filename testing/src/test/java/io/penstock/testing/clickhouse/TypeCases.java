@@ -66,7 +66,7 @@ final class TypeCases {
           new Case("LowCardinality(Nullable(String))", "'low'", "low"),
           new Case("SimpleAggregateFunction(max, UInt32)", "7"),
           new Case("Array(Nullable(String))", "['x',null,'NULL']", "['x',NULL,'NULL']"),
-          new Case("Array(Nullable(String))", "null", "[]"),
+          new Case("Array(Nullable(String))", "[]", "[]"),
           new Case("Array(Array(Int8))", "[[1],[],[2,3]]", "[[1],[],[2,3]]"),
           new Case("Map(String, Nullable(Int32))", "{'a':1,'b':null}", "{'a':1,'b':NULL}"),
           new Case("Map(UInt8, Array(String))", "{'1':['a']}", "{1:['a']}"),
@@ -74,8 +74,8 @@ final class TypeCases {
           new Case("Array(Tuple(n Int8, `a b` Nullable(Date)))", "[{'n':1}]", "[(1,NULL)]"),
           new Case(
               "JSON",
-              "{'a':{'b':[1,2]},'c':'2024-03-01'}",
-              "{\"a\":{\"b\":[1,2]},\"c\":\"2024-03-01\"}"));
+              "{'a':{'b':[1,2]},'c':'2024-03-01','d':[true,2]}",
+              "{\"a\":{\"b\":[1,2]},\"c\":\"2024-03-01\",\"d\":[true,2]}"));
 
   private TypeCases() {}
 

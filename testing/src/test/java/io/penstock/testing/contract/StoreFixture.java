@@ -56,7 +56,7 @@ public interface StoreFixture extends AutoCloseable {
     return (type != ColumnType.FLOAT32 && type != ColumnType.FLOAT64) || keepsFloat(json);
   }
 
-  /** What a list column holds for a null: an empty list, where it cannot hold that. */
+  /** What a list column holds for an absent field: an empty list, where it cannot hold null. */
   default String nullList() {
     return holds(ColumnType.TEXT_LIST, "null") ? null : "[]";
   }

@@ -37,7 +37,7 @@ abstract class TypesContract extends SinkScenario<StoreFixture> {
   }
 
   private ValueCases casesFor(ColumnType type) {
-    ValueCases cases = new ValueCases(type, store.holds(type, "null") ? null : store.nullList());
+    ValueCases cases = new ValueCases(type, store.holds(type, "null"));
     if (type.name().endsWith("_LIST") && store.limits().contains(Limit.LISTS_AS_JSON)) {
       return cases
           .keeps("['x',null,'NULL','']", "[]", "[1,null,-9007199254740993]")

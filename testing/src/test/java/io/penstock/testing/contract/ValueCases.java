@@ -16,12 +16,16 @@ public final class ValueCases {
   private final List<Long> rejected = new ArrayList<>();
 
   public ValueCases(Object columnType) {
-    this(columnType, null);
+    this(columnType, true);
   }
 
-  ValueCases(Object columnType, String nullReadBack) {
+  ValueCases(Object columnType, boolean holdsNull) {
     this.name = columnType.toString();
-    stores("null", nullReadBack);
+    if (holdsNull) {
+      stores("null", null);
+    } else {
+      rejects("null");
+    }
   }
 
   /** Single quotes stand for double ones, in both. */

@@ -119,6 +119,7 @@ class ReleasedSinkStateIT {
       List<String> dump =
           ReleasedSamples.text("clickhouse-" + sample + ".sql")
               .replace("${database}", store.database().name())
+              .replace("${now}", store.values("SELECT toUnixTimestamp(now())").get(0))
               .lines()
               .toList();
       dump.subList(0, dump.size() - (arrived ? 0 : 1)).forEach(store::execute);

@@ -1,0 +1,45 @@
+package io.penstock.stores.clickhouse;
+
+import io.penstock.core.store.Range;
+import io.penstock.core.store.SourceId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Gives out the default versions of upserts and deletes, so that the change that is loaded last
+ * wins, as in a store with transactions. Offsets alone would not do: those of two partitions, of a
+ * re-created topic or of two files do not compare.
+ *
+ * <p>A range's versions are its offsets, shifted to begin at the server's time in nanoseconds. They
+ * also begin above all versions that the state table knows of, in case that clock goes back.
+ */
+final class VersionClock {
+  /** Keys move to partitions that were added, and those have the higher numbers. */
+  private static final Comparator<Range> OLDEST_FIRST =
+      Comparator.comparing(Range::source, Pool.ORDER);
+
+  private final ClickHouseHttp http;
+  private final Journal journal;
+
+  VersionClock(ClickHouseHttp http, Journal journal) {
+    this.http = http;
+    this.journal = journal;
+  }
+
+  /** What to add to the offsets of each range. */
+  Map<SourceId, Long> shiftsFor(List<Range> ranges) {
+    Map<SourceId, Long> shifts = new HashMap<>();
+    long next = ranges.isEmpty() ? 0 : Math.max(now(), journal.nextVersion());
+    for (Range range : ranges.stream().sorted(OLDEST_FIRST).toList()) {
+      shifts.put(range.source(), next - range.from());
+      next += range.to().next() - range.from();
+    }
+    return shifts;
+  }
+
+  private long now() {
+    return http.query("SELECT toUnixTimestamp64Nano(now64(9)) AS now").get(0).path("now").asLong();
+  }
+}
