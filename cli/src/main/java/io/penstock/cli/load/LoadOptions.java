@@ -21,6 +21,8 @@ import io.penstock.core.bind.WriteRules;
 import io.penstock.core.config.Settings;
 import io.penstock.core.format.csv.CsvSyntax;
 import io.penstock.core.pipeline.LoadJob;
+import io.penstock.core.pipeline.PipelineSettings;
+import io.penstock.core.row.Shape;
 import io.penstock.core.store.StoreProvider;
 import io.penstock.core.store.StoreSettings;
 import java.io.IOException;
@@ -229,6 +231,10 @@ final class LoadOptions {
             || "delete".equalsIgnoreCase(settings.get(WriteRules.MODE))
             || "always".equals(settings.get(LoadPlan.CONCURRENCY)),
         "Shards load files in no order, so an older row could replace a newer one. Leave --shard out, give --set version.column=COLUMN or, if no key is in two files, give --read-sources-concurrently always");
+    if (!checked.getBoolean(FieldRules.AUTO_EVOLVE)) {
+      // A table that is only created is as wide as the source that the user chose.
+      settings.putIfAbsent(PipelineSettings.MAX_COLUMNS, Integer.toString(Shape.MAX_FIELDS));
+    }
     if (!provider.commitsFiles()) {
       settings.putIfAbsent(
           LoadPlan.MEMORY,

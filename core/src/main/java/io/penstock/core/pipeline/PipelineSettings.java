@@ -58,7 +58,7 @@ public record PipelineSettings(
             ConfigDef.Type.INT,
             1000,
             Range.atLeast(1),
-            "The most columns that `auto.create` and `auto.evolve` give a table. A record that needs more is rejected.");
+            "The most columns that `auto.create` and `auto.evolve` give a table. A record that needs more is rejected. For `penstock load` without `auto.evolve` the default is 4096.");
     new SettingGroup(definition, "Pipeline")
         .add(
             PARSERS,
