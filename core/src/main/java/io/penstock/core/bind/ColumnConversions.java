@@ -27,7 +27,10 @@ final class ColumnConversions {
     Table table = Objects.requireNonNull(target.table());
     Column column = target.columns().get(index);
     // Debezium sends a document as a string, whether or not the event has its schema.
-    boolean spellsDocuments = typing != Typing.VALUES || target.rules().isChangeStream();
+    boolean spellsDocuments =
+        typing != Typing.VALUES
+            || target.rules().isChangeStream()
+            || target.rules().settings().getBoolean(WriteRules.CHANGELOG);
     Conversion plain =
         target
             .rules()

@@ -36,6 +36,7 @@ public record WriteRules(
   public static final String PK_FIELDS = "pk.fields";
   public static final String DELETE_ENABLED = "delete.enabled";
   public static final String TRUNCATE_ENABLED = "truncate.enabled";
+  public static final String CHANGELOG = "cdc.changelog";
   static final String PARTIAL_UPDATES = "partial.updates";
   static final String VERSION_COLUMN = "version.column";
   static final String DELETE_VERSIONS = "version.delete.enabled";

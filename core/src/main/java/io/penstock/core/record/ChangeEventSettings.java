@@ -1,5 +1,7 @@
 package io.penstock.core.record;
 
+import static io.penstock.core.bind.WriteRules.CHANGELOG;
+
 import io.penstock.core.bind.WriteRules;
 import io.penstock.core.config.SettingGroup;
 import io.penstock.core.config.Settings;
@@ -23,7 +25,6 @@ public record ChangeEventSettings(
     String placeholder,
     boolean requiresEarlierRow) {
   static final String FORMAT = "cdc.format";
-  static final String CHANGELOG = "cdc.changelog";
   static final String SCHEMALESS_VALUES = "cdc.schemaless.values";
   private static final String PLACEHOLDER = "cdc.unavailable.value.placeholder";
   private static final String POLICY = "cdc.unavailable.value.policy";

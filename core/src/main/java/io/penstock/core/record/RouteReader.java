@@ -179,11 +179,8 @@ public final class RouteReader {
         open.open(parts, tombstone, null);
         takeRow(stream.logRowOfTombstone(open.key(), parts));
       }
-    } else if (expectsEvents && topicsTable == null && mayStandAlone) {
-      throw new BadRowException(
-          "it is a tombstone whose delete event was compacted away, and its topic's name does not tell the table; name that in topic.table.map, or set "
-              + ReadRules.TOMBSTONES
-              + "=ignore");
+    } else if (expectsEvents && mayStandAlone) {
+      reportLoneTombstone();
     }
     if (!expectsEvents && !rules.skipsTombstones()) {
       throw new BadRowException(
@@ -194,6 +191,21 @@ public final class RouteReader {
                       fixedTable == null ? "" : WriteRules.DELETE_ENABLED + "=true or ",
                       ReadRules.TOMBSTONES)));
     }
+  }
+
+  /** A table that does not exist has no row to delete, unless the topic is not named after it. */
+  private void reportLoneTombstone() {
+    if (topicsTable == null) {
+      throw new BadRowException(
+          "it is a tombstone whose delete event was compacted away, and its topic's name does not tell the table; name that in topic.table.map, or set "
+              + ReadRules.TOMBSTONES
+              + "=ignore");
+    }
+    tables.warn(
+        new Warning(
+            topicsTable,
+            null,
+            "a tombstone was skipped, as there is no such table yet; if the topic's events go to another table, name it in topic.table.map"));
   }
 
   private @Nullable Target tombstoneTarget() {

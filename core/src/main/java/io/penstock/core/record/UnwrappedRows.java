@@ -151,7 +151,7 @@ final class UnwrappedRows {
             .mapToObj(shape::declaration)
             .filter(Objects::nonNull)
             .toList();
-    return new Shape(names, declared, shape.key());
+    return new Shape(names, declared, shape.key()).typedLike(shape);
   }
 
   private static boolean isTrue(Value flag) {

@@ -299,6 +299,36 @@ class ChangeEventRulesIT extends ChangeEventScenario {
     fillsOneColumnFromBothNamesOfAField(Wire.PLAIN_JSON, "label", "a");
   }
 
+  @Test
+  void logsADocumentThatCameAsAStringWithNoSchema() {
+    produceVerbatim("{\"op\":\"c\",\"after\":{\"doc\":\"{\\\"k\\\":1}\"}}");
+
+    sink.set("cdc.changelog", true).set("auto.create", true).set("column.doc.type", "json").load();
+
+    assertThat(store.rows("t", "doc")).containsExactly(row("{\"k\":1}"));
+  }
+
+  @Test
+  void warnsOfALoneTombstoneWhoseTopicNamesNoTable() {
+    use(Wire.AVRO);
+    topic = new TopicPartition("shop.public.rerouted", 0);
+    write("c", 1, "x", 1);
+    sink.set("auto.create", true).set("table.name.format", "${source.table}").load();
+    delete(1);
+    log.compact(topic, 1);
+
+    assertThat(sink.set("errors.max.warnings", 0).loadUntilFailure()).contains("topic.table.map");
+  }
+
+  @Test
+  void stopsAtADeletedRowThatHasNoKeySchemaOrHeader() {
+    createKeyedTable();
+    produce("{'id':1,'a':'x'}", "{'id':1,'__deleted':'true'}");
+
+    assertThat(merelyUpsert().set("unknown.fields", "ignore").loadUntilFailure())
+        .contains("t-0@1", "delete.enabled=true");
+  }
+
   private void writeAcrossARename() {
     write("c", 1, "old", 1);
     image =
