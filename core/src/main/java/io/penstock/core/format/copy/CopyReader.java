@@ -21,7 +21,7 @@ final class CopyReader implements RowReader {
 
   CopyReader(CopySyntax syntax, List<String> columns) {
     scanner = new CopyScanner(syntax);
-    row.shape(Shape.undeclared(columns));
+    row.shape(Shape.untyped(columns));
   }
 
   @Override
