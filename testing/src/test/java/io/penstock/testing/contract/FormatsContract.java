@@ -99,6 +99,18 @@ abstract class FormatsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  void loadsCopyText() {
+    store.createTable("t", INT32.named("id"), TEXT.named("s"));
+    produceVerbatim("1\tC:\\\\tmp\n2\t\\N\n\\.\n", "3\ta\\\nb\\tc", "4", "5\t");
+
+    sink.set("value.format", "copy").tolerateErrors().load();
+
+    assertThat(store.rows("t"))
+        .containsExactlyInAnyOrder(row(1, "C:\\tmp"), row(2, null), row(3, "a\nb\tc"), row(5, ""));
+    assertThat(sink.deadLetters().offsets()).containsExactly(2L);
+  }
+
+  @Test
   void keepsCsvMessagesApart() {
     store.createTable("t", INT32.named("id"), TEXT.named("s"));
     produceVerbatim("1,a", "2,\"b\nc\"\r\n", "3,\"open", "4,", "5,\"\"");

@@ -107,6 +107,15 @@ class LoadCopyIT extends PostgresLoadScenario {
         .containsExactly(row(2, ""), row(1, "a\nb"), row(3, "c"));
   }
 
+  @Test
+  void createsATableOnceItsColumnsHaveNames() {
+    store.dropTable("t");
+    Path file = file("new.txt", "1\t2024-03-01\t01234\n\\N\t\t\\N\n");
+    assertThat(load("--create", "--format=copy", file).failed()).contains("--columns");
+    load("--create", "--format=copy", "--columns=id,day,zip", file).succeeded();
+    assertThat(columnTypes()).containsExactly("id bigint", "day date", "zip text");
+  }
+
   private void assertLoadsTheSource(Object... arguments) {
     store.emptyTable("t");
     load(arguments).succeeded();

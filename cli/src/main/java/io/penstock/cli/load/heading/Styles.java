@@ -37,7 +37,7 @@ final class Styles {
       this(
           example,
           Pattern.compile(
-              "[-+(]?(?:[1-9]\\d{0,2}(?:"
+              "[-+(\u2212]?(?:[1-9]\\d{0,2}(?:"
                   + thousands
                   + "\\d{3})++|\\d++)(?:["
                   + mark

@@ -35,8 +35,7 @@ final class Transfer implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
   private static final long FIRST_RETRY_MILLIS = 200;
   private static final long LONGEST_RETRY_MILLIS = 10_000;
-  private static final String REMEDY =
-      "Mend it, or give --rejects FILE to load the rows around it.";
+  private static final String REMEDY = "Fix it, or give --rejects FILE to load the rows around it.";
 
   private final LoadPlan plan;
   private final LoadJob job;

@@ -74,6 +74,9 @@ final class CopyScanner {
       into.setNull();
     } else if (escapesEnd == from) {
       into.setSlice(ValueKind.TEXT, text, from, to - from);
+      if (from == to) {
+        into.markNullUnlessText();
+      }
     } else {
       unescape(to, into);
     }
