@@ -9,6 +9,7 @@ import io.penstock.testing.Effort;
 import io.penstock.testing.TestStore;
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.MemoryLog;
+import io.penstock.testing.driver.TaskDriver;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
@@ -59,20 +60,27 @@ class ClickstreamIT {
             .mapToObj(id -> stream.event(id, id * Clickstream.GENERATIONS / EVENTS))
             .toList();
     MemoryLog log = new MemoryLog();
-    for (ObjectNode event : arranged(events, order)) {
-      log.append(
-          new TopicPartition("t", 0), Schema.BYTES_SCHEMA, event.toString().getBytes(UTF_8), null);
-    }
     try (StoreFixture store = kind.newFixture();
         DrivenSink sink = new DrivenSink("sink", log, store.settings())) {
-      if (!Effort.LONG) {
-        sink.set("block.rows", 50);
-      }
 
-      sink.set("auto.create", true).set("auto.evolve", true).tolerateErrors().load();
+      sink.set("auto.create", true).set("auto.evolve", true).tolerateErrors();
+
+      load(arranged(events, order), log, sink);
 
       assertThat(sink.deadLetters().reasons()).isEmpty();
       assertStored(events, store);
+    }
+  }
+
+  /** The events come in portions, as a slow store would outlast a single wait for all of them. */
+  private static void load(List<ObjectNode> events, MemoryLog log, DrivenSink sink) {
+    TopicPartition partition = new TopicPartition("t", 0);
+    TaskDriver task = null;
+    for (int from = 0; from < EVENTS; from += EVENTS / Clickstream.GENERATIONS) {
+      for (ObjectNode event : events.subList(from, from + EVENTS / Clickstream.GENERATIONS)) {
+        log.append(partition, Schema.BYTES_SCHEMA, event.toString().getBytes(UTF_8), null);
+      }
+      task = (task == null ? sink.start() : task).drain();
     }
   }
 

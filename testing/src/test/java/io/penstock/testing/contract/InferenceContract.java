@@ -112,6 +112,24 @@ abstract class InferenceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  void stillGuardsAColumnThatItHasWidenedOnce() {
+    sink.set("auto.evolve", true);
+    loadInTurn("{'v':1}", "{'v':1.5}", "{'v':'007'}");
+
+    assertThat(store.rows("t")).hasSize(3).contains(row("007"));
+  }
+
+  @Test
+  void infersTheSameTypesFromTextThatHasNone() {
+    sink.set("auto.evolve", true).set("value.format", "csv").set("csv.columns", "zip,price,at");
+    loadInTurn("10115,10,2025-01-01 10:00:00+02:00", "01234,10.5,");
+
+    assertThat(store.rows("t", "zip", "at"))
+        .containsExactlyInAnyOrder(row(10115, "2025-01-01T08:00:00Z"), row("01234", null));
+    assertThat(numbersOf("price")).containsExactlyInAnyOrder(decimals("10"), decimals("10.5"));
+  }
+
+  @Test
   void widensAListToJson() {
     sink.set("auto.evolve", true);
     loadInTurn("{'a':[1,null],'b':['7']}", "{'a':[1.5,'x'],'b':'7'}", "{'a':null,'b':[]}");

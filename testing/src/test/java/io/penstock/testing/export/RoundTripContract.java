@@ -60,6 +60,22 @@ abstract class RoundTripContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  void exportsInferredColumnsThatWereWidenedAsTheyWereSent() {
+    Transfer.evolve(
+        store,
+        "t",
+        "{'id':1,'wall':'2025-01-01T10:00:00','fee':1.25,'ok':true,'at':'2025-01-01T10:00:00.5Z'}");
+    Transfer.evolve(store, "t", "{'id':2,'fee':'free','ok':'maybe','at':'never'}");
+
+    source.start().awaitExactly(2);
+
+    assertThat(json())
+        .containsExactlyInAnyOrder(
+            "{'id':1,'wall':'2025-01-01T10:00:00','fee':'1.25','ok':'true','at':'2025-01-01T10:00:00.5Z'}",
+            "{'id':2,'wall':null,'fee':'free','ok':'maybe','at':'never'}");
+  }
+
+  @Test
   void writesJsonThatPeopleCanRead() {
     createTableWithIds(
         DECIMAL_18_4.named("price"), INSTANT.named("at"), DATE.named("day"), TEXT.named("note"));

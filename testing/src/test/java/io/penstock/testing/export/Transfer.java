@@ -27,6 +27,15 @@ public final class Transfer {
     }
   }
 
+  /** Loads one object, written with single quotes, and creates or alters the table for it. */
+  static void evolve(StoreFixture store, String table, String row) {
+    MemoryLog log = new MemoryLog();
+    log.append(PARTITION, Schema.BYTES_SCHEMA, row.replace('\'', '"').getBytes(UTF_8), null);
+    try (DrivenSink sink = sink(log, store, table)) {
+      sink.set("auto.create", true).set("auto.evolve", true).load();
+    }
+  }
+
   /** Exports a table in the format, and loads the records into another table. */
   public static void copy(
       String format, StoreFixture from, String table, StoreFixture to, String copy) {

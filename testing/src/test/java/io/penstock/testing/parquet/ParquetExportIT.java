@@ -72,6 +72,23 @@ class ParquetExportIT extends ParquetScenario {
   }
 
   @Test
+  void spellsTheOlderFilesOfAColumnThatBecameText() {
+    sink.set("auto.evolve", true);
+    produce("{'id':1,'zip':10115,'fee':1.50,'ok':true,'at':'2025-01-01T10:00:00.5Z'}");
+    sink.load();
+    produce("{'id':2,'zip':'01234','fee':'free','ok':'maybe','at':'never'}");
+    sink.load();
+
+    source.start().awaitExactly(2);
+
+    assertThat(source.texts())
+        .map(text -> text.replace('"', '\''))
+        .containsExactlyInAnyOrder(
+            "{'id':1,'zip':'10115','fee':'1.5','ok':'true','at':'2025-01-01T10:00:00.5Z'}",
+            "{'id':2,'zip':'01234','fee':'free','ok':'maybe','at':'never'}");
+  }
+
+  @Test
   void givesPartitionsTheirTypesAndOldDatesTheirDays() {
     produce("{'day':'0001-01-01','k':7,'v':'1582-10-10'}", "{'day':'1400-06-15','v':'1400-06-15'}");
     sink.set("column.day.type", "date")
