@@ -232,7 +232,7 @@ FROM system.tables WHERE %1$s
           new ClickHouseColumn(
               name,
               type,
-              TypeParser.parse(type, InferredMark.removeFrom(row.path(4).asText())),
+              TypeParser.parse(type, row.path(4).asText()),
               row.path(2).asText(),
               row.path(5).asInt() == 1 || !table.path("views").isEmpty(),
               movesRows,

@@ -4,11 +4,9 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.penstock.core.failure.BadRowException;
+import io.penstock.core.json.JsonNumbers;
 import io.penstock.core.row.Value;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.MathContext;
 
 /** What the JSON type can hold: objects, whose numbers it keeps as 64-bit integers or doubles. */
 final class JsonObjects {
@@ -76,23 +74,10 @@ final class JsonObjects {
         && parser.getBigIntegerValue().bitLength() > DOUBLE_BITS) {
       numbers = BEYOND_DOUBLE;
     }
-    if (numbers == (FLOAT | BEYOND_DOUBLE) || (token.isNumeric() && !survives(parser))) {
+    if (numbers == (FLOAT | BEYOND_DOUBLE)
+        || (token.isNumeric() && !JsonNumbers.survives(parser))) {
       throw new BadRowException("a JSON column would round a number in the value" + REMEDY);
     }
     return numbers;
-  }
-
-  private static boolean survives(JsonParser number) throws IOException {
-    if (number.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-      BigInteger whole = number.getBigIntegerValue();
-      return whole.bitLength() <= (whole.signum() < 0 ? Long.SIZE - 1 : Long.SIZE);
-    }
-    BigDecimal exact = number.getDecimalValue();
-    double stored = exact.doubleValue();
-    return Double.isFinite(stored)
-        && new BigDecimal(stored)
-                .round(new MathContext(exact.stripTrailingZeros().precision()))
-                .compareTo(exact)
-            == 0;
   }
 }

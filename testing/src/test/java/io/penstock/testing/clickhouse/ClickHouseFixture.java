@@ -207,7 +207,7 @@ public final class ClickHouseFixture implements ExportFixture {
     String hint = column.path(4).asText();
     if (type.contains("DateTime")) {
       LocalDateTime utc = LocalDateTime.parse(text.replace(' ', 'T'));
-      return hint.equals("penstock:timestamp") ? utc : utc.toInstant(ZoneOffset.UTC);
+      return hint.startsWith("penstock:timestamp") ? utc : utc.toInstant(ZoneOffset.UTC);
     }
     if (type.contains("Float")) {
       String number = text.replace("inf", "Infinity").replace("nan", "NaN");
