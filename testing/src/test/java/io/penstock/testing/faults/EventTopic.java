@@ -103,17 +103,20 @@ final class EventTopic implements AutoCloseable {
 
   private void create() {
     kafka.createTopic(NAME, PARTITIONS);
-    producer =
-        kafka.producer(
-            Map.of(
-                "batch.size",
-                "262144",
-                "linger.ms",
-                "20",
-                "max.block.ms",
-                FOR_EVER,
-                "delivery.timeout.ms",
-                FOR_EVER));
+    producer = patientProducer(kafka);
+  }
+
+  static Producer<byte[], byte[]> patientProducer(Kafka kafka) {
+    return kafka.producer(
+        Map.of(
+            "batch.size",
+            "262144",
+            "linger.ms",
+            "20",
+            "max.block.ms",
+            FOR_EVER,
+            "delivery.timeout.ms",
+            FOR_EVER));
   }
 
   private void acknowledged(RecordMetadata place, Exception refusal) {

@@ -2,6 +2,7 @@ package io.penstock.testing.faults;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 
@@ -49,6 +50,11 @@ enum Fault {
         STOP_REGISTRY,
         RECREATE_TOPIC_WHILE_PAUSED,
         OVERSIZE_DEAD_LETTER);
+  }
+
+  /** The sinks of changes use neither the registry nor the topic of events. */
+  static List<Fault> ofChanges() {
+    return List.copyOf(EnumSet.range(KILL_WORKER, REBALANCE_NEW_PROTOCOL));
   }
 
   /** Each of the kinds once, and from then on by weight. */

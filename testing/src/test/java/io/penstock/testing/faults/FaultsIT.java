@@ -43,6 +43,19 @@ class FaultsIT {
   }
 
   @Test
+  void changesToRelatedTablesEndAsInTheModelAndAStrayRowIsFound() throws Exception {
+    List<Party> parties = List.of(Party.POSTGRES_CHANGES, Party.MARIADB_CHANGES);
+    List<Fault> faults = List.of(Fault.DROP_COMMIT_REPLY, Fault.RESTART_STORE, Fault.KILL_WORKER);
+    assertThat(
+            new FaultRun(parties, faults, 6000, SEED, Plugins.complete())
+                .violationsAfter(sink -> ((ShopSink) sink).addANote()))
+        .isEqualTo(
+            parties.stream()
+                .map(party -> party.word() + ": rows of notes beyond the model's: {[0]=1}")
+                .toList());
+  }
+
+  @Test
   void clickHouseComesThroughTheFaultsThatLeaveAnInsertInDoubt() throws Exception {
     List<Fault> faults = List.of(Fault.DROP_COMMIT_REPLY, Fault.RESTART_STORE, Fault.KILL_WORKER);
 

@@ -15,7 +15,7 @@ class LongFaultsIT {
   private static final String RUNS =
       System.getProperty(
           "penstock.faults.runs",
-          "postgres:200:20000000,mariadb+jdbc+parquet+exporter:40:4000000,duckdb+h2+sqlite:14:1400000,parquet_s3:12:1200000,clickhouse:12:300000");
+          "postgres:200:20000000,mariadb+jdbc+parquet+exporter:40:4000000,duckdb+h2+sqlite:14:1400000,parquet_s3:12:1200000,clickhouse:12:300000,postgres_changes+mariadb_changes:20:200000");
 
   static Stream<String> runs() {
     return Stream.of(RUNS.split(",", -1));
@@ -29,7 +29,9 @@ class LongFaultsIT {
     List<Fault> kinds =
         parties.stream().allMatch(Party::hasNoLink)
             ? Fault.ofEmbeddedStores()
-            : List.of(Fault.values());
+            : parties.stream().allMatch(Party::changesRows)
+                ? Fault.ofChanges()
+                : List.of(Fault.values());
     List<Fault> faults = Fault.draw(kinds, Integer.parseInt(parts[1]), FaultsIT.SEED);
     int rows = Integer.parseInt(parts[2]);
 

@@ -40,6 +40,10 @@ enum Party {
   PARQUET,
   PARQUET_S3,
   PARQUET_HDFS,
+  /** Upserts and deletes over related tables, in place of inserts. */
+  POSTGRES_CHANGES,
+  MARIADB_CHANGES,
+  JDBC_CHANGES,
   EXPORTER;
 
   /** Without the zero, it would match "READ COMMITTED". */
@@ -62,6 +66,10 @@ enum Party {
     return List.of(SQLITE, H2, DUCKDB, PARQUET, PARQUET_HDFS).contains(this);
   }
 
+  boolean changesRows() {
+    return List.of(POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES).contains(this);
+  }
+
   Subject start(Rig rig) {
     return switch (this) {
       case POSTGRES -> new Sink(word(), postgres("auto"), rig);
@@ -77,6 +85,9 @@ enum Party {
       case PARQUET_HDFS ->
           new Sink(word(), embedded(new ParquetFixture(Lake.Kind.HDFS), false), rig);
       case PARQUET_S3 -> new Sink(word(), s3(), rig);
+      case POSTGRES_CHANGES -> new ShopSink(word(), postgres("auto"), rig);
+      case MARIADB_CHANGES -> new ShopSink(word(), mariaDb(), rig);
+      case JDBC_CHANGES -> new ShopSink(word(), postgres("jdbc"), rig);
       case EXPORTER -> new Exporter(word(), postgres("auto"), rig);
     };
   }

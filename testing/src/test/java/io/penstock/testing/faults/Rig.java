@@ -9,9 +9,14 @@ import io.penstock.testing.FakeSchemaRegistry;
 import io.penstock.testing.TcpProxy;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 
 /** What the connectors of a run share: a broker, a registry and the topic of events. */
 final class Rig implements AutoCloseable {
@@ -58,6 +63,39 @@ final class Rig implements AutoCloseable {
         "" + storeTimeout.toMillis(),
         "tasks.max",
         "" + TASKS);
+  }
+
+  /** What the sinks have in common, in a map that may be changed. */
+  Map<String, String> sinkSettings(String topics, String deadLetterTopic) {
+    Map<String, String> settings = new HashMap<>(connectorSettings());
+    settings.putAll(
+        Map.of(
+            "connector.class", "io.penstock.connector.PenstockSinkConnector",
+            "topics", topics,
+            "consumer.override.isolation.level", "read_committed",
+            "consumer.override.max.poll.records", "5000",
+            "commit.interval.ms", "300",
+            "retry.backoff.ms", "400",
+            "errors.tolerance", "all",
+            "errors.deadletterqueue.topic.name", deadLetterTopic,
+            "errors.deadletterqueue.context.headers.enable", "true"));
+    return settings;
+  }
+
+  /**
+   * Whether a sink has reached these ends of a topic's partitions. The group's offsets follow the
+   * store's.
+   */
+  BooleanSupplier hasConsumed(String sink, String name, long[] ends) {
+    return () -> {
+      Map<TopicPartition, OffsetAndMetadata> committed = kafka.offsetsOf(sink);
+      return IntStream.range(0, ends.length)
+          .allMatch(
+              partition -> {
+                var offset = committed.get(new TopicPartition(name, partition));
+                return offset != null && offset.offset() >= ends[partition];
+              });
+    };
   }
 
   void readCommitted(String name, Consumer<ConsumerRecord<byte[], byte[]>> records) {

@@ -12,16 +12,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /** Loads the events into a table with no key, where nothing can hide a repeated row. */
@@ -61,19 +58,8 @@ final class Sink implements Subject {
 
   @Override
   public Map<String, String> settings() {
-    Map<String, String> settings = new HashMap<>(rig.connectorSettings());
-    settings.putAll(
-        Map.of(
-            "connector.class", "io.penstock.connector.PenstockSinkConnector",
-            "topics", EventTopic.NAME,
-            "table.name.format", "t",
-            "consumer.override.isolation.level", "read_committed",
-            "consumer.override.max.poll.records", "5000",
-            "commit.interval.ms", "300",
-            "retry.backoff.ms", "400",
-            "errors.tolerance", "all",
-            "errors.deadletterqueue.topic.name", deadLetterTopic(),
-            "errors.deadletterqueue.context.headers.enable", "true"));
+    Map<String, String> settings = rig.sinkSettings(EventTopic.NAME, deadLetterTopic());
+    settings.put("table.name.format", "t");
     settings.put("offsets.check.interval.ms", "" + STATE_CHECK_INTERVAL.toMillis());
     // Otherwise a task would create the topic again as soon as it is deleted.
     settings.put("consumer.override.allow.auto.create.topics", "false");
@@ -94,19 +80,9 @@ final class Sink implements Subject {
     return destination.needsOneWorker();
   }
 
-  /** The group's offsets follow the store's. */
   @Override
   public BooleanSupplier caughtUp() {
-    long[] ends = rig.topic.ends();
-    return () -> {
-      Map<TopicPartition, OffsetAndMetadata> committed = rig.kafka.offsetsOf(name);
-      return IntStream.range(0, ends.length)
-          .allMatch(
-              partition -> {
-                var offset = committed.get(new TopicPartition(EventTopic.NAME, partition));
-                return offset != null && offset.offset() >= ends[partition];
-              });
-    };
+    return rig.hasConsumed(name, EventTopic.NAME, rig.topic.ends());
   }
 
   @Override
@@ -185,7 +161,7 @@ final class Sink implements Subject {
     letters.add(n, Arrays.equals(body, rig.events.body(n)));
   }
 
-  private static String header(ConsumerRecord<byte[], byte[]> letter, String key) {
+  static String header(ConsumerRecord<byte[], byte[]> letter, String key) {
     return new String(letter.headers().lastHeader("__connect.errors." + key).value(), UTF_8);
   }
 
