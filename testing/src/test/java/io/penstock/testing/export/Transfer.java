@@ -65,7 +65,7 @@ public final class Transfer {
       source
           .records()
           .forEach(record -> log.append(PARTITION, record.valueSchema(), record.value(), null));
-      sink.set(shared).load();
+      sink.set(shared).set("json.strings", textColumns.isEmpty() ? "auto" : "parse").load();
     }
   }
 
