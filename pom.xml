@@ -20,16 +20,23 @@
   </licenses>
 
   <modules>
-    <module>core</module>
+    <module>spi</module>
+    <module>formats</module>
+    <module>engine</module>
+    <module>storage</module>
     <module>stores</module>
     <module>exporter</module>
+    <module>loader</module>
     <module>connector</module>
     <module>cli/kafka</module>
     <module>cli</module>
     <module>testing/debezium-source</module>
     <module>testing/hdfs</module>
     <module>testing/s3mock</module>
-    <module>testing</module>
+    <module>testing/servers</module>
+    <module>testing/contracts</module>
+    <module>testing/benchmarks</module>
+    <module>testing/integration</module>
   </modules>
 
   <properties>
@@ -74,7 +81,37 @@
       </dependency>
       <dependency>
         <groupId>io.penstock</groupId>
-        <artifactId>penstock-core</artifactId>
+        <artifactId>penstock-spi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-loader</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-test-servers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.penstock</groupId>
+        <artifactId>penstock-benchmarks</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -101,6 +138,16 @@
         <groupId>org.apache.avro</groupId>
         <artifactId>avro</artifactId>
         <version>1.12.2</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-net</groupId>
+        <artifactId>commons-net</artifactId>
+        <version>3.13.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.mwiede</groupId>
+        <artifactId>jsch</artifactId>
+        <version>2.28.8</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

@@ -22,7 +22,11 @@
   <dependencies>
     <dependency>
       <groupId>io.penstock</groupId>
-      <artifactId>penstock-core</artifactId>
+      <artifactId>penstock-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.penstock</groupId>
+      <artifactId>penstock-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>io.penstock</groupId>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.penstock</groupId>
-      <artifactId>penstock-core</artifactId>
+      <artifactId>penstock-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -22,8 +22,9 @@ launch() {
   shift 2
   local class_path=$home/$module/target/classpath
   local archives=("$home"/connector/target/penstock-kafka-connect-*-full.zip)
-  local plugin_sources=(pom.xml {core,stores,exporter,connector}/{pom.xml,src/main} connector/src/assembly licenses)
-  local own_sources=(cli/kafka/pom.xml {cli,"$module"}/{pom.xml,src/main})
+  local plugin_sources=(pom.xml {spi,formats,engine,storage,stores,exporter,connector}/{pom.xml,src/main} connector/src/assembly licenses)
+  local own_sources=(cli/kafka/pom.xml {loader,cli}/{pom.xml,src/main})
+  [ "$module" = cli ] || own_sources+=({testing/servers,"$module"}/{pom.xml,src/main})
 
   if is_stale "${archives[${#archives[@]} - 1]}" "${plugin_sources[@]}" ||
     is_stale "$class_path" "${plugin_sources[@]}" "${own_sources[@]}"; then
@@ -31,7 +32,7 @@ launch() {
     maven -Dmaven.test.skip -Dcli.archive.skip -pl "connector,$module" -am package
   fi
   # The JVM shares classes only from jars, and does without them if it is not the one that stored them.
-  local jars=("$home/$module/target/penstock-$module"-*.jar) shared=$home/$module/target/shared-classes.jsa
+  local jars=("$home/$module/target/penstock-${module##*/}"-*.jar) shared=$home/$module/target/shared-classes.jsa
   local sharing=('-Xlog:cds*=off')
   [ ! -f "$shared" ] || sharing+=("-XX:SharedArchiveFile=$shared")
   exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" --enable-native-access=ALL-UNNAMED -Dpenstock.home="$home" ${java_flags:-} \

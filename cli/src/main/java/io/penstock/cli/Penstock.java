@@ -1,16 +1,16 @@
 package io.penstock.cli;
 
 import io.penstock.cli.demo.DemoCommand;
+import io.penstock.cli.demo.cluster.AtExit;
+import io.penstock.cli.demo.cluster.Checkout;
+import io.penstock.cli.demo.cluster.StackException;
 import io.penstock.cli.export.ExportCommand;
 import io.penstock.cli.load.LoadCommand;
 import io.penstock.cli.load.TuneCommand;
-import io.penstock.cli.stack.AtExit;
-import io.penstock.cli.stack.Checkout;
-import io.penstock.cli.stack.StackException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.failure.Secrets;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.failure.Secrets;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;

@@ -1,7 +1,7 @@
 package io.penstock.cli;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

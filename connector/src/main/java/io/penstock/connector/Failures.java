@@ -1,7 +1,7 @@
 package io.penstock.connector;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Redaction;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Redaction;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** Words a failure for Connect's logs and status. */

@@ -3,7 +3,7 @@ package io.penstock.connector;
 import io.penstock.connector.sink.PartitionLoader;
 import io.penstock.connector.sink.SinkSettings;
 import io.penstock.connector.sink.UnsafeSettings;
-import io.penstock.core.failure.Redaction;
+import io.penstock.spi.failure.Redaction;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;

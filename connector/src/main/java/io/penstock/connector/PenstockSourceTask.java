@@ -1,7 +1,7 @@
 package io.penstock.connector;
 
 import io.penstock.connector.source.RecordSource;
-import io.penstock.core.failure.Redaction;
+import io.penstock.spi.failure.Redaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

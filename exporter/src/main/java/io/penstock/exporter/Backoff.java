@@ -1,8 +1,8 @@
 package io.penstock.exporter;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Secrets;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Secrets;
 import java.time.Duration;
 
 /** How long an export waits after an outage, and when it gives up. */

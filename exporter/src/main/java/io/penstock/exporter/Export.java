@@ -1,10 +1,13 @@
 package io.penstock.exporter;
 
-import io.penstock.core.export.Unloader;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.failure.Secrets;
+import io.penstock.exporter.cursor.CursorLimit;
+import io.penstock.exporter.record.BatchQueue;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.failure.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,20 +34,20 @@ public final class Export implements AutoCloseable {
   private final Backoff backoff;
   private final ExportMetrics metrics = new ExportMetrics();
   private final BatchQueue queue;
-  private final Connections connections;
+  private final UnloaderPool connections;
   private final ScheduledThreadPoolExecutor threads;
   private final AtomicInteger unfinished = new AtomicInteger();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
   /** Starts to read these ranges, each from its position. */
-  public Export(ExportJob job, RunOptions options, Map<Range, Position> ranges) {
+  public Export(ExportJob job, RunOptions options, Map<KeyRange, RangePosition> ranges) {
     backoff = new Backoff(job);
     queue = new BatchQueue(options.queueBytes(), metrics);
-    connections = new Connections(job, options.snapshot());
+    connections = new UnloaderPool(job, options.snapshot());
     threads =
         new ScheduledThreadPoolExecutor(
             options.connections(), Export::newThread, new ThreadPoolExecutor.DiscardPolicy());
-    Map<Feed, RangeTask.Table> tables = new HashMap<>();
+    Map<ExportedTable, RangeTask.Table> tables = new HashMap<>();
     List<RangeTask> tasks = new ArrayList<>();
     ranges.forEach(
         (range, position) -> {
@@ -54,7 +57,7 @@ public final class Export implements AutoCloseable {
                     range.feed(),
                     feed ->
                         new RangeTask.Table(
-                            metrics.watch(new Horizon(job, feed, !options.keepsFollowing())),
+                            metrics.watch(new CursorLimit(job, feed, !options.keepsFollowing())),
                             new AtomicInteger()));
             RangeReader reader = new RangeReader(job, options, range, position, queue);
             tasks.add(new RangeTask(job, options, range, table, reader));
@@ -107,7 +110,7 @@ public final class Export implements AutoCloseable {
   }
 
   private void run(RangeTask task, int outages) {
-    Position before = task.position();
+    RangePosition before = task.position();
     try {
       metrics
           .timesheet

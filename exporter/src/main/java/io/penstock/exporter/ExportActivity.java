@@ -1,6 +1,6 @@
 package io.penstock.exporter;
 
-import io.penstock.core.metrics.Stage;
+import io.penstock.spi.metrics.Stage;
 
 /** What a thread of an export can be doing. */
 public enum ExportActivity implements Stage {

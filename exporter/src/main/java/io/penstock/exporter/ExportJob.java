@@ -1,14 +1,16 @@
 package io.penstock.exporter;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.export.CursorColumn;
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.Unloader;
-import io.penstock.core.export.UnloaderProvider;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.format.WriterProvider;
-import io.penstock.core.format.WriterProvider.Writers;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.exporter.cursor.Cursor;
+import io.penstock.exporter.record.Projection;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.CursorColumn;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.export.UnloaderProvider;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.WriterProvider;
+import io.penstock.spi.format.WriterProvider.Writers;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
@@ -16,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What to export and how: checked settings, and the parts made from them. All threads share it. */
 public final class ExportJob {
-  final ExportSettings settings;
-  final Mode mode;
-  final ZoneId zone;
-  final Writers valueFormat;
-  final @Nullable Writers keyFormat;
+  public final ExportSettings settings;
+  public final Mode mode;
+  public final ZoneId zone;
+  public final Writers valueFormat;
+  public final @Nullable Writers keyFormat;
 
   private final UnloaderProvider store;
-  private final List<Feed> feeds;
+  private final List<ExportedTable> feeds;
 
   /**
    * Checks the settings, without touching the network.
@@ -40,7 +42,7 @@ public final class ExportJob {
     mode = settings.mode();
     zone = Conversions.zone(all);
     store = UnloaderProvider.of(all);
-    feeds = Feed.allOf(settings);
+    feeds = ExportedTable.allOf(settings);
     String values = all.getString(ExportSettings.VALUE_FORMAT);
     String keys = Objects.requireNonNullElse(all.getString(ExportSettings.KEY_FORMAT), values);
     this.valueFormat = valueFormat;
@@ -51,7 +53,7 @@ public final class ExportJob {
     refuseUnless(!mode.hasCursor(), ExportSettings.SPLIT_COLUMN);
   }
 
-  public List<Feed> feeds() {
+  public List<ExportedTable> feeds() {
     return feeds;
   }
 
@@ -68,7 +70,7 @@ public final class ExportJob {
   }
 
   /** Throws what the export would meet at its start, and describes the feed. */
-  public Relation check(Unloader unloader, Feed feed) {
+  public Relation check(Unloader unloader, ExportedTable feed) {
     Relation relation = unloader.describe(feed.selection());
     Ordering ordering = Ordering.of(settings, relation);
     var unused = Projection.of(this, relation, ordering);
@@ -83,7 +85,7 @@ public final class ExportJob {
    * together. That takes a unique order and, for a cursor, an answer to late commits: the store's,
    * or a delay that the user vouches for.
    */
-  public boolean isExactlyOnce(Unloader unloader, Feed feed) {
+  public boolean isExactlyOnce(Unloader unloader, ExportedTable feed) {
     Relation relation = unloader.describe(feed.selection());
     Ordering ordering = Ordering.of(settings, relation);
     if (mode == Mode.BULK || !ordering.unique()) {

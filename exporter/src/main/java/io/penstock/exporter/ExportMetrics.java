@@ -1,6 +1,8 @@
 package io.penstock.exporter;
 
-import io.penstock.core.metrics.Timesheet;
+import io.penstock.exporter.cursor.CursorLimit;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.spi.metrics.ActivityTimer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -42,11 +44,11 @@ public final class ExportMetrics {
     }
   }
 
-  final Timesheet<ExportActivity> timesheet =
-      new Timesheet<>(ExportActivity.class, System::nanoTime);
+  public final ActivityTimer<ExportActivity> timesheet =
+      new ActivityTimer<>(ExportActivity.class, System::nanoTime);
 
   private final long startedAt = System.nanoTime();
-  private final List<Horizon> horizons = new ArrayList<>();
+  private final List<CursorLimit> horizons = new ArrayList<>();
   private long rows;
   private long bytes;
   private long retries;
@@ -71,18 +73,18 @@ public final class ExportMetrics {
         commitLatency,
         delay,
         horizons.stream()
-            .map(Horizon::heldBack)
+            .map(CursorLimit::heldBack)
             .max(Comparator.naturalOrder())
             .orElse(Duration.ZERO),
-        horizons.stream().mapToInt(Horizon::awaitedTransactions).max().orElse(0));
+        horizons.stream().mapToInt(CursorLimit::awaitedTransactions).max().orElse(0));
   }
 
-  synchronized Horizon watch(Horizon horizon) {
+  synchronized CursorLimit watch(CursorLimit horizon) {
     horizons.add(horizon);
     return horizon;
   }
 
-  synchronized void hold(long more) {
+  public synchronized void hold(long more) {
     heldBytes += more;
   }
 

@@ -3,14 +3,14 @@ package io.penstock.exporter;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.export.UnloaderProvider;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.format.WriterProvider;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.UnloaderProvider;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.WriterProvider;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -48,8 +48,8 @@ public record ExportSettings(Settings all) {
   public static final String STRUCTS = "connect";
 
   static final String VALIDATE_NON_NULL = "validate.non.null";
-  static final String TEXT_COLUMNS = "text.columns";
-  static final String MAX_BYTES = "record.max.bytes";
+  public static final String TEXT_COLUMNS = "text.columns";
+  public static final String MAX_BYTES = "record.max.bytes";
 
   private static final Pattern LIST_ITEM = Pattern.compile("(?:\"[^\"]*+\"?|[^,\"]++)++");
 
@@ -109,7 +109,7 @@ public record ExportSettings(Settings all) {
             RANGES,
             ConfigDef.Type.INT,
             null,
-            SettingGroup.unsetOr(between(1, Plan.MAX_RANGES - 1)),
+            SettingGroup.unsetOr(between(1, SplitPlan.MAX_RANGES - 1)),
             "Into how many ranges a table is split when its export begins; by default one for every"
                 + " 100,000 rows, and 16 at most.");
   }
@@ -199,7 +199,7 @@ public record ExportSettings(Settings all) {
     return Mode.of(all.getString(MODE));
   }
 
-  String text(String key) {
+  public String text(String key) {
     return Objects.requireNonNullElse(all.getString(key), "");
   }
 
@@ -207,7 +207,7 @@ public record ExportSettings(Settings all) {
     return Duration.ofMillis(all.getInt(POLL_INTERVAL));
   }
 
-  Optional<Duration> delay() {
+  public Optional<Duration> delay() {
     return Optional.ofNullable(all.getLong(DELAY)).map(Duration::ofMillis);
   }
 
@@ -215,7 +215,7 @@ public record ExportSettings(Settings all) {
     return list(TABLES, TableName::parse);
   }
 
-  List<String> columns(String key) {
+  public List<String> columns(String key) {
     return list(
         key,
         item ->

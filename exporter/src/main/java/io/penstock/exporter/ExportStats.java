@@ -1,7 +1,7 @@
 package io.penstock.exporter;
 
-import io.penstock.core.metrics.Metric;
-import io.penstock.core.metrics.Times;
+import io.penstock.spi.metrics.ActivityTimes;
+import io.penstock.spi.metrics.Metric;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,7 +15,7 @@ public record ExportStats(
     long rows,
     long bytes,
     long retries,
-    Times<ExportActivity> times,
+    ActivityTimes<ExportActivity> times,
     long heldBytes,
     @Nullable Duration commitLatency,
     @Nullable Duration delay,

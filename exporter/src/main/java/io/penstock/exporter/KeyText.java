@@ -3,16 +3,16 @@ package io.penstock.exporter;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.json.JsonValueWriter;
-import io.penstock.core.row.Row;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.json.JsonValueWriter;
+import io.penstock.spi.row.Row;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Spells a row's place in the order as a JSON array, which is cheap to write and loses nothing. */
-final class KeyText {
+public final class KeyText {
   private static final JsonFactory JSON = new JsonFactory();
 
   private final JsonValueWriter writer = new JsonValueWriter();
@@ -23,7 +23,7 @@ final class KeyText {
   }
 
   /** For rows that hold nothing but the order's columns. */
-  static KeyText ofFirst(int columns) {
+  public static KeyText ofFirst(int columns) {
     return new KeyText(IntStream.range(0, columns).toArray());
   }
 
@@ -32,7 +32,7 @@ final class KeyText {
    *
    * @throws IllegalArgumentException if it is not an array of numbers, strings and booleans
    */
-  static List<String> parse(String array) {
+  public static List<String> parse(String array) {
     List<String> values = new ArrayList<>();
     try (JsonParser parser = JSON.createParser(array)) {
       boolean valid = parser.nextToken() == JsonToken.START_ARRAY;
@@ -60,7 +60,7 @@ final class KeyText {
     out.putByte(']');
   }
 
-  String of(Row row) {
+  public String of(Row row) {
     ByteSink out = new ByteSink(32);
     write(row, out);
     return out.text();

@@ -1,9 +1,9 @@
 package io.penstock.exporter;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.Set;
  *
  * @param unique whether no two rows are equal in it
  */
-record Ordering(List<String> columns, boolean unique) {
+public record Ordering(List<String> columns, boolean unique) {
   private static final Set<TypeKind> COUNTERS = EnumSet.of(TypeKind.INT, TypeKind.UINT);
   private static final Set<TypeKind> TIMES = EnumSet.of(TypeKind.TIMESTAMP, TypeKind.INSTANT);
 
@@ -33,7 +33,7 @@ record Ordering(List<String> columns, boolean unique) {
           TypeKind.UUID,
           TypeKind.ENUM);
 
-  static Ordering of(ExportSettings settings, Relation relation) {
+  public static Ordering of(ExportSettings settings, Relation relation) {
     if (!relation.canBeSorted()) {
       requireNoOrder(settings);
     }

@@ -1,14 +1,18 @@
 package io.penstock.exporter;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.RowStream;
-import io.penstock.core.export.Scan;
-import io.penstock.core.export.Unloader;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.row.Row;
+import io.penstock.exporter.record.BatchQueue;
+import io.penstock.exporter.record.Projection;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.exporter.record.RecordEncoder;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.RowStream;
+import io.penstock.spi.export.Scan;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class RangeReader {
   private final ExportJob job;
   private final RunOptions options;
-  private final Range range;
+  private final KeyRange range;
   private final BatchQueue out;
-  private volatile Position position;
+  private volatile RangePosition position;
 
-  RangeReader(ExportJob job, RunOptions options, Range range, Position position, BatchQueue out) {
+  RangeReader(
+      ExportJob job, RunOptions options, KeyRange range, RangePosition position, BatchQueue out) {
     this.job = job;
     this.options = options;
     this.range = range;
@@ -28,12 +33,12 @@ final class RangeReader {
     this.out = out;
   }
 
-  Position position() {
+  RangePosition position() {
     return position;
   }
 
   void rewind() {
-    position = Position.START;
+    position = RangePosition.START;
   }
 
   /**
@@ -59,7 +64,7 @@ final class RangeReader {
     RowStream rows = unloader.read(relation, scan(projection.read(), order, upper, mayTie));
     Row row = new Row();
     row.ensureSlots(projection.read().size());
-    Ties ties = new Ties(projection.read().size());
+    TiedRows ties = new TiedRows(projection.read().size());
     if (position.tied() > 0 && !ties.passOver(position, rows, row)) {
       throw cannotResume(order);
     }
@@ -107,7 +112,7 @@ final class RangeReader {
   }
 
   private Scan scan(List<String> columns, List<String> order, List<String> upper, boolean mayTie) {
-    Plan plan = range.plan();
+    SplitPlan plan = range.plan();
     List<String> after = KeyText.parse(position.after());
     if (after.size() > order.size()) {
       throw new FatalException(

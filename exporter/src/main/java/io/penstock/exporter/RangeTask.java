@@ -1,6 +1,8 @@
 package io.penstock.exporter;
 
-import io.penstock.core.export.Unloader;
+import io.penstock.exporter.cursor.CounterRestarts;
+import io.penstock.exporter.cursor.CursorLimit;
+import io.penstock.spi.export.Unloader;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -11,17 +13,17 @@ final class RangeTask {
   private static final Duration TURN_WAIT = Duration.ofMillis(50);
 
   /** What the ranges of one table share within an export. */
-  record Table(Horizon horizon, AtomicInteger unfinishedBounded) {}
+  record Table(CursorLimit horizon, AtomicInteger unfinishedBounded) {}
 
   private final ExportJob job;
   private final RunOptions options;
-  private final Range range;
+  private final KeyRange range;
   private final Table table;
   private final RangeReader reader;
   private final CounterRestarts restarts;
   private List<String> readThrough = List.of();
 
-  RangeTask(ExportJob job, RunOptions options, Range range, Table table, RangeReader reader) {
+  RangeTask(ExportJob job, RunOptions options, KeyRange range, Table table, RangeReader reader) {
     this.job = job;
     this.options = options;
     this.range = range;
@@ -33,7 +35,7 @@ final class RangeTask {
     }
   }
 
-  Position position() {
+  RangePosition position() {
     return reader.position();
   }
 

@@ -1,7 +1,7 @@
 package io.penstock.exporter;
 
-import io.penstock.core.row.Row;
-import io.penstock.core.row.Value;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Value;
 import java.util.zip.CRC32C;
 
 /**

@@ -39,10 +39,10 @@ public final class StoredJson {
 
   /** Throws an {@link IllegalArgumentException} for any version but ours. */
   public static void requireVersion(@Nullable Object version) {
-    if (!(version instanceof Number number && number.doubleValue() == Position.VERSION)) {
+    if (!(version instanceof Number number && number.doubleValue() == RangePosition.VERSION)) {
       throw new IllegalArgumentException(
           "it has version %s, and this Penstock reads version %s"
-              .formatted(version, Position.VERSION));
+              .formatted(version, RangePosition.VERSION));
     }
   }
 }

@@ -2,10 +2,10 @@ package io.penstock.cli.demo;
 
 import static io.penstock.cli.StoreOptions.PASSWORD_VARIABLE;
 
-import io.penstock.cli.stack.AtExit;
-import io.penstock.cli.stack.Checkout;
-import io.penstock.cli.stack.StackException;
-import io.penstock.cli.stack.TempFolder;
+import io.penstock.cli.demo.cluster.AtExit;
+import io.penstock.cli.demo.cluster.Checkout;
+import io.penstock.cli.demo.cluster.StackException;
+import io.penstock.cli.demo.cluster.TempFolder;
 import java.io.PrintWriter;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;

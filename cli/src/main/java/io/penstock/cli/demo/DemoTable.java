@@ -2,8 +2,8 @@ package io.penstock.cli.demo;
 
 import static io.penstock.cli.StoreOptions.PASSWORD_VARIABLE;
 
-import io.penstock.core.store.StoreSettings;
 import io.penstock.exporter.ExportSettings;
+import io.penstock.spi.store.StoreSettings;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

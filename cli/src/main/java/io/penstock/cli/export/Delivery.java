@@ -2,9 +2,11 @@ package io.penstock.cli.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.exporter.RecordBatch;
 import io.penstock.exporter.StoredJson;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.loader.kafka.KafkaClients;
+import io.penstock.loader.kafka.Topics;
+import io.penstock.spi.failure.FatalException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;

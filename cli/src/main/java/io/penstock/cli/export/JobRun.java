@@ -1,15 +1,17 @@
 package io.penstock.cli.export;
 
-import io.penstock.core.export.Unloader;
-import io.penstock.core.metrics.TaskBean;
-import io.penstock.core.metrics.TaskId;
 import io.penstock.exporter.Export;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportMetrics;
 import io.penstock.exporter.ExportStats;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.RecordBatch;
+import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.RunOptions;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.loader.kafka.KafkaClients;
+import io.penstock.loader.kafka.Topics;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.metrics.TaskBean;
+import io.penstock.spi.metrics.TaskId;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +51,7 @@ public final class JobRun {
     long allRows = checkTables();
     try (Topics topics = new Topics(clients)) {
       topics.ensureCompacted(options.stateTopic());
-      List<String> names = job.feeds().stream().map(Feed::topic).toList();
+      List<String> names = job.feeds().stream().map(ExportedTable::topic).toList();
       // Each reader fills the partitions of one topic.
       int partitionsAtOnce =
           topics.mostPartitions(names, options.partitions())
@@ -71,7 +73,7 @@ public final class JobRun {
   private long checkTables() {
     long rows = 0;
     try (Unloader unloader = job.connect()) {
-      for (Feed feed : job.feeds()) {
+      for (ExportedTable feed : job.feeds()) {
         rows += unloader.estimateRows(job.check(unloader, feed));
       }
     }
@@ -86,7 +88,8 @@ public final class JobRun {
             start(
                 holder == null
                     ? null
-                    : holder.holdSnapshot(job.feeds().stream().map(Feed::selection).toList()))) {
+                    : holder.holdSnapshot(
+                        job.feeds().stream().map(ExportedTable::selection).toList()))) {
       TaskBean<ExportStats> bean =
           TaskBean.register(
               ExportStats.TYPE,

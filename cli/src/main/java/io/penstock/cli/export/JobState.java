@@ -2,11 +2,11 @@ package io.penstock.cli.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.export.Selection;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.Plan;
-import io.penstock.exporter.Position;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.RangePosition;
+import io.penstock.exporter.SplitPlan;
 import io.penstock.exporter.StoredJson;
+import io.penstock.spi.export.Selection;
 import java.util.Map;
 import java.util.UUID;
 
@@ -22,8 +22,9 @@ record JobState(int version, long rows, Map<String, Table> tables) {
    *
    * @param selection a digest of the query and the filter, whose text may hold a secret
    */
-  record Table(String topic, String selection, Plan plan, Map<Integer, Position> positions) {
-    static Table of(Feed feed, Plan plan, Map<Integer, Position> positions) {
+  record Table(
+      String topic, String selection, SplitPlan plan, Map<Integer, RangePosition> positions) {
+    static Table of(ExportedTable feed, SplitPlan plan, Map<Integer, RangePosition> positions) {
       Selection rows = feed.selection();
       return new Table(feed.topic(), digest(rows.query(), rows.filter()), plan, positions);
     }

@@ -1,12 +1,12 @@
 package io.penstock.cli.export;
 
-import io.penstock.core.failure.FatalException;
 import io.penstock.exporter.ExportJob;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.Planner;
-import io.penstock.exporter.Position;
-import io.penstock.exporter.Range;
-import io.penstock.exporter.RecordBatch;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.KeyRange;
+import io.penstock.exporter.RangePosition;
+import io.penstock.exporter.SplitPlanner;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.spi.failure.FatalException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -47,7 +47,7 @@ final class JobTables {
   }
 
   void planNewTables() {
-    Planner.plan(
+    SplitPlanner.plan(
             job, job.feeds().stream().filter(feed -> !tables.containsKey(feed.name())).toList())
         .forEach(
             (feed, plan) ->
@@ -55,14 +55,14 @@ final class JobTables {
   }
 
   /** Every range, and where it resumes. */
-  Map<Range, Position> ranges() {
-    Map<Range, Position> ranges = new LinkedHashMap<>();
-    for (Feed feed : job.feeds()) {
+  Map<KeyRange, RangePosition> ranges() {
+    Map<KeyRange, RangePosition> ranges = new LinkedHashMap<>();
+    for (ExportedTable feed : job.feeds()) {
       JobState.Table table = table(feed);
       for (int range = 0; range < table.plan().ranges(); range++) {
         ranges.put(
-            new Range(feed, table.plan(), range),
-            table.positions().getOrDefault(range, Position.START));
+            new KeyRange(feed, table.plan(), range),
+            table.positions().getOrDefault(range, RangePosition.START));
       }
     }
     return ranges;
@@ -74,11 +74,11 @@ final class JobTables {
   }
 
   JobState state() {
-    return new JobState(Position.VERSION, rows, tables);
+    return new JobState(RangePosition.VERSION, rows, tables);
   }
 
   private JobState.Table resume(String name, JobState.Table table) {
-    Feed feed =
+    ExportedTable feed =
         job.feeds().stream()
             .filter(each -> each.name().equals(name) && each.topic().equals(table.topic()))
             .findAny()
@@ -100,7 +100,7 @@ final class JobTables {
             .formatted(options.name(), reason, HOW_TO_RESET));
   }
 
-  private JobState.Table table(Feed feed) {
+  private JobState.Table table(ExportedTable feed) {
     return Objects.requireNonNull(tables.get(feed.name()));
   }
 }

@@ -1,7 +1,7 @@
 package io.penstock.cli.load;
 
-import io.penstock.cli.load.run.Watcher;
-import io.penstock.core.format.RecentlyUsed;
+import io.penstock.loader.run.LoadListener;
+import io.penstock.spi.cache.RecentlyUsed;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashSet;
@@ -12,7 +12,7 @@ import java.util.Set;
 /**
  * Shows notes and a progress bar: on one line that is rewritten, or else on a new one now and then.
  */
-final class Console implements Watcher {
+final class Console implements LoadListener {
   private static final Duration TERMINAL_INTERVAL = Duration.ofMillis(250);
   private static final Duration LOG_INTERVAL = Duration.ofSeconds(5);
   private static final String CLEAR_LINE = "\r\033[K";

@@ -2,15 +2,15 @@ package io.penstock.cli.load;
 
 import static io.penstock.cli.StoreOptions.putGiven;
 
-import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.run.Load;
-import io.penstock.cli.load.run.LoadPlan;
-import io.penstock.cli.load.run.Outcome;
-import io.penstock.cli.stack.AtExit;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.pipeline.ErrorBudget;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.cli.demo.cluster.AtExit;
+import io.penstock.engine.job.ErrorBudget;
+import io.penstock.loader.input.Shard;
+import io.penstock.loader.run.Load;
+import io.penstock.loader.run.LoadPlan;
+import io.penstock.loader.run.Outcome;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.store.StoreSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -131,10 +131,10 @@ public final class LoadCommand implements Callable<Integer> {
     Matcher parts = Pattern.compile("([1-9]\\d{0,2})/([1-9]\\d{0,2})").matcher(shard);
     Usage.require(
         parts.matches() && Integer.parseInt(parts.group(1)) <= Integer.parseInt(parts.group(2)),
-        "--shard takes I/N, with I from 1 to N and N at most " + Share.MOST);
-    Share share = new Share(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+        "--shard takes I/N, with I from 1 to N and N at most " + Shard.MOST);
+    Shard share = new Shard(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     Usage.require(
-        !truncates || share.equals(Share.ALL),
+        !truncates || share.equals(Shard.ALL),
         "--truncate cannot go with --shard, as one shard would remove another's rows. Empty the table first");
     Usage.require(retries >= 0, "--retries must not be negative");
     return options.open(

@@ -3,28 +3,28 @@ package io.penstock.cli.load;
 import static io.penstock.cli.StoreOptions.putGiven;
 
 import io.penstock.cli.StoreOptions;
-import io.penstock.cli.load.heading.Dialect;
-import io.penstock.cli.load.input.FileFormat;
-import io.penstock.cli.load.input.FileInput;
-import io.penstock.cli.load.input.FileRules;
-import io.penstock.cli.load.input.Form;
-import io.penstock.cli.load.input.Input;
-import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.run.LoadPlan;
-import io.penstock.cli.load.run.Watcher;
-import io.penstock.cli.load.source.Access;
-import io.penstock.cli.load.source.SourceFile;
-import io.penstock.cli.load.source.Sources;
-import io.penstock.cli.load.source.Unreadable;
-import io.penstock.core.bind.FieldRules;
-import io.penstock.core.bind.WriteRules;
-import io.penstock.core.config.Settings;
-import io.penstock.core.format.csv.CsvSyntax;
-import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.pipeline.PipelineSettings;
-import io.penstock.core.row.Shape;
-import io.penstock.core.store.StoreProvider;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.engine.bind.FieldRules;
+import io.penstock.engine.bind.WriteRules;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.job.PipelineSettings;
+import io.penstock.formats.csv.CsvSyntax;
+import io.penstock.loader.heading.Dialect;
+import io.penstock.loader.input.FileFormat;
+import io.penstock.loader.input.FileInput;
+import io.penstock.loader.input.FileRules;
+import io.penstock.loader.input.Input;
+import io.penstock.loader.input.RecordLayout;
+import io.penstock.loader.input.Shard;
+import io.penstock.loader.run.LoadListener;
+import io.penstock.loader.run.LoadPlan;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.row.Shape;
+import io.penstock.spi.store.StoreProvider;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.storage.source.Access;
+import io.penstock.storage.source.SourceFile;
+import io.penstock.storage.source.Sources;
+import io.penstock.storage.source.Unreadable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -139,11 +139,11 @@ final class LoadOptions {
   /** Checks the settings and lists the files. */
   Opened open(
       Map<String, String> given,
-      Share share,
+      Shard share,
       LoadPlan.Flags flags,
       @Nullable Path rejects,
       int retries,
-      Watcher watcher) {
+      LoadListener watcher) {
     Map<String, String> settings = new HashMap<>(given);
     ConfigDef definition = LoadPlan.definition();
     settings
@@ -160,7 +160,7 @@ final class LoadOptions {
         !settings.containsKey("topic.table.map"),
         "A load has one table, so topic.table.map has no place in it");
     Usage.require(
-        share.equals(Share.ALL) || !sources.isTable(),
+        share.equals(Shard.ALL) || !sources.isTable(),
         "--shard cannot divide --from-url. Give each machine a --from-query of its own");
 
     settings.putIfAbsent("pipeline.queue.size", QUEUED_BLOCKS);
@@ -198,7 +198,7 @@ final class LoadOptions {
       Map<String, String> settings,
       Access access,
       Sources opened,
-      Share share,
+      Shard share,
       @Nullable Path rejects) {
     boolean hasFiles = !sources.isTable() && !sources.isTopic();
     List<SourceFile> files = hasFiles ? sources.files(opened) : List.of();
@@ -224,7 +224,7 @@ final class LoadOptions {
             || writes.versionColumn() != null,
         "This store keeps the row with the highest version, and these sources have no offsets to serve as one. Give --set version.column=COLUMN");
     Usage.require(
-        share.equals(Share.ALL)
+        share.equals(Shard.ALL)
             || files.size() <= 1
             || !writes.changesRows()
             || writes.versionColumn() != null
@@ -255,17 +255,17 @@ final class LoadOptions {
     return new LoadPlan.Origin(sources.key(), memos -> inputs);
   }
 
-  private static Form formOfTopic(FileRules rules) {
+  private static RecordLayout formOfTopic(FileRules rules) {
     if (rules.format() == FileFormat.JSON || rules.format() == FileFormat.AVRO) {
-      return new Form(null, Form.Layout.JSON, rules.format() == FileFormat.JSON);
+      return new RecordLayout(null, RecordLayout.Layout.JSON, rules.format() == FileFormat.JSON);
     }
     CsvSyntax syntax =
         rules.heading().dialects().get(0) instanceof Dialect.Delimited delimited
             ? delimited.syntax()
             : null;
-    return new Form(
+    return new RecordLayout(
         null,
-        new Form.Layout(
+        new RecordLayout.Layout(
             rules.format().word(),
             rules.heading().names(),
             syntax == null ? "" : syntax.delimiter(),

@@ -2,10 +2,10 @@ package io.penstock.cli.load;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.penstock.cli.load.run.Outcome;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.metrics.Bottleneck;
-import io.penstock.core.metrics.Counts;
+import io.penstock.loader.run.Outcome;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.metrics.Bottleneck;
+import io.penstock.spi.metrics.Counts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

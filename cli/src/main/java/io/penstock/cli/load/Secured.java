@@ -1,7 +1,7 @@
 package io.penstock.cli.load;
 
-import io.penstock.cli.load.source.Access;
-import io.penstock.cli.load.source.Sources;
+import io.penstock.storage.source.Access;
+import io.penstock.storage.source.Sources;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -1,16 +1,16 @@
 package io.penstock.cli.load;
 
 import io.penstock.cli.StoreOptions;
-import io.penstock.cli.export.KafkaClients;
-import io.penstock.cli.load.input.Form;
-import io.penstock.cli.load.input.PartitionInput;
-import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.run.LoadPlan;
-import io.penstock.cli.load.source.Access;
-import io.penstock.cli.load.source.SourceFile;
-import io.penstock.cli.load.source.Sources;
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.Secrets;
+import io.penstock.loader.input.PartitionInput;
+import io.penstock.loader.input.RecordLayout;
+import io.penstock.loader.input.Shard;
+import io.penstock.loader.kafka.KafkaClients;
+import io.penstock.loader.run.LoadPlan;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.storage.source.Access;
+import io.penstock.storage.source.SourceFile;
+import io.penstock.storage.source.Sources;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -123,7 +123,7 @@ final class SourceOptions {
         .toString();
   }
 
-  LoadPlan.Origin topic(Access access, Form form, Share share) {
+  LoadPlan.Origin topic(Access access, RecordLayout form, Shard share) {
     Matcher url = TOPIC_URL.matcher(arguments.get(0));
     Map<String, String> client = StoreOptions.readProperties(kafkaConfig);
     if (url.matches() && !url.group(1).isEmpty()) {

@@ -2,14 +2,14 @@ package io.penstock.cli.load;
 
 import static io.penstock.cli.StoreOptions.putGiven;
 
-import io.penstock.cli.load.input.LoadRecord;
-import io.penstock.cli.load.input.SourceTable;
-import io.penstock.cli.load.run.LoadPlan;
-import io.penstock.cli.load.source.Access;
-import io.penstock.core.config.Settings;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
 import io.penstock.exporter.ExportSettings;
+import io.penstock.loader.input.LoadRecord;
+import io.penstock.loader.input.SourceTable;
+import io.penstock.loader.run.LoadPlan;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
+import io.penstock.storage.source.Access;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

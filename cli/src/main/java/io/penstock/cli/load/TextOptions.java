@@ -1,23 +1,23 @@
 package io.penstock.cli.load;
 
 import static io.penstock.cli.StoreOptions.putGiven;
-import static io.penstock.cli.load.run.LoadPlan.FORMAT;
+import static io.penstock.loader.run.LoadPlan.FORMAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.cli.load.heading.Dialect;
-import io.penstock.cli.load.heading.HeadingRules;
-import io.penstock.cli.load.input.FileFormat;
-import io.penstock.cli.load.input.FileRules;
-import io.penstock.cli.load.source.Compression;
-import io.penstock.cli.load.source.SourceFile;
-import io.penstock.core.bind.FieldRules;
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.format.copy.CopyFormatProvider;
-import io.penstock.core.format.csv.CsvFormatProvider;
-import io.penstock.core.format.csv.CsvSyntax;
-import io.penstock.core.format.fixed.FixedFormatProvider;
-import io.penstock.core.record.MappingRules;
+import io.penstock.engine.bind.FieldRules;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.engine.record.MappingRules;
+import io.penstock.formats.copy.CopyFormatProvider;
+import io.penstock.formats.csv.CsvFormatProvider;
+import io.penstock.formats.csv.CsvSyntax;
+import io.penstock.formats.fixed.FixedFormatProvider;
+import io.penstock.loader.heading.Dialect;
+import io.penstock.loader.heading.HeadingRules;
+import io.penstock.loader.input.FileFormat;
+import io.penstock.loader.input.FileRules;
+import io.penstock.spi.config.Settings;
+import io.penstock.storage.source.Compression;
+import io.penstock.storage.source.SourceFile;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;

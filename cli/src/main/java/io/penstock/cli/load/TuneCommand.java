@@ -1,15 +1,15 @@
 package io.penstock.cli.load;
 
-import io.penstock.cli.load.input.Share;
-import io.penstock.cli.load.run.LoadPlan;
-import io.penstock.cli.load.run.Watcher;
-import io.penstock.cli.load.tune.Choice;
-import io.penstock.cli.load.tune.Scratch;
-import io.penstock.cli.load.tune.Search;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.pipeline.ErrorBudget;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.engine.job.ErrorBudget;
+import io.penstock.loader.input.Shard;
+import io.penstock.loader.run.LoadListener;
+import io.penstock.loader.run.LoadPlan;
+import io.penstock.loader.tune.Choice;
+import io.penstock.loader.tune.Scratch;
+import io.penstock.loader.tune.Search;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -94,9 +94,9 @@ public final class TuneCommand implements Callable<Integer> {
             ErrorBudget.MAX_ROWS,
             Long.toString(sampleRows)));
     // Neither progress nor bad rows are shown between the trials.
-    Watcher quiet = note -> console.note(note);
+    LoadListener quiet = note -> console.note(note);
     try (LoadOptions.Opened opened =
-            options.open(settings, Share.ALL, LoadPlan.Flags.NONE, null, 0, quiet);
+            options.open(settings, Shard.ALL, LoadPlan.Flags.NONE, null, 0, quiet);
         Scratch scratch = new Scratch(opened.plan(), model, sampleRows, quiet)) {
       out.printf(
           ROW, "Readers", "Parsers", "Block rows", "Compression", "Tasks", "Rows/s", "Limited by");

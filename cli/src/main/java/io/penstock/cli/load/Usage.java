@@ -1,9 +1,9 @@
 package io.penstock.cli.load;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;

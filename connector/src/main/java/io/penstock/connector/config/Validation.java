@@ -1,9 +1,9 @@
 package io.penstock.connector.config;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.spi.store.StoreSettings;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.Objects;

@@ -1,8 +1,8 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.format.Format;
-import io.penstock.core.format.FormatProvider;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.format.Format;
+import io.penstock.spi.format.FormatProvider;
 
 /** The structs and maps that any converter makes. */
 public final class ConnectFormatProvider implements FormatProvider {

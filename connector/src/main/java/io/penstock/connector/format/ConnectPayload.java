@@ -1,6 +1,6 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.format.Payload;
+import io.penstock.spi.format.Payload;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 

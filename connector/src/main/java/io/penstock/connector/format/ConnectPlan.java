@@ -1,10 +1,10 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.format.DeclaredShapes;
-import io.penstock.core.format.NamedTypes;
-import io.penstock.core.format.SourceType;
-import io.penstock.core.format.SourceType.Form;
-import io.penstock.core.row.Shape;
+import io.penstock.spi.format.schema.DeclaredShapes;
+import io.penstock.spi.format.schema.NamedTypes;
+import io.penstock.spi.format.schema.SourceType;
+import io.penstock.spi.format.schema.SourceType.Form;
+import io.penstock.spi.row.Shape;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

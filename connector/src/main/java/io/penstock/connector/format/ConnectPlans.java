@@ -1,6 +1,6 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.format.RecentlyUsed;
+import io.penstock.spi.cache.RecentlyUsed;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 

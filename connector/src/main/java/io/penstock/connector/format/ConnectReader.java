@@ -1,16 +1,16 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.format.DeclaredShapes;
-import io.penstock.core.format.Payload;
-import io.penstock.core.format.RowReader;
-import io.penstock.core.format.ScalarRow;
-import io.penstock.core.format.SchemalessRow;
-import io.penstock.core.format.SourceType;
-import io.penstock.core.row.Row;
-import io.penstock.core.row.Value;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.format.Payload;
+import io.penstock.spi.format.RowReader;
+import io.penstock.spi.format.schema.DeclaredShapes;
+import io.penstock.spi.format.schema.ScalarRow;
+import io.penstock.spi.format.schema.SchemalessRow;
+import io.penstock.spi.format.schema.SourceType;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

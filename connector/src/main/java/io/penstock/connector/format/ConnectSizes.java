@@ -1,6 +1,6 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.row.Value;
+import io.penstock.spi.row.Value;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Collection;

@@ -1,14 +1,14 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.format.LogicalType;
-import io.penstock.core.format.SourceType;
-import io.penstock.core.format.SourceType.Form;
-import io.penstock.core.format.UnionValues;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
-import io.penstock.core.type.DataType;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.format.schema.LogicalType;
+import io.penstock.spi.format.schema.SourceType;
+import io.penstock.spi.format.schema.SourceType.Form;
+import io.penstock.spi.format.schema.UnionValues;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.type.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

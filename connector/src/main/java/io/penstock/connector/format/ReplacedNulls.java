@@ -1,9 +1,9 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.format.SourceType;
-import io.penstock.core.record.UnwrapTransform;
+import io.penstock.engine.record.debezium.UnwrapTransform;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.schema.SourceType;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

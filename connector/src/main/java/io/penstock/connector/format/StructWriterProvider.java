@@ -1,7 +1,7 @@
 package io.penstock.connector.format;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.format.WriterProvider;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.format.WriterProvider;
 
 /** Structs, for any converter. */
 public final class StructWriterProvider implements WriterProvider {

@@ -1,9 +1,9 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
-import io.penstock.core.history.HistorySettings;
-import io.penstock.core.metrics.TaskId;
+import io.penstock.engine.history.HistorySettings;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.metrics.TaskId;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;

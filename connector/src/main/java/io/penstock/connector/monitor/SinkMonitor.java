@@ -1,11 +1,11 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.history.History;
-import io.penstock.core.metrics.CpuWait;
-import io.penstock.core.metrics.LoadMetrics;
-import io.penstock.core.metrics.LoadStats;
-import io.penstock.core.metrics.TaskBean;
+import io.penstock.engine.history.History;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.metrics.CpuWait;
+import io.penstock.spi.metrics.LoadMetrics;
+import io.penstock.spi.metrics.LoadStats;
+import io.penstock.spi.metrics.TaskBean;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

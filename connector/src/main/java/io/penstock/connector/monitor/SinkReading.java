@@ -1,10 +1,10 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.metrics.Activity;
-import io.penstock.core.metrics.Commit;
-import io.penstock.core.metrics.LoadStats;
-import io.penstock.core.metrics.Metric;
-import io.penstock.core.metrics.Rename;
+import io.penstock.spi.metrics.Activity;
+import io.penstock.spi.metrics.Commit;
+import io.penstock.spi.metrics.LoadStats;
+import io.penstock.spi.metrics.Metric;
+import io.penstock.spi.metrics.Rename;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;

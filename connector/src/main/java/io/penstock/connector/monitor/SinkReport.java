@@ -1,11 +1,11 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.metrics.Activity;
-import io.penstock.core.metrics.Bottleneck;
-import io.penstock.core.metrics.Commit;
-import io.penstock.core.metrics.Counts;
-import io.penstock.core.metrics.LoadStats;
-import io.penstock.core.metrics.Metric;
+import io.penstock.spi.metrics.Activity;
+import io.penstock.spi.metrics.Bottleneck;
+import io.penstock.spi.metrics.Commit;
+import io.penstock.spi.metrics.Counts;
+import io.penstock.spi.metrics.LoadStats;
+import io.penstock.spi.metrics.Metric;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.metrics.TaskBean;
 import io.penstock.exporter.ExportMetrics;
 import io.penstock.exporter.ExportStats;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.metrics.TaskBean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,8 +1,8 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.metrics.Times;
 import io.penstock.exporter.ExportActivity;
 import io.penstock.exporter.ExportStats;
+import io.penstock.spi.metrics.ActivityTimes;
 import java.time.Duration;
 
 /** What a source task did in one interval, and what held it back. */
@@ -40,6 +40,6 @@ record SourceReport(ExportStats stats) {
 
   /** More than 1 where several threads were at it. */
   private double share(ExportActivity activity) {
-    return Times.share(stats.times().of(activity), stats.elapsed());
+    return ActivityTimes.share(stats.times().of(activity), stats.elapsed());
   }
 }

@@ -1,6 +1,6 @@
 package io.penstock.connector.monitor;
 
-import io.penstock.core.metrics.Times;
+import io.penstock.spi.metrics.ActivityTimes;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -24,7 +24,7 @@ final class Words {
   }
 
   static String percent(Duration part, Duration whole) {
-    return percent(Times.share(part, whole));
+    return percent(ActivityTimes.share(part, whole));
   }
 
   static String seconds(Duration time) {

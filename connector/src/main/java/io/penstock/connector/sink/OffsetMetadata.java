@@ -1,6 +1,6 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.store.StoreSettings;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,10 +1,10 @@
 package io.penstock.connector.sink;
 
 import io.penstock.connector.sink.OffsetMetadata.Stored;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Position;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.StoreSettings;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.LongConsumer;
@@ -119,7 +119,8 @@ final class PartitionCursor {
   }
 
   /** Goes on from what a new pipeline found stored. */
-  void resume(@Nullable Position position, TopicInspector.@Nullable Log log, boolean isWholeTopic) {
+  void resume(
+      @Nullable SourcePosition position, TopicInspector.@Nullable Log log, boolean isWholeTopic) {
     topic.inspect(log == null ? null : log.topicId());
     String fingerprint = position == null ? null : position.fingerprint();
     lastLoaded = fingerprint == null ? null : Fingerprint.parse(fingerprint);
@@ -186,7 +187,7 @@ final class PartitionCursor {
     return new SinkMessage(record, origin, followsGap);
   }
 
-  void committed(@Nullable Position position) {
+  void committed(@Nullable SourcePosition position) {
     if (position != null) {
       durable = position.next();
       stored = exactlyOnce ? Stored.YES : Stored.NO;

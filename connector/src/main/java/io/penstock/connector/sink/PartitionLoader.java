@@ -1,16 +1,16 @@
 package io.penstock.connector.sink;
 
 import io.penstock.connector.monitor.SinkMonitor;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.pipeline.ErrorBudget;
-import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.pipeline.Message;
-import io.penstock.core.pipeline.Pipeline;
-import io.penstock.core.pipeline.RereadException;
-import io.penstock.core.pipeline.SourceScheduler;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.SourceId;
+import io.penstock.engine.job.ErrorBudget;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.job.Message;
+import io.penstock.engine.job.SourceScheduler;
+import io.penstock.engine.pipeline.Pipeline;
+import io.penstock.engine.pipeline.RereadException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.SourceId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -53,7 +53,7 @@ public final class PartitionLoader {
   private final RejectionReporter reporter;
   private final SourceScheduler scheduler;
   private final Retries retries;
-  private final Valve valve;
+  private final PartitionPauser valve;
   private final SinkMonitor monitor;
   private final Map<SourceId, PartitionCursor> cursors = new HashMap<>();
   private final String stateDigest;
@@ -82,7 +82,7 @@ public final class PartitionLoader {
     scheduler = new SourceScheduler(settings.all(), System::nanoTime);
     retries = new Retries(settings);
     stateChecks = new StateChecks(settings, retries);
-    valve = new Valve(context);
+    valve = new PartitionPauser(context);
     context.timeout(IDLE_POLL_MILLIS);
     monitor = new SinkMonitor(settings.all(), job.metrics());
   }

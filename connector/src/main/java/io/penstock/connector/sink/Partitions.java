@@ -1,6 +1,6 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.store.SourceId;
+import io.penstock.spi.offset.SourceId;
 import org.apache.kafka.common.TopicPartition;
 
 /** A Kafka partition is a source. */

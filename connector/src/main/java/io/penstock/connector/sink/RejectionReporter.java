@@ -1,9 +1,9 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.failure.Redaction;
-import io.penstock.core.pipeline.Rejection;
+import io.penstock.engine.job.Rejection;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.failure.Redaction;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;

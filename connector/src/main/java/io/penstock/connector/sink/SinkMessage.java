@@ -2,9 +2,9 @@ package io.penstock.connector.sink;
 
 import io.penstock.connector.format.ConnectPayload;
 import io.penstock.connector.format.ConnectSizes;
-import io.penstock.core.format.Payload;
-import io.penstock.core.pipeline.Message;
-import io.penstock.core.store.SourceId;
+import io.penstock.engine.job.Message;
+import io.penstock.spi.format.Payload;
+import io.penstock.spi.offset.SourceId;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;

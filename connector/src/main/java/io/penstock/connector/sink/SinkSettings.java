@@ -1,11 +1,11 @@
 package io.penstock.connector.sink;
 
 import io.penstock.connector.monitor.Monitoring;
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.Redaction;
-import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.Redaction;
+import io.penstock.spi.store.StoreSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

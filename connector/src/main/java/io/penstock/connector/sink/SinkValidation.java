@@ -1,16 +1,16 @@
 package io.penstock.connector.sink;
 
 import io.penstock.connector.config.Validation;
-import io.penstock.core.bind.TableRules;
-import io.penstock.core.format.MessageBytes;
-import io.penstock.core.history.HistorySettings;
-import io.penstock.core.history.HistoryTable;
-import io.penstock.core.pipeline.LoadJob;
-import io.penstock.core.record.UnwrapTransform;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreProvider;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.engine.bind.TableRules;
+import io.penstock.engine.history.HistorySettings;
+import io.penstock.engine.history.HistoryTable;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.record.debezium.UnwrapTransform;
+import io.penstock.spi.format.MessageBytes;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreProvider;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;

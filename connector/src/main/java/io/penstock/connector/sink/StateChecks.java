@@ -1,7 +1,7 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.pipeline.Pipeline;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.engine.pipeline.Pipeline;
+import io.penstock.spi.store.StoreSettings;
 import java.util.concurrent.TimeUnit;
 
 /**

@@ -1,6 +1,6 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.failure.OutageException;
+import io.penstock.spi.failure.OutageException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.time.Duration;

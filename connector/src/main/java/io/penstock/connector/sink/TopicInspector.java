@@ -1,8 +1,8 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.SourceId;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.SourceId;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

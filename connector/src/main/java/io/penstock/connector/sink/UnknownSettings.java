@@ -2,9 +2,9 @@ package io.penstock.connector.sink;
 
 import io.penstock.connector.config.ForeignSettings;
 import io.penstock.connector.config.ForeignSettings.Advice;
-import io.penstock.core.bind.FieldRules;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.record.MappingRules;
+import io.penstock.engine.bind.FieldRules;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.engine.record.MappingRules;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,10 +1,10 @@
 package io.penstock.connector.sink;
 
-import io.penstock.core.bind.WriteRules;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.format.MessageBytes;
-import io.penstock.core.record.MappingRules;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.engine.bind.WriteRules;
+import io.penstock.engine.record.MappingRules;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.MessageBytes;
+import io.penstock.spi.store.StoreSettings;
 import java.util.List;
 import java.util.Map;
 

@@ -2,11 +2,11 @@ package io.penstock.connector.source;
 
 import io.penstock.connector.monitor.Monitoring;
 import io.penstock.exporter.ExportJob;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.Plan;
-import io.penstock.exporter.Planner;
-import io.penstock.exporter.Position;
-import io.penstock.exporter.Range;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.KeyRange;
+import io.penstock.exporter.RangePosition;
+import io.penstock.exporter.SplitPlan;
+import io.penstock.exporter.SplitPlanner;
 import io.penstock.exporter.StoredJson;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -29,16 +29,16 @@ public final class Assignment {
   private static final String PLANS = "penstock.plans";
 
   private final ExportJob job;
-  private final List<Plan> plans;
+  private final List<SplitPlan> plans;
 
-  private Assignment(ExportJob job, List<Plan> plans) {
+  private Assignment(ExportJob job, List<SplitPlan> plans) {
     this.job = job;
     this.plans = plans;
   }
 
   /** The plans that Connect's offsets hold. */
-  static Map<Feed, Plan> storedPlans(ExportJob job, OffsetStorageReader offsets) {
-    Map<Feed, Plan> plans = new HashMap<>();
+  static Map<ExportedTable, SplitPlan> storedPlans(ExportJob job, OffsetStorageReader offsets) {
+    Map<ExportedTable, SplitPlan> plans = new HashMap<>();
     SourceOffsets.read(offsets, job.feeds())
         .forEach(
             (feed, stored) -> {
@@ -50,10 +50,11 @@ public final class Assignment {
   }
 
   /** It connects to the store only for tables that have no plan yet. */
-  static Assignment propose(ExportJob job, Map<Feed, Plan> stored) {
-    Map<Feed, Plan> plans = new HashMap<>(stored);
+  static Assignment propose(ExportJob job, Map<ExportedTable, SplitPlan> stored) {
+    Map<ExportedTable, SplitPlan> plans = new HashMap<>(stored);
     plans.putAll(
-        Planner.plan(job, job.feeds().stream().filter(feed -> !stored.containsKey(feed)).toList()));
+        SplitPlanner.plan(
+            job, job.feeds().stream().filter(feed -> !stored.containsKey(feed)).toList()));
     return new Assignment(
         job, job.feeds().stream().map(feed -> Objects.requireNonNull(plans.get(feed))).toList());
   }
@@ -79,22 +80,24 @@ public final class Assignment {
   }
 
   /** The ranges of the task that has this configuration, and where each resumes. */
-  static Map<Range, Position> ofTask(
+  static Map<KeyRange, RangePosition> ofTask(
       ExportJob job, Map<String, String> config, OffsetStorageReader offsets) {
     int task = Integer.parseInt(config.get(Monitoring.TASK));
     int tasks = Integer.parseInt(config.get(TASKS));
     byte[] json = Base64.getDecoder().decode(config.get(PLANS));
-    Plan[] proposed = StoredJson.read(new String(json, StandardCharsets.UTF_8), Plan[].class);
-    Map<Feed, SourceOffsets.Stored> all = SourceOffsets.read(offsets, job.feeds());
-    Map<Range, Position> ranges = new LinkedHashMap<>();
+    SplitPlan[] proposed =
+        StoredJson.read(new String(json, StandardCharsets.UTF_8), SplitPlan[].class);
+    Map<ExportedTable, SourceOffsets.Stored> all = SourceOffsets.read(offsets, job.feeds());
+    Map<KeyRange, RangePosition> ranges = new LinkedHashMap<>();
     for (int index = 0; index < proposed.length; index++) {
-      Feed feed = job.feeds().get(index);
+      ExportedTable feed = job.feeds().get(index);
       SourceOffsets.Stored stored = Objects.requireNonNull(all.get(feed));
-      Plan plan = Objects.requireNonNullElse(stored.plan(), proposed[index]);
+      SplitPlan plan = Objects.requireNonNullElse(stored.plan(), proposed[index]);
       for (int range = 0; range < plan.ranges(); range++) {
         if (slot(job, index, range) % tasks == task) {
           ranges.put(
-              new Range(feed, plan, range), stored.positions().getOrDefault(range, Position.START));
+              new KeyRange(feed, plan, range),
+              stored.positions().getOrDefault(range, RangePosition.START));
         }
       }
     }

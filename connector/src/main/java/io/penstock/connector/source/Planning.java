@@ -1,12 +1,12 @@
 package io.penstock.connector.source;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Secrets;
 import io.penstock.exporter.Backoff;
 import io.penstock.exporter.ExportJob;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.Plan;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.SplitPlan;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Secrets;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +35,7 @@ public final class Planning implements AutoCloseable {
    * meanwhile.
    */
   public Planning(ExportJob job, OffsetStorageReader offsets) {
-    Map<Feed, Plan> stored = Assignment.storedPlans(job, offsets);
+    Map<ExportedTable, SplitPlan> stored = Assignment.storedPlans(job, offsets);
     thread = new Thread(() -> run(job, stored), "penstock-planning");
     thread.setDaemon(true);
     thread.start();
@@ -80,7 +80,7 @@ public final class Planning implements AutoCloseable {
     thread.interrupt();
   }
 
-  private void run(ExportJob job, Map<Feed, Plan> stored) {
+  private void run(ExportJob job, Map<ExportedTable, SplitPlan> stored) {
     try {
       for (int retries = 0; !closed && !result.isDone(); retries++) {
         try {

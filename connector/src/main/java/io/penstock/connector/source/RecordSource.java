@@ -1,16 +1,16 @@
 package io.penstock.connector.source;
 
 import io.penstock.connector.monitor.SourceMonitor;
-import io.penstock.core.config.Settings;
 import io.penstock.exporter.Export;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportMetrics;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.Position;
-import io.penstock.exporter.Range;
-import io.penstock.exporter.RecordBatch;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.KeyRange;
+import io.penstock.exporter.RangePosition;
 import io.penstock.exporter.RunOptions;
 import io.penstock.exporter.StoredJson;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.spi.config.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,10 +34,10 @@ public final class RecordSource implements AutoCloseable {
   /** Each poll can cost a transaction, so it waits a little for more. */
   private static final Duration LINGER = Duration.ofMillis(50);
 
-  private final Map<Feed, String> plans = new HashMap<>();
+  private final Map<ExportedTable, String> plans = new HashMap<>();
 
   /** Connect looks up each record's partition, which is quick only if it is the same object. */
-  private final Map<Range, Map<String, String>> partitions = new HashMap<>();
+  private final Map<KeyRange, Map<String, String>> partitions = new HashMap<>();
 
   private final Export export;
   private final SourceMonitor monitor;
@@ -54,7 +54,7 @@ public final class RecordSource implements AutoCloseable {
     boolean commitsOnInterval =
         "interval".equalsIgnoreCase(config.get(SourceTask.TRANSACTION_BOUNDARY_CONFIG));
     mostRows = commitsOnInterval ? batchRows : mostAllowed;
-    Map<Range, Position> ranges = Assignment.ofTask(job, config, offsets);
+    Map<KeyRange, RangePosition> ranges = Assignment.ofTask(job, config, offsets);
     ranges.keySet().forEach(range -> plans.put(range.feed(), StoredJson.write(range.plan())));
     RunOptions options =
         new RunOptions(
@@ -105,7 +105,7 @@ public final class RecordSource implements AutoCloseable {
   }
 
   private void addRecords(RecordBatch batch, List<SourceRecord> records) {
-    Feed feed = batch.range().feed();
+    ExportedTable feed = batch.range().feed();
     Map<String, String> partition =
         partitions.computeIfAbsent(
             batch.range(), range -> SourceOffsets.partition(feed, range.number()));

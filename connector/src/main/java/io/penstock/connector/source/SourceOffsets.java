@@ -1,12 +1,12 @@
 package io.penstock.connector.source;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.exporter.Feed;
-import io.penstock.exporter.Places;
-import io.penstock.exporter.Plan;
-import io.penstock.exporter.Position;
-import io.penstock.exporter.RecordBatch;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.RangePosition;
+import io.penstock.exporter.SplitPlan;
 import io.penstock.exporter.StoredJson;
+import io.penstock.exporter.record.RecordBatch;
+import io.penstock.exporter.record.RecordPositions;
+import io.penstock.spi.failure.FatalException;
 import java.util.AbstractMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,15 +37,15 @@ public final class SourceOffsets {
   private static final String DONE = "done";
 
   /** What Connect holds of one table; no plan if nothing. */
-  record Stored(@Nullable Plan plan, Map<Integer, Position> positions) {}
+  record Stored(@Nullable SplitPlan plan, Map<Integer, RangePosition> positions) {}
 
   /** Connect reads one offset in thousands, so each is spelt out only when it is asked for. */
   private static final class LazyOffset extends AbstractMap<String, Object> {
     private final String plan;
-    private final Places places;
+    private final RecordPositions places;
     private final int record;
 
-    LazyOffset(String plan, Places places, int record) {
+    LazyOffset(String plan, RecordPositions places, int record) {
       this.plan = plan;
       this.places = places;
       this.record = record;
@@ -53,9 +53,9 @@ public final class SourceOffsets {
 
     @Override
     public Set<Entry<String, Object>> entrySet() {
-      Position position = places.after(record);
+      RangePosition position = places.after(record);
       Map<String, Object> offset = new LinkedHashMap<>();
-      offset.put(VERSION, Position.VERSION);
+      offset.put(VERSION, RangePosition.VERSION);
       offset.put(AFTER, position.after());
       if (position.tied() > 0) {
         offset.put(TIED, position.tied());
@@ -97,7 +97,7 @@ public final class SourceOffsets {
   private SourceOffsets() {}
 
   /** The range is text, since Connect finds a partition by its spelling. */
-  static Map<String, String> partition(Feed feed, int range) {
+  static Map<String, String> partition(ExportedTable feed, int range) {
     return new Partition(feed.name(), Integer.toString(range));
   }
 
@@ -106,29 +106,30 @@ public final class SourceOffsets {
   }
 
   /** In one request, since each makes Connect read its offsets topic to the end. */
-  static Map<Feed, Stored> read(OffsetStorageReader reader, List<Feed> feeds) {
+  static Map<ExportedTable, Stored> read(OffsetStorageReader reader, List<ExportedTable> feeds) {
     Map<Map<String, String>, Map<String, Object>> offsets =
         reader.offsets(
             feeds.stream()
                 .flatMap(
                     feed ->
-                        IntStream.range(0, Plan.MAX_RANGES)
+                        IntStream.range(0, SplitPlan.MAX_RANGES)
                             .mapToObj(range -> partition(feed, range)))
                 .toList());
-    Map<Feed, Stored> stored = new HashMap<>();
+    Map<ExportedTable, Stored> stored = new HashMap<>();
     feeds.forEach(feed -> stored.put(feed, stored(feed, offsets)));
     return stored;
   }
 
-  private static Stored stored(Feed feed, Map<Map<String, String>, Map<String, Object>> offsets) {
-    Plan plan = null;
-    Map<Integer, Position> positions = new HashMap<>();
+  private static Stored stored(
+      ExportedTable feed, Map<Map<String, String>, Map<String, Object>> offsets) {
+    SplitPlan plan = null;
+    Map<Integer, RangePosition> positions = new HashMap<>();
     try {
-      for (int range = 0; range < Plan.MAX_RANGES; range++) {
+      for (int range = 0; range < SplitPlan.MAX_RANGES; range++) {
         Map<String, Object> offset = offsets.get(partition(feed, range));
         if (offset != null) {
           positions.put(range, position(offset));
-          Plan own = plan(offset, range);
+          SplitPlan own = plan(offset, range);
           if (plan != null && !plan.equals(own)) {
             throw new IllegalArgumentException("its ranges were cut in two different ways");
           }
@@ -170,18 +171,18 @@ public final class SourceOffsets {
     var unusedPlan = plan(offset, Integer.parseInt(field(partition, RANGE, String.class)));
   }
 
-  private static Plan plan(Map<String, ?> offset, int range) {
-    Plan plan = StoredJson.read(field(offset, PLAN, String.class), Plan.class);
+  private static SplitPlan plan(Map<String, ?> offset, int range) {
+    SplitPlan plan = StoredJson.read(field(offset, PLAN, String.class), SplitPlan.class);
     if (range >= plan.ranges()) {
       throw new IllegalArgumentException("its plan has no range " + range);
     }
     return plan;
   }
 
-  private static Position position(Map<String, ?> offset) {
+  private static RangePosition position(Map<String, ?> offset) {
     StoredJson.requireVersion(offset.get(VERSION));
     boolean tied = offset.containsKey(TIED);
-    return new Position(
+    return new RangePosition(
         field(offset, AFTER, String.class),
         tied ? field(offset, TIED, Number.class).longValue() : 0,
         tied ? Long.parseUnsignedLong(field(offset, CHECKSUM, String.class), 16) : 0,

@@ -1,9 +1,9 @@
 package io.penstock.connector.source;
 
 import io.penstock.connector.monitor.Monitoring;
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
 import io.penstock.exporter.ExportSettings;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

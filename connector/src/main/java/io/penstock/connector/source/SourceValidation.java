@@ -3,13 +3,13 @@ package io.penstock.connector.source;
 import io.penstock.connector.config.ForeignSettings;
 import io.penstock.connector.config.ForeignSettings.Advice;
 import io.penstock.connector.config.Validation;
-import io.penstock.core.config.Settings;
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.Unloader;
-import io.penstock.core.store.StoreSettings;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
-import io.penstock.exporter.Feed;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.store.StoreSettings;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +86,7 @@ public final class SourceValidation {
 
   private static void checkStore(Validation validation, Settings settings) {
     ExportJob job = new ExportJob(settings);
-    Queue<Feed> feeds = new ArrayDeque<>(job.feeds());
+    Queue<ExportedTable> feeds = new ArrayDeque<>(job.feeds());
     while (!feeds.isEmpty()) {
       // A failure leaves the connection unfit for the next table.
       try (Unloader unloader = job.connect()) {
@@ -101,7 +101,7 @@ public final class SourceValidation {
     }
   }
 
-  private static void checkFeed(ExportJob job, Unloader unloader, Feed feed) {
+  private static void checkFeed(ExportJob job, Unloader unloader, ExportedTable feed) {
     Relation relation = job.check(unloader, feed);
     // Only a query shows whether the store can read the filter.
     if (!feed.selection().filter().isEmpty()) {

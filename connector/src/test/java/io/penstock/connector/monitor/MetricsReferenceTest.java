@@ -1,8 +1,8 @@
 package io.penstock.connector.monitor;
 
 import io.penstock.connector.GeneratedPage;
-import io.penstock.core.metrics.Metric;
 import io.penstock.exporter.ExportStats;
+import io.penstock.spi.metrics.Metric;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Collectors;

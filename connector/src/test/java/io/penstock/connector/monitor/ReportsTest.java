@@ -1,25 +1,25 @@
 package io.penstock.connector.monitor;
 
-import static io.penstock.core.metrics.Activity.AWAITING_PARSERS;
-import static io.penstock.core.metrics.Activity.AWAITING_RECORDS;
-import static io.penstock.core.metrics.Activity.COMMITTING;
-import static io.penstock.core.metrics.Activity.SENDING;
 import static io.penstock.exporter.ExportActivity.AWAITING_KAFKA;
 import static io.penstock.exporter.ExportActivity.AWAITING_ROWS;
 import static io.penstock.exporter.ExportActivity.READING;
+import static io.penstock.spi.metrics.Activity.AWAITING_PARSERS;
+import static io.penstock.spi.metrics.Activity.AWAITING_RECORDS;
+import static io.penstock.spi.metrics.Activity.COMMITTING;
+import static io.penstock.spi.metrics.Activity.SENDING;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.connector.sink.SinkSettings;
-import io.penstock.core.metrics.Activity;
-import io.penstock.core.metrics.Bottleneck;
-import io.penstock.core.metrics.Commit;
-import io.penstock.core.metrics.Counts;
-import io.penstock.core.metrics.LoadStats;
-import io.penstock.core.metrics.Times;
 import io.penstock.exporter.ExportActivity;
 import io.penstock.exporter.ExportStats;
+import io.penstock.spi.metrics.Activity;
+import io.penstock.spi.metrics.ActivityTimes;
+import io.penstock.spi.metrics.Bottleneck;
+import io.penstock.spi.metrics.Commit;
+import io.penstock.spi.metrics.Counts;
+import io.penstock.spi.metrics.LoadStats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,7 +82,8 @@ class ReportsTest {
                         Counts.NONE,
                         0,
                         0,
-                        new Times<>(Map.of(AWAITING_RECORDS, MINUTE, Activity.PARSING, parsing)),
+                        new ActivityTimes<>(
+                            Map.of(AWAITING_RECORDS, MINUTE, Activity.PARSING, parsing)),
                         ZERO,
                         0,
                         0,
@@ -121,13 +122,22 @@ class ReportsTest {
     Commit last =
         new Commit(Instant.EPOCH, ofSeconds(1), ZERO, ofSeconds(delaySeconds), Set.of(), COUNTS);
     return new SinkReport(
-        new LoadStats(MINUTE, COUNTS, 60, 0, new Times<>(times), ZERO, 0, 0, last), true);
+        new LoadStats(MINUTE, COUNTS, 60, 0, new ActivityTimes<>(times), ZERO, 0, 0, last), true);
   }
 
   private static String source(Map<ExportActivity, Duration> times, int retries, int awaited) {
     return new SourceReport(
             new ExportStats(
-                MINUTE, 0, 0, retries, new Times<>(times), 0, null, null, ofSeconds(10), awaited))
+                MINUTE,
+                0,
+                0,
+                retries,
+                new ActivityTimes<>(times),
+                0,
+                null,
+                null,
+                ofSeconds(10),
+                awaited))
         .line();
   }
 }

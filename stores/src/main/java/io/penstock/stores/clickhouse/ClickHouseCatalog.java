@@ -3,10 +3,12 @@ package io.penstock.stores.clickhouse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.penstock.core.compression.Compressor;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.compression.Compressor;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.clickhouse.http.ClickHouseHttp;
+import io.penstock.stores.clickhouse.type.TypeParser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables from the server's system tables. */
-final class ClickHouseCatalog {
+public final class ClickHouseCatalog {
   private static final String TABLE =
       """
       SELECT database, engine, engine_full, create_table_query, partition_key, sorting_key,
@@ -62,7 +64,7 @@ FROM system.tables WHERE %1$s
     this.normalizes = normalizes;
   }
 
-  static boolean isInReplicatedDatabase(ClickHouseHttp http, TableName table) {
+  public static boolean isInReplicatedDatabase(ClickHouseHttp http, TableName table) {
     return !http.query(
             "SELECT 1 FROM system.databases WHERE engine = 'Replicated' AND name = "
                 + ClickHouseSql.databaseOf(table))
@@ -74,7 +76,7 @@ FROM system.tables WHERE %1$s
     if (table == null) {
       return null;
     }
-    List<Receiver> receivers = new ArrayList<>();
+    List<InsertTarget> receivers = new ArrayList<>();
     StringBuilder logic = new StringBuilder();
     Set<String> partitioning = collect(name, table, receivers, logic, new HashMap<>());
     String partitionKey = table.path("partition_key").asText();
@@ -110,10 +112,10 @@ FROM system.tables WHERE %1$s
   private Set<String> collect(
       TableName name,
       JsonNode table,
-      List<Receiver> receivers,
+      List<InsertTarget> receivers,
       StringBuilder logic,
       Map<TableName, Set<String>> seen) {
-    Receiver receiver = receiver(name, table);
+    InsertTarget receiver = receiver(name, table);
     Set<String> known = seen.putIfAbsent(receiver.name(), Set.of());
     if (known != null) {
       return known;
@@ -181,15 +183,15 @@ FROM system.tables WHERE %1$s
     }
   }
 
-  private Receiver receiver(TableName name, JsonNode table) {
+  private InsertTarget receiver(TableName name, JsonNode table) {
     String engine = table.path("engine").asText();
-    boolean replicated = Receiver.isReplicated(engine);
-    return new Receiver(
+    boolean replicated = InsertTarget.isReplicated(engine);
+    return new InsertTarget(
         new TableName(table.path("database").asText(), name.name()),
         engine,
         table.path("create_table_query").asText(),
-        setting(table, replicated ? Receiver.REPLICATED_WINDOW : Receiver.PLAIN_WINDOW),
-        replicated ? setting(table, Receiver.REPLICATED_WINDOW + "_seconds") : Long.MAX_VALUE,
+        setting(table, replicated ? InsertTarget.REPLICATED_WINDOW : InsertTarget.PLAIN_WINDOW),
+        replicated ? setting(table, InsertTarget.REPLICATED_WINDOW + "_seconds") : Long.MAX_VALUE,
         table.path("blocks").path(replicated ? 1 : 0).asLong(),
         setting(table, "fsync_after_insert") != 0 && setting(table, "fsync_part_directory") != 0);
   }
@@ -205,7 +207,7 @@ FROM system.tables WHERE %1$s
       return 0;
     }
     String defaults =
-        Receiver.isReplicated(table.path("engine").asText())
+        InsertTarget.isReplicated(table.path("engine").asText())
             ? "system.replicated_merge_tree_settings"
             : "system.merge_tree_settings";
     return serverDefaults.computeIfAbsent(

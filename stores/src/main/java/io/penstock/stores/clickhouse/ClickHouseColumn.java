@@ -1,6 +1,7 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.store.Column;
+import io.penstock.spi.store.Column;
+import io.penstock.stores.clickhouse.type.ClickHouseType;
 
 /**
  * A column of a table.

@@ -1,10 +1,11 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
-import io.penstock.core.config.TlsSettings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.TlsSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.stores.clickhouse.http.Endpoint;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,19 +18,19 @@ import org.jspecify.annotations.Nullable;
  * @param poolBytes 0 if there is no secret to protect pooled rows with
  * @param poolSecrets those that logged rows may be encrypted under, the current one first
  */
-record ClickHouseSettings(
+public record ClickHouseSettings(
     String engine,
     @Nullable String orderBy,
     @Nullable String partitionBy,
     long poolBytes,
     List<String> poolSecrets,
     boolean normalizes) {
-  static final String NORMALIZE = "clickhouse.normalize.values";
+  public static final String NORMALIZE = "clickhouse.normalize.values";
   static final String ENGINE = "clickhouse.engine";
   static final String ORDER_BY = "clickhouse.order.by";
-  static final String POOL_SECRET = "clickhouse.pool.secret";
-  static final String TRUSTSTORE = "clickhouse.ssl.truststore.location";
-  static final TlsSettings TLS = new TlsSettings("clickhouse.");
+  public static final String POOL_SECRET = "clickhouse.pool.secret";
+  public static final String TRUSTSTORE = "clickhouse.ssl.truststore.location";
+  public static final TlsSettings TLS = new TlsSettings("clickhouse.");
 
   private static final String COMMIT_SQL = "commit.sql";
   private static final String GROUP = "ClickHouse";

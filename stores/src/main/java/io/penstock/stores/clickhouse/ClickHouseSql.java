@@ -1,25 +1,25 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
 
 /** SQL text. Unlike standard SQL, ClickHouse reads backslash escapes in names and strings. */
-final class ClickHouseSql {
+public final class ClickHouseSql {
   private ClickHouseSql() {}
 
-  static String quote(String identifier) {
+  public static String quote(String identifier) {
     return enclose(identifier, "`");
   }
 
-  static String quote(TableName table) {
+  public static String quote(TableName table) {
     return table.spelled(ClickHouseSql::quote);
   }
 
-  static String literal(String text) {
+  public static String literal(String text) {
     return enclose(text, "'");
   }
 
   /** A condition on a system table that picks this table's rows. */
-  static String isTable(TableName table) {
+  public static String isTable(TableName table) {
     return "database = %s AND table = %s".formatted(databaseOf(table), literal(table.name()));
   }
 

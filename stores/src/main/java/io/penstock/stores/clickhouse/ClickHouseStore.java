@@ -1,22 +1,30 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.bind.Widening;
-import io.penstock.core.compression.Codec;
-import io.penstock.core.compression.CompressionSettings;
-import io.penstock.core.compression.Compressor;
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.OffsetStore;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.engine.bind.Widening;
+import io.penstock.spi.compression.Codec;
+import io.penstock.spi.compression.CompressionSettings;
+import io.penstock.spi.compression.Compressor;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetStore;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.stores.clickhouse.delivery.DiskSync;
+import io.penstock.stores.clickhouse.delivery.InsertTransaction;
+import io.penstock.stores.clickhouse.delivery.Inserter;
+import io.penstock.stores.clickhouse.delivery.LoggedOffsets;
+import io.penstock.stores.clickhouse.delivery.StateLog;
+import io.penstock.stores.clickhouse.delivery.StateTable;
+import io.penstock.stores.clickhouse.http.ClickHouseHttp;
+import io.penstock.stores.clickhouse.http.ServerVersion;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -34,10 +42,10 @@ final class ClickHouseStore implements Store {
   private final ClickHouseSettings settings;
   private final ClickHouseHttp http;
   private final @Nullable StateTable stateTable;
-  private final Journal journal;
+  private final StateLog journal;
   private final Tables tables;
   private final Inserter inserter;
-  private final Map<TableName, Keying> keyings = new HashMap<>();
+  private final Map<TableName, KeyOptions> keyings = new HashMap<>();
   private boolean suggestedSharing;
 
   ClickHouseStore(Settings all) {
@@ -47,7 +55,7 @@ final class ClickHouseStore implements Store {
     settings = ClickHouseSettings.from(all);
     http = new ClickHouseHttp(all);
     stateTable = store.exactlyOnce() ? new StateTable(http, store, settings.poolSecrets()) : null;
-    journal = new Journal(stateTable, store.timeout());
+    journal = new StateLog(stateTable, store.timeout());
     DiskSync diskSync = new DiskSync(http, store.exactlyOnce());
     tables =
         new Tables(
@@ -59,14 +67,14 @@ final class ClickHouseStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, Keying keying) {
+  public void expectChanges(TableName name, KeyOptions keying) {
     keyings.put(name, keying);
   }
 
   @Override
   public @Nullable Table describe(TableName name) {
     ClickHouseTable table = tables.describe(name);
-    Keying keying = keyings.get(name);
+    KeyOptions keying = keyings.get(name);
     return table == null || keying == null ? table : new ReplacingTable(table, keying);
   }
 

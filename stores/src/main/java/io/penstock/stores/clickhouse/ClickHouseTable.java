@@ -1,13 +1,15 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.compression.Compressor;
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.compression.Compressor;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.clickhouse.http.Frames;
+import io.penstock.stores.clickhouse.type.RowBinary;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param normalizes whether it accepts values that the server stores in a simpler form
  */
-record ClickHouseTable(
+public record ClickHouseTable(
     TableName name,
     List<ClickHouseColumn> all,
     TableEngine engine,
@@ -89,14 +91,14 @@ record ClickHouseTable(
   }
 
   /** Whether each value comes behind a flag that can ask for the column's default instead. */
-  boolean flagsDefaults() {
+  public boolean flagsDefaults() {
     // A delete has nothing but its key, and a row with no key has no version.
     return (engine.replacesRows() && !engine.arguments().isEmpty())
         || sent().stream().anyMatch(column -> !column.defaultKind().isEmpty());
   }
 
   /** The names and types. The server refuses the insert unless they are still the table's. */
-  ByteBuffer header() {
+  public ByteBuffer header() {
     List<ClickHouseColumn> sent = sent();
     ByteSink header = Frames.start(32 * sent.size());
     RowBinary.putLength(header, sent.size());
@@ -105,7 +107,7 @@ record ClickHouseTable(
     return Frames.uncompressed(header, compressor);
   }
 
-  String insertStatement(boolean flagsDefaults) {
+  public String insertStatement(boolean flagsDefaults) {
     // The list travels in the URL, so it is left out unless the server needs it.
     boolean listed = hasEphemeralColumn();
     String list =

@@ -1,5 +1,6 @@
 package io.penstock.stores.clickhouse;
 
+import io.penstock.stores.clickhouse.http.ServerError;
 import java.util.List;
 
 /**
@@ -10,24 +11,24 @@ import java.util.List;
  * @param computesByPart whether an expression could fail on one part when another is stored already
  * @param time the server's clock, in seconds
  */
-record Description(
+public record Description(
     ClickHouseTable table,
-    List<Receiver> receivers,
+    List<InsertTarget> receivers,
     String logic,
     boolean computesByPart,
     long time) {
-  boolean hasConstraints() {
-    return receivers.stream().anyMatch(Receiver::hasConstraints);
+  public boolean hasConstraints() {
+    return receivers.stream().anyMatch(InsertTarget::hasConstraints);
   }
 
-  boolean needsQuorum() {
-    return receivers.stream().anyMatch(receiver -> Receiver.needsQuorum(receiver.engine()));
+  public boolean needsQuorum() {
+    return receivers.stream().anyMatch(receiver -> InsertTarget.needsQuorum(receiver.engine()));
   }
 
   /** Whether an insert that failed like this has surely stored nothing, in any receiver. */
-  boolean storedNothing(ServerError error) {
+  public boolean storedNothing(ServerError error) {
     if (error.code() == ServerError.VIOLATED_CONSTRAINT) {
-      return receivers.stream().skip(1).noneMatch(Receiver::hasConstraints);
+      return receivers.stream().skip(1).noneMatch(InsertTarget::hasConstraints);
     }
     // The code does not say which stage failed. Should the wording change, the load stops.
     return (receivers.size() == 1 && !computesByPart)

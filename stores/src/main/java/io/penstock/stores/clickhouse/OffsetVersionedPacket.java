@@ -1,7 +1,7 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.store.Packet;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.store.Packet;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
  * Rows whose versions are still their records' offsets. Parsers work in any order, so only the
  * sender can turn these into {@linkplain VersionClock versions}, and compress the rows after that.
  */
-final class OffsetVersionedPacket implements Packet {
+public final class OffsetVersionedPacket implements Packet {
   private final ClickHouseTable table;
   private final ByteSink rows;
   private final int[] versionPositions;
@@ -24,7 +24,7 @@ final class OffsetVersionedPacket implements Packet {
   }
 
   /** The rows, each with its offset plus the shift as its version. */
-  RowPacket shiftedBy(long shift) {
+  public RowPacket shiftedBy(long shift) {
     // Integers of every width begin with their lowest eight bytes.
     ByteBuffer bytes = ByteBuffer.wrap(rows.array()).order(ByteOrder.LITTLE_ENDIAN);
     for (int position : versionPositions) {

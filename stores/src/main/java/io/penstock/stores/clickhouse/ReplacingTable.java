@@ -1,23 +1,24 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.bind.WriteRules;
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.VersionedTable;
-import io.penstock.core.type.DataType;
+import io.penstock.engine.bind.WriteRules;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.VersionedTable;
+import io.penstock.spi.type.DataType;
+import io.penstock.stores.clickhouse.type.ClickHouseType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
 
 /** A table that takes upserts and deletes, by filling the columns that its engine names. */
-record ReplacingTable(ClickHouseTable plain, Keying keying) implements VersionedTable {
+record ReplacingTable(ClickHouseTable plain, KeyOptions keying) implements VersionedTable {
   static final String VERSION = "_version";
   static final String DELETED = "_deleted";
 

@@ -1,11 +1,13 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.PacketEncoder;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.PacketEncoder;
+import io.penstock.stores.clickhouse.http.Frames;
+import io.penstock.stores.clickhouse.type.ValueWriter;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

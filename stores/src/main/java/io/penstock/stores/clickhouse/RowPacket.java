@@ -1,11 +1,12 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.store.Packet;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.store.Packet;
+import io.penstock.stores.clickhouse.http.Frames;
 import java.nio.ByteBuffer;
 
 /** Rows as one of the {@link Frames}. */
-record RowPacket(ClickHouseTable table, ByteBuffer frame, int rawBytes) implements Packet {
+public record RowPacket(ClickHouseTable table, ByteBuffer frame, int rawBytes) implements Packet {
   static RowPacket of(ClickHouseTable table, ByteSink rows) {
     return new RowPacket(table, Frames.of(rows, table.compressor()), rows.size());
   }

@@ -1,6 +1,7 @@
 package io.penstock.stores.clickhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.stores.clickhouse.type.TypeSpelling;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
  * @param expiries those of its TTLs that remove rows
  * @param checksVary whether a row that passed once may fail the next time
  */
-record RowRules(List<String> checks, List<String> expiries, boolean checksVary) {
+public record RowRules(List<String> checks, List<String> expiries, boolean checksVary) {
   private static final Pattern CHECK = Pattern.compile("CONSTRAINT .+? CHECK (.*)");
   private static final Pattern TTL = Pattern.compile(" TTL (.*?)(?: SETTINGS |$)");
   private static final Pattern KEEPS_ROWS = Pattern.compile(" (TO DISK|TO VOLUME|RECOMPRESS) ");

@@ -1,7 +1,9 @@
 package io.penstock.stores.clickhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.penstock.core.failure.OutageException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.stores.clickhouse.http.ClickHouseHttp;
+import io.penstock.stores.clickhouse.http.ServerError;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,35 +13,35 @@ import java.util.UUID;
  * Ties a request to the server process that took an earlier one. A session lives in one server's
  * memory, so another node behind a balancer, or the same after a restart, refuses to continue it.
  */
-final class ServerSession {
+public final class ServerSession {
   /** Enough for a balancer to come back to one of many nodes. */
   private static final int MAX_ATTEMPTS = 32;
 
   private final ClickHouseHttp http;
   private final String id = "penstock-" + UUID.randomUUID();
 
-  ServerSession(ClickHouseHttp http) {
+  public ServerSession(ClickHouseHttp http) {
     this.http = http;
   }
 
   /** Whether a request was refused, before it did anything, for want of its session. */
-  static boolean isMissed(RuntimeException failure) {
+  public static boolean isMissed(RuntimeException failure) {
     return ServerError.codeOf(failure) == ServerError.SESSION_NOT_FOUND
         || ServerError.codeOf(failure) == ServerError.SESSION_IS_LOCKED;
   }
 
   /** The parameters of its first request. */
-  Map<String, String> opening() {
+  public Map<String, String> opening() {
     return Map.of("session_id", id);
   }
 
   /** The parameters of a later request. */
-  Map<String, String> continuing() {
+  public Map<String, String> continuing() {
     return Map.of("session_id", id, "session_check", "1");
   }
 
   /** Runs its last statement. It is an outage if no attempt reaches the session's server. */
-  List<JsonNode> finish(String sql) {
+  public List<JsonNode> finish(String sql) {
     Map<String, String> parameters = new HashMap<>(continuing());
     parameters.put("close_session", "1");
     for (int attempt = 1; ; attempt++) {

@@ -1,10 +1,10 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.PacketEncoder;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.PacketEncoder;
 import java.util.function.LongSupplier;
 
 /**

@@ -1,12 +1,13 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.clickhouse.type.TypeNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -16,9 +17,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that create and widen tables. */
-final class TableDdl {
+public final class TableDdl {
   /** Otherwise a power cut could keep the offsets and lose their rows, or the reverse. */
-  static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1";
+  public static final String DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1";
 
   /**
    * Both kinds of window, since Cloud replicates a table whatever engine is asked for. The ten
@@ -27,9 +28,9 @@ final class TableDdl {
   private static final String WINDOWS =
       "%1$s = %3$d, %2$s = %3$d, %2$s_seconds = %4$d"
           .formatted(
-              Receiver.PLAIN_WINDOW,
-              Receiver.REPLICATED_WINDOW,
-              Receiver.ADVISED_WINDOW,
+              InsertTarget.PLAIN_WINDOW,
+              InsertTarget.REPLICATED_WINDOW,
+              InsertTarget.ADVISED_WINDOW,
               Duration.ofDays(3650).toSeconds());
 
   private static final Pattern PLAIN_ENGINE =
@@ -44,7 +45,7 @@ final class TableDdl {
       TableName name,
       List<Field> fields,
       List<String> key,
-      @Nullable Keying keying,
+      @Nullable KeyOptions keying,
       ClickHouseSettings settings,
       boolean inReplicatedDatabase) {
     String columns =
@@ -53,7 +54,7 @@ final class TableDdl {
             .collect(Collectors.joining(", "));
     // Such a database replicates definitions; rows follow only if the engine does too.
     String engine =
-        (inReplicatedDatabase && !Receiver.isReplicated(settings.engine()) ? "Replicated" : "")
+        (inReplicatedDatabase && !InsertTarget.isReplicated(settings.engine()) ? "Replicated" : "")
             + settings.engine();
     String orderBy = Objects.requireNonNullElse(settings.orderBy(), list(key));
     if (keying != null && !key.isEmpty()) {
@@ -119,7 +120,7 @@ final class TableDdl {
             old.type().kind() == TypeKind.TIME ? "" : "[0-9-]{10} ");
   }
 
-  static String stampColumns(Keying keying) {
+  static String stampColumns(KeyOptions keying) {
     return "%s %s, %s UInt8"
         .formatted(
             ReplacingTable.VERSION,

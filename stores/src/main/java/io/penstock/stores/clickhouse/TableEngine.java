@@ -1,6 +1,7 @@
 package io.penstock.stores.clickhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.stores.clickhouse.type.TypeSpelling;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -10,9 +11,9 @@ import java.util.stream.IntStream;
  * @param sortingKey empty unless it consists of bare columns
  * @param arguments the columns that the engine names, such as the version and the mark of deletion
  */
-record TableEngine(String name, List<Integer> sortingKey, List<Integer> arguments) {
+public record TableEngine(String name, List<Integer> sortingKey, List<Integer> arguments) {
   /** Reads a row of {@code system.tables}. */
-  static TableEngine of(JsonNode table, List<String> columns) {
+  public static TableEngine of(JsonNode table, List<String> columns) {
     String name = table.path("engine").asText();
     String full = table.path("engine_full").asText();
     List<Integer> key = indexes(keyExpressions(table.path("sorting_key").asText()), columns);
@@ -26,7 +27,7 @@ record TableEngine(String name, List<Integer> sortingKey, List<Integer> argument
         arguments.stream().filter(index -> index >= 0).toList());
   }
 
-  boolean replacesRows() {
+  public boolean replacesRows() {
     return name.endsWith("ReplacingMergeTree");
   }
 

@@ -1,13 +1,15 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.clickhouse.delivery.DiskSync;
+import io.penstock.stores.clickhouse.delivery.StateTable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that one connection loads, as last described. */
-final class Tables {
+public final class Tables {
   private final ClickHouseCatalog catalog;
   private final @Nullable StateTable stateTable;
   private final DiskSync diskSync;
@@ -21,13 +23,13 @@ final class Tables {
   }
 
   /** Describes a table anew, and refuses one that cannot keep the guarantee. */
-  @Nullable ClickHouseTable describe(TableName name) {
+  public @Nullable ClickHouseTable describe(TableName name) {
     Description description = catalog.describe(name);
     if (description == null) {
       return null;
     }
     if (stateTable != null) {
-      for (Receiver receiver : description.receivers()) {
+      for (InsertTarget receiver : description.receivers()) {
         receiver.requireDeduplication(name);
         stateTable.requireSameReplication(receiver);
       }
@@ -37,7 +39,7 @@ final class Tables {
     return description.table();
   }
 
-  Description latest(TableName name) {
+  public Description latest(TableName name) {
     return Objects.requireNonNull(latest.get(name));
   }
 }

@@ -1,7 +1,10 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.store.Range;
-import io.penstock.core.store.SourceId;
+import io.penstock.spi.offset.OffsetRange;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.stores.clickhouse.delivery.SharedInsert;
+import io.penstock.stores.clickhouse.delivery.StateLog;
+import io.penstock.stores.clickhouse.http.ClickHouseHttp;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -15,24 +18,24 @@ import java.util.Map;
  * <p>A range's versions are its offsets, shifted to begin at the server's time in nanoseconds. They
  * also begin above all versions that the state table knows of, in case that clock goes back.
  */
-final class VersionClock {
+public final class VersionClock {
   /** Keys move to partitions that were added, and those have the higher numbers. */
-  private static final Comparator<Range> OLDEST_FIRST =
-      Comparator.comparing(Range::source, Pool.ORDER);
+  private static final Comparator<OffsetRange> OLDEST_FIRST =
+      Comparator.comparing(OffsetRange::source, SharedInsert.ORDER);
 
   private final ClickHouseHttp http;
-  private final Journal journal;
+  private final StateLog journal;
 
-  VersionClock(ClickHouseHttp http, Journal journal) {
+  VersionClock(ClickHouseHttp http, StateLog journal) {
     this.http = http;
     this.journal = journal;
   }
 
   /** What to add to the offsets of each range. */
-  Map<SourceId, Long> shiftsFor(List<Range> ranges) {
+  public Map<SourceId, Long> shiftsFor(List<OffsetRange> ranges) {
     Map<SourceId, Long> shifts = new HashMap<>();
     long next = ranges.isEmpty() ? 0 : Math.max(now(), journal.nextVersion());
-    for (Range range : ranges.stream().sorted(OLDEST_FIRST).toList()) {
+    for (OffsetRange range : ranges.stream().sorted(OLDEST_FIRST).toList()) {
       shifts.put(range.source(), next - range.from());
       next += range.to().next() - range.from();
     }

@@ -1,9 +1,11 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Change;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.clickhouse.type.ClickHouseType;
+import io.penstock.stores.clickhouse.type.Ticks;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

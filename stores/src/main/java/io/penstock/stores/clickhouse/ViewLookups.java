@@ -1,5 +1,6 @@
 package io.penstock.stores.clickhouse;
 
+import io.penstock.stores.clickhouse.type.TypeSpelling;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

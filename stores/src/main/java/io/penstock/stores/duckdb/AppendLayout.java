@@ -1,10 +1,10 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
-import io.penstock.core.store.Layout;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.store.Layout;
 import io.penstock.stores.sql.RowsLayout;
 
 /**

@@ -1,7 +1,7 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.store.BytesPacket;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.store.BytesPacket;
 import io.penstock.stores.duckdb.DuckDbType.Slot;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

@@ -1,6 +1,6 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.store.Change;
+import io.penstock.spi.store.Change;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
 import org.duckdb.DuckDBAppender;

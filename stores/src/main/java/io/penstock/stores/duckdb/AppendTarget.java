@@ -1,7 +1,7 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
 import java.util.List;
 
 /**

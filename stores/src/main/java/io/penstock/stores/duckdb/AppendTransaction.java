@@ -1,11 +1,11 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.BadRowException.Conflict;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.Transaction;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.BadRowException.Conflict;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.Transaction;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class AppendTransaction implements Transaction {
 
   private final SqlConnection connection;
   private final DuckDbCatalog catalog;
-  private final Consumer<List<Advance>> storePositions;
+  private final Consumer<List<OffsetAdvance>> storePositions;
   private final Runnable abortCheck;
   private final SoleWriters soleWriters;
   private final Map<AppendTarget, AppendStream> streams = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ final class AppendTransaction implements Transaction {
   AppendTransaction(
       SqlConnection connection,
       DuckDbCatalog catalog,
-      Consumer<List<Advance>> storePositions,
+      Consumer<List<OffsetAdvance>> storePositions,
       Runnable abortCheck,
       SoleWriters soleWriters) {
     this.soleWriters = soleWriters;
@@ -108,7 +108,7 @@ final class AppendTransaction implements Transaction {
   }
 
   @Override
-  public void commit(List<Advance> advances) {
+  public void commit(List<OffsetAdvance> advances) {
     requireOpen();
     if (!advances.isEmpty()) {
       storePositions.accept(advances);

@@ -1,9 +1,9 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

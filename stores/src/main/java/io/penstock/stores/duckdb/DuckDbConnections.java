@@ -1,7 +1,7 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.SqlConnection;
 import java.io.File;
 import java.sql.Connection;

@@ -1,13 +1,13 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.InferenceLimits;
-import io.penstock.core.export.Unloader;
-import io.penstock.core.export.UnloaderProvider;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.store.Libraries;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreProvider;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.export.UnloaderProvider;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.store.InferenceLimits;
+import io.penstock.spi.store.Libraries;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreProvider;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 

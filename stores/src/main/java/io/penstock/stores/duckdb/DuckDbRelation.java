@@ -1,8 +1,8 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.export.Selection;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.export.Selection;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.SqlRelation;
 import java.util.List;
 

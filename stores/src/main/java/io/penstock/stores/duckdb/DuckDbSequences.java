@@ -1,6 +1,6 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.SequenceMove;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;

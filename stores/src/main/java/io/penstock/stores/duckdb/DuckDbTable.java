@@ -1,11 +1,11 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.KeyedTable;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyedTable;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 import java.util.Set;

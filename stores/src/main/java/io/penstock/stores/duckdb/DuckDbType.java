@@ -1,6 +1,6 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.type.DataType;
+import io.penstock.spi.type.DataType;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,8 +1,8 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.row.Value;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Value;
 
 /** Dates and timestamps as DuckDB counts them. The appender checks no range itself. */
 final class EpochCounts {

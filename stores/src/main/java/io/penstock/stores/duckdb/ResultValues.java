@@ -2,11 +2,11 @@ package io.penstock.stores.duckdb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.format.Carrier;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.format.schema.Carrier;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.ResultStream;
 import java.math.BigDecimal;
 import java.sql.Array;

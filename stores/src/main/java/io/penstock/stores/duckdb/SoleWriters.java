@@ -1,6 +1,6 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.OutageException;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,8 +1,8 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Change;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Change;
 import io.penstock.stores.sql.ChangeSql;
 import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.Sql;

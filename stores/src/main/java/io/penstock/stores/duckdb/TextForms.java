@@ -1,8 +1,8 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.json.JsonValueWriter;
-import io.penstock.core.row.Value;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.json.JsonValueWriter;
+import io.penstock.spi.row.Value;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 

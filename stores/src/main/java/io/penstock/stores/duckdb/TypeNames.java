@@ -1,8 +1,8 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 import java.util.stream.Collectors;

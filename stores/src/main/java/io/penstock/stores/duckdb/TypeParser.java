@@ -1,8 +1,8 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import io.penstock.stores.duckdb.DuckDbType.Slot;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 

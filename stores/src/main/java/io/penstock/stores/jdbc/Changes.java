@@ -1,14 +1,15 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.BadRowException.Conflict;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueCodec;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Change.Action;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.BadRowException.Conflict;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueCodec;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Change.Action;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.sql.RowSql;
 import io.penstock.stores.sql.SpanTransaction;
 import java.nio.ByteBuffer;

@@ -1,7 +1,8 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.store.Column;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.jdbc.type.JdbcType;
 import java.util.List;
 
 /**
@@ -10,15 +11,16 @@ import java.util.List;
  * @param name with its schema, if the database has schemas
  * @param key the primary key's columns, in its order. The database may not enforce it.
  */
-record Description(TableName name, List<Attribute> attributes, List<String> key) {
-  record Attribute(
+public record Description(TableName name, List<Attribute> attributes, List<String> key) {
+  public record Attribute(
       String name,
       JdbcType type,
       boolean nullable,
       boolean identity,
       Column.Fill fill,
       boolean inferred) {
-    Attribute(String name, JdbcType type, boolean nullable, boolean identity, Column.Fill fill) {
+    public Attribute(
+        String name, JdbcType type, boolean nullable, boolean identity, Column.Fill fill) {
       this(name, type, nullable, identity, fill, false);
     }
   }

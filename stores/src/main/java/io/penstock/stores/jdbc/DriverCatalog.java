@@ -1,8 +1,9 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.store.Column;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.jdbc.type.JdbcType;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;

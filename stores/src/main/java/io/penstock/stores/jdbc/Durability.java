@@ -1,8 +1,8 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.PostgresDurability;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;

@@ -1,8 +1,9 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueCodec;
-import io.penstock.core.store.Change;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueCodec;
+import io.penstock.spi.store.Change;
+import io.penstock.stores.jdbc.type.JdbcType;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

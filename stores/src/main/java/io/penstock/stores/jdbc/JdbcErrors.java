@@ -1,12 +1,12 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.BadRowException.Conflict;
-import io.penstock.core.failure.BadRowException.Doubt;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.BadRowException.Conflict;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
 import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.PostgresMessages;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Tells the three kinds of failure apart by SQLSTATE, by JDBC's exception classes and by a few
  * known codes.
  */
-final class JdbcErrors implements Faults {
+public final class JdbcErrors implements Faults {
   private static final int LONGEST_MESSAGE = 1000;
 
   /** Connection, rollback, resources, operator intervention, system errors and time-outs. */

@@ -1,6 +1,6 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.PostgresSequences;
 import io.penstock.stores.sql.SequenceMove;
 import java.math.BigInteger;

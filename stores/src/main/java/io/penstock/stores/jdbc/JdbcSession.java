@@ -2,12 +2,12 @@ package io.penstock.stores.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.Drivers;
 import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.SpanTransaction;
@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, with what its driver says of the database. */
-final class JdbcSession implements AutoCloseable {
+public final class JdbcSession implements AutoCloseable {
   private final Product product;
   private final JdbcErrors errors;
   private final SqlConnection connection;
@@ -37,7 +37,7 @@ final class JdbcSession implements AutoCloseable {
   private final String quote;
   private final SpanTransaction.Undo undo;
 
-  JdbcSession(Settings all, boolean loading) {
+  public JdbcSession(Settings all, boolean loading) {
     StoreSettings settings = StoreSettings.from(all);
     url = settings.url();
     hasOneTask = Objects.toString(all.originals().get("tasks.max"), "1").trim().equals("1");
@@ -71,7 +71,7 @@ final class JdbcSession implements AutoCloseable {
     }
   }
 
-  Product product() {
+  public Product product() {
     return product;
   }
 
@@ -96,27 +96,27 @@ final class JdbcSession implements AutoCloseable {
     return url;
   }
 
-  JdbcErrors errors() {
+  public JdbcErrors errors() {
     return errors;
   }
 
-  SqlConnection connection() {
+  public SqlConnection connection() {
     return connection;
   }
 
-  SpanTransaction.Undo undo() {
+  public SpanTransaction.Undo undo() {
     return undo;
   }
 
-  String identifierQuote() {
+  public String identifierQuote() {
     return quote;
   }
 
-  String quote(String name) {
+  public String quote(String name) {
     return quote(name, quote);
   }
 
-  static String quote(String name, String quote) {
+  public static String quote(String name, String quote) {
     if (!quote.isEmpty()) {
       return quote + name.replace(quote, quote + quote) + quote;
     }
@@ -134,7 +134,7 @@ final class JdbcSession implements AutoCloseable {
   }
 
   /** The table of exactly that name, or null. */
-  @Nullable Description describe(TableName name) {
+  public @Nullable Description describe(TableName name) {
     for (String part : name.parts()) {
       requireName(part, DatabaseMetaData::getMaxTableNameLength, FatalException::new);
     }

@@ -2,24 +2,25 @@ package io.penstock.stores.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.core.bind.FieldRules;
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.pipeline.PipelineSettings;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.ForeignKeys;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.engine.bind.FieldRules;
+import io.penstock.engine.job.PipelineSettings;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.type.TypeNames;
 import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.InferredSql;
 import io.penstock.stores.sql.OffsetTable;
@@ -78,7 +79,7 @@ final class JdbcStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, Keying keying) {
+  public void expectChanges(TableName name, KeyOptions keying) {
     expected.add(name, keying);
   }
 
@@ -280,7 +281,7 @@ final class JdbcStore implements Store {
   }
 
   private final class TransactionHost implements SpanTransaction.Host {
-    private final Culprits culprits = new Culprits(session);
+    private final BadRowLocator culprits = new BadRowLocator(session);
 
     /** A deferred constraint must fail with its span, where the row can be found. */
     @Override
@@ -303,7 +304,7 @@ final class JdbcStore implements Store {
     }
 
     @Override
-    public void commit(List<Advance> advances) {
+    public void commit(List<OffsetAdvance> advances) {
       if (!advances.isEmpty()) {
         offsets().advance(advances);
       }

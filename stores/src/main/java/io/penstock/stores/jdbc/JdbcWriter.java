@@ -1,9 +1,9 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.BadRowException.Doubt;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.ForeignKeySwitch;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.SpanTransaction;
@@ -19,7 +19,7 @@ final class JdbcWriter implements SpanWriter {
   private record Target(TableName table, Change change) {}
 
   private final JdbcSession session;
-  private final Culprits culprits;
+  private final BadRowLocator culprits;
   private final Statements statements;
   private final int statementRows;
   private final ForeignKeySwitch foreignKeys;
@@ -27,7 +27,7 @@ final class JdbcWriter implements SpanWriter {
   private final Map<TableName, JdbcTable> tables = new HashMap<>();
   private @Nullable Applier current;
 
-  JdbcWriter(JdbcSession session, Culprits culprits, int statementRows) {
+  JdbcWriter(JdbcSession session, BadRowLocator culprits, int statementRows) {
     // The rollback of a failed span ends the suspension.
     this.foreignKeys = ReplicaRole.newSwitch(session.connection());
     this.culprits = culprits;

@@ -2,8 +2,9 @@ package io.penstock.stores.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Change;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
+import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.sql.RowSql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

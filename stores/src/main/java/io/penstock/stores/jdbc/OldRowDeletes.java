@@ -1,9 +1,11 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Change;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.type.JdbcType;
+import io.penstock.stores.jdbc.type.PostgresValues;
 import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.PostgresRows;
 import io.penstock.stores.sql.RowSql;

@@ -1,7 +1,11 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.stores.jdbc.type.PostgresValues;
+import io.penstock.stores.jdbc.type.SqliteValues;
+import io.penstock.stores.jdbc.type.StandardValues;
+import io.penstock.stores.jdbc.type.Values;
 import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.PostgresTransactions;
 import java.time.Duration;
@@ -9,7 +13,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The databases whose departures from the standard are known, and all others. */
-enum Product {
+public enum Product {
   POSTGRESQL("jdbc:postgresql:"),
   H2("jdbc:h2:"),
   SQLITE("jdbc:sqlite:"),
@@ -31,7 +35,7 @@ enum Product {
   /**
    * Whether it is known to have zones for sessions, identities, arrays and an information schema.
    */
-  boolean isFullFeatured() {
+  public boolean isFullFeatured() {
     return this == POSTGRESQL || this == H2;
   }
 
@@ -40,7 +44,7 @@ enum Product {
   }
 
   /** A new instance, for one thread. */
-  Values newValues() {
+  public Values newValues() {
     return switch (this) {
       case POSTGRESQL -> new PostgresValues();
       case SQLITE -> new SqliteValues();

@@ -1,8 +1,8 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.store.Column;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.InferredSql;
 import io.penstock.stores.sql.Sql;
 import java.util.List;

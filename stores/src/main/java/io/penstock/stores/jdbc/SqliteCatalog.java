@@ -1,10 +1,11 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.sql.Sql;
 import java.sql.Types;
 import java.util.Comparator;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Reads SQLite's tables. A type's name is free text there, and only its affinity counts; so the
  * name is taken at its word, and the affinity is kept as the type's code.
  */
-final class SqliteCatalog {
+public final class SqliteCatalog {
   /** What follows an inferred column's name in the table's definition, which keeps comments. */
   static final String INFERRED = "/* " + InferredMark.WORD + " */";
 
@@ -70,7 +71,7 @@ final class SqliteCatalog {
             name, columns.stream().map(column -> toAttribute(column, key)).toList(), key);
   }
 
-  static JdbcType typeOf(String declared) {
+  public static JdbcType typeOf(String declared) {
     String name = declared.toLowerCase(Locale.ROOT);
     Matcher sizes = SIZES.matcher(name);
     boolean sized = sizes.find();

@@ -1,7 +1,9 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.core.failure.Redaction;
-import io.penstock.core.row.Value;
+import io.penstock.spi.failure.Redaction;
+import io.penstock.spi.row.Value;
+import io.penstock.stores.jdbc.type.JdbcType;
+import io.penstock.stores.jdbc.type.Values;
 import io.penstock.stores.sql.Faults;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

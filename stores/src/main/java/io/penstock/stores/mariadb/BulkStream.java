@@ -1,7 +1,7 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.Redaction;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.Redaction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;

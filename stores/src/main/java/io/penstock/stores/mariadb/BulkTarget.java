@@ -1,10 +1,10 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Layout;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Layout;
 import io.penstock.stores.sql.ChangeSql;
 import io.penstock.stores.sql.RowsLayout;
 import java.sql.SQLException;

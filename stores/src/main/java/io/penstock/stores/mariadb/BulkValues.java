@@ -1,7 +1,7 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.row.Value;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.row.Value;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;

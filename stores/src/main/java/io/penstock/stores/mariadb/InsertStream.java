@@ -1,8 +1,8 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
 import io.penstock.stores.sql.SpanWriter;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,10 +1,10 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.compression.CompressionSettings;
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.compression.CompressionSettings;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.store.StoreSettings;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;

@@ -1,8 +1,8 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;

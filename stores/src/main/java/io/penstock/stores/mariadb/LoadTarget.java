@@ -1,10 +1,10 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Layout;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.RowsLayout;
 import java.util.List;
 import java.util.StringJoiner;

@@ -1,12 +1,12 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.ForeignKeys;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.mariadb.MariaDbTable.UniqueIndex;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.ResultSet;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads tables from the information schema. Each query names its table, so none scans the server.
  */
-final class MariaDbCatalog {
+public final class MariaDbCatalog {
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
   private static final String COLUMNS =
       "SELECT column_name, column_type, character_set_name, column_comment, is_nullable, column_default,"
@@ -47,7 +47,7 @@ final class MariaDbCatalog {
    * @param engine empty for a view
    * @param definition its CREATE TABLE; empty for a view, or if the user may not see it
    */
-  record Entry(
+  public record Entry(
       String engine,
       long estimatedRows,
       String definition,
@@ -76,7 +76,7 @@ final class MariaDbCatalog {
     }
   }
 
-  record Attribute(
+  public record Attribute(
       String name,
       MariaDbType type,
       boolean nullable,
@@ -91,12 +91,12 @@ final class MariaDbCatalog {
   private final Session session;
   private final SqlConnection connection;
 
-  MariaDbCatalog(Session session) {
+  public MariaDbCatalog(Session session) {
     this.session = session;
     this.connection = session.connection();
   }
 
-  @Nullable Entry find(TableName name) {
+  public @Nullable Entry find(TableName name) {
     TableName table = session.resolve(name);
     for (String part : List.of(Objects.requireNonNull(table.schema()), table.name())) {
       String problem = MariaDbSql.nameProblem(part);

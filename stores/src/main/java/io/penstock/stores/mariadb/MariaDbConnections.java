@@ -1,8 +1,8 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.SqlConnection;
 import java.io.InputStream;
 import java.lang.reflect.InvocationHandler;

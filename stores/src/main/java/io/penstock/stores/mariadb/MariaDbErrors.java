@@ -1,11 +1,11 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.failure.BadRowException.Conflict;
-import io.penstock.core.failure.BadRowException.Doubt;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.BadRowException.Conflict;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
 import io.penstock.stores.sql.SqlStates;
 import java.sql.SQLDataException;
@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the three kinds of failure apart, by the server's error numbers and by SQLSTATE. */
-final class MariaDbErrors implements Faults {
-  static final MariaDbErrors FAULTS = new MariaDbErrors();
+public final class MariaDbErrors implements Faults {
+  public static final MariaDbErrors FAULTS = new MariaDbErrors();
 
   /** Connection, rollback and interruption. */
   private static final Set<String> OUTAGE_CLASSES = Set.of("08", "40", "70");

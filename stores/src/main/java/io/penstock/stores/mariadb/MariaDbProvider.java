@@ -1,15 +1,16 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.InferenceLimits;
-import io.penstock.core.export.Unloader;
-import io.penstock.core.export.UnloaderProvider;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreProvider;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.export.UnloaderProvider;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.store.InferenceLimits;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreProvider;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.mariadb.export.MariaDbUnloader;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 

@@ -2,17 +2,17 @@ package io.penstock.stores.mariadb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Names and constants, spelt so that they mean the same under every {@code sql_mode}. */
-final class MariaDbSql {
+public final class MariaDbSql {
   private static final int MAX_NAME_CHARACTERS = 64;
 
   private MariaDbSql() {}
 
-  static String quote(String identifier) {
+  public static String quote(String identifier) {
     return '`' + identifier.replace("`", "``") + '`';
   }
 
@@ -20,11 +20,11 @@ final class MariaDbSql {
     return table.spelled(MariaDbSql::quote);
   }
 
-  static String string(String text) {
+  public static String string(String text) {
     return "_utf8mb4 " + bytes(text.getBytes(UTF_8));
   }
 
-  static String bytes(byte[] bytes) {
+  public static String bytes(byte[] bytes) {
     return "X'" + HexFormat.of().formatHex(bytes) + "'";
   }
 

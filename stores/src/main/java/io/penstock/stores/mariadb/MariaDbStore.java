@@ -1,18 +1,18 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
@@ -53,7 +53,7 @@ final class MariaDbStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, Keying keying) {
+  public void expectChanges(TableName name, KeyOptions keying) {
     expected.add(name, keying);
   }
 
@@ -215,7 +215,7 @@ final class MariaDbStore implements Store {
     }
 
     @Override
-    public void commit(List<Advance> advances) {
+    public void commit(List<OffsetAdvance> advances) {
       restoreForeignKeys();
       if (!advances.isEmpty()) {
         offsets().advance(advances);

@@ -1,12 +1,12 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.ForeignKeys;
-import io.penstock.core.store.KeyedTable;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.KeyedTable;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.TableName;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ import java.util.Set;
  * @param transactional whether a refused statement leaves nothing behind
  * @param widenable the columns that {@link #mayWiden}
  */
-record MariaDbTable(
+public record MariaDbTable(
     TableName name,
     String quotedName,
     List<Column> columns,
@@ -32,8 +32,8 @@ record MariaDbTable(
     implements KeyedTable {
 
   /** With no columns, it is on an expression or a prefix. */
-  record UniqueIndex(String name, List<Integer> columns) {
-    boolean isPrimary() {
+  public record UniqueIndex(String name, List<Integer> columns) {
+    public boolean isPrimary() {
       return name.equals("PRIMARY");
     }
   }

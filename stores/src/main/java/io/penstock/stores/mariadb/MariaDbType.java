@@ -1,7 +1,7 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.GeometryForm;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.GeometryForm;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
 import java.util.Locale;
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param declared as the catalog spells it
  */
-record MariaDbType(String declared, DataType logical, Form form) {
+public record MariaDbType(String declared, DataType logical, Form form) {
   /** The comment that makes a DATETIME hold instants, which a TIMESTAMP does only up to 2038. */
   static final String INSTANT_COMMENT = "UTC";
 
   private static final Pattern SPELLING = Pattern.compile("(?s)(\\w+)(?:\\((.*)\\))?([^()]*)");
 
   /** What sets a type apart from others of its logical type. */
-  enum Form {
+  public enum Form {
     PLAIN,
     BITS,
     YEAR,
@@ -40,7 +40,7 @@ record MariaDbType(String declared, DataType logical, Form form) {
     NUMBERED
   }
 
-  static MariaDbType of(String declared, @Nullable String charset, String comment) {
+  public static MariaDbType of(String declared, @Nullable String charset, String comment) {
     Matcher parts = SPELLING.matcher(declared);
     if (!parts.matches()) {
       return new MariaDbType(declared, DataType.TEXT, Form.PLAIN);

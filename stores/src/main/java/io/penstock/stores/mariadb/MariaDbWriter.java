@@ -1,8 +1,8 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.SpanWriter;
 import java.sql.SQLException;
 import java.util.ArrayList;

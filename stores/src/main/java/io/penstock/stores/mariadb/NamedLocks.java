@@ -3,10 +3,10 @@ package io.penstock.stores.mariadb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.SqlConnection;
 import java.math.BigDecimal;
 import java.sql.SQLException;

@@ -1,10 +1,10 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.OffsetTable;
 import java.util.Collection;
 import java.util.List;

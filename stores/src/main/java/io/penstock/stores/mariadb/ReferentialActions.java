@@ -1,6 +1,6 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.HashMap;
 import java.util.Map;

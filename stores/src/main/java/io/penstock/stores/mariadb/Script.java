@@ -2,10 +2,10 @@ package io.penstock.stores.mariadb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.TableName;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.sql.Statement;

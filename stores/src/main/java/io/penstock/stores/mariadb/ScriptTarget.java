@@ -2,14 +2,14 @@ package io.penstock.stores.mariadb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Layout;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.ChangeSql;
 import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.RowSql;

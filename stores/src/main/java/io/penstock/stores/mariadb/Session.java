@@ -1,10 +1,10 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.sql.ForeignKeySwitch;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, with what is known of its server. */
-final class Session implements AutoCloseable {
+public final class Session implements AutoCloseable {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\..*");
 
   /**
@@ -114,7 +114,7 @@ final class Session implements AutoCloseable {
         settings, compressed, Map.of("allowMultiQueries", "true"), LOADING.formatted(timeout));
   }
 
-  static Session toRead(Settings settings) {
+  public static Session toRead(Settings settings) {
     Session session =
         new Session(
             settings,
@@ -130,7 +130,7 @@ final class Session implements AutoCloseable {
     return session;
   }
 
-  SqlConnection connection() {
+  public SqlConnection connection() {
     return connection;
   }
 
@@ -187,7 +187,7 @@ final class Session implements AutoCloseable {
   }
 
   /** The offset in which the server reads and writes TIMESTAMP columns. */
-  ZoneOffset offset() {
+  public ZoneOffset offset() {
     return offset;
   }
 
@@ -195,7 +195,7 @@ final class Session implements AutoCloseable {
    * Gives the session the present offset of {@code db.timezone}. Under the zone itself, the hour
    * that it repeats each autumn could be neither written nor read exactly.
    */
-  void followZone() {
+  public void followZone() {
     ZoneOffset now = zone.getRules().getOffset(Instant.now());
     if (!now.equals(offset)) {
       connection.execute("SET time_zone = '" + now.getId().replace("Z", "+00:00") + "'");
@@ -204,7 +204,7 @@ final class Session implements AutoCloseable {
   }
 
   /** A statement that the driver passes on as it is. */
-  Statement newStatement() throws SQLException {
+  public Statement newStatement() throws SQLException {
     Statement statement = connection.jdbc().createStatement();
     statement.setEscapeProcessing(false);
     return statement;

@@ -2,11 +2,11 @@ package io.penstock.stores.mariadb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import java.util.List;
 import java.util.StringJoiner;
 

@@ -2,12 +2,12 @@ package io.penstock.stores.mariadb;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.json.JsonValueWriter;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.json.JsonValueWriter;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.LocalDate;

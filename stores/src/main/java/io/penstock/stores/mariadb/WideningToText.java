@@ -1,7 +1,7 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.core.store.Column;
-import io.penstock.core.type.DataType;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 

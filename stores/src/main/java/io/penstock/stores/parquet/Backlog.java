@@ -1,7 +1,7 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.stores.parquet.storage.Scratch;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.storage.filesystem.Scratch;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,12 +1,12 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Secrets;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.spi.store.TableName;
+import io.penstock.storage.filesystem.Storage;
 import io.penstock.stores.parquet.commit.DataFile;
-import io.penstock.stores.parquet.storage.Storage;
 import io.penstock.stores.parquet.table.FolderNames;
 import io.penstock.stores.parquet.table.PartitionPaths;
 import io.penstock.stores.sql.Drivers;

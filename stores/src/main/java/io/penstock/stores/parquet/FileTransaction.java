@@ -1,13 +1,13 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.Transaction;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.Transaction;
+import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.stores.parquet.commit.CommitId;
 import io.penstock.stores.parquet.commit.DataFile;
 import io.penstock.stores.parquet.commit.ManifestOffsets;
-import io.penstock.stores.parquet.storage.StorageFailure;
 import io.penstock.stores.parquet.table.ParquetTable;
 import io.penstock.stores.parquet.table.RowsPacket;
 import io.penstock.stores.parquet.table.TableFolder;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * the next span begins, which shows that it was not discarded. Nothing is ever refused here.
  */
 final class FileTransaction implements Transaction {
-  private final Workshop workshop;
+  private final FileWriterContext workshop;
   private final @Nullable ManifestOffsets offsets;
   private final PartitionLimit partitionLimit;
   private final List<Claim> claims;
@@ -34,7 +34,7 @@ final class FileTransaction implements Transaction {
   private boolean settled;
 
   FileTransaction(
-      Workshop workshop,
+      FileWriterContext workshop,
       @Nullable ManifestOffsets offsets,
       PartitionLimit partitionLimit,
       List<Claim> claims) {
@@ -94,7 +94,7 @@ final class FileTransaction implements Transaction {
   }
 
   @Override
-  public void commit(List<Advance> advances) {
+  public void commit(List<OffsetAdvance> advances) {
     StorageFailure.running(
         () -> {
           partitions.add(span);

@@ -1,8 +1,8 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.stores.parquet.file.FileWriter;
-import io.penstock.stores.parquet.storage.Scratch;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.storage.filesystem.Scratch;
+import io.penstock.storage.parquet.FileWriter;
 import io.penstock.stores.parquet.table.ParquetTable;
 import io.penstock.stores.parquet.table.RowsPacket;
 import java.io.IOException;
@@ -47,7 +47,7 @@ final class OpenPartitions {
     }
   }
 
-  private final Workshop workshop;
+  private final FileWriterContext workshop;
   private final StagedFiles files;
   private final PartitionLimit limit;
   private final Map<ParquetTable, Map<String, Partition>> byTable = new LinkedHashMap<>();
@@ -59,7 +59,7 @@ final class OpenPartitions {
   private long heldBytes;
   private boolean diskIsShort;
 
-  OpenPartitions(Workshop workshop, StagedFiles files, PartitionLimit limit) {
+  OpenPartitions(FileWriterContext workshop, StagedFiles files, PartitionLimit limit) {
     this.workshop = workshop;
     this.files = files;
     this.limit = limit;

@@ -2,13 +2,13 @@ package io.penstock.stores.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.compression.CompressionSettings;
-import io.penstock.core.config.SettingGroup;
-import io.penstock.core.config.Settings;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.stores.parquet.storage.Storage;
-import io.penstock.stores.parquet.storage.StorageSettings;
+import io.penstock.spi.compression.CompressionSettings;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.storage.filesystem.Storage;
+import io.penstock.storage.filesystem.StorageSettings;
 import io.penstock.stores.parquet.table.FolderNames;
 import io.penstock.stores.parquet.table.PartitionKey;
 import java.util.List;

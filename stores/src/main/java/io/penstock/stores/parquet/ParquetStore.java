@@ -1,25 +1,25 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.bind.Target;
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.OffsetStore;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.engine.bind.Target;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetStore;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.storage.filesystem.Storage;
+import io.penstock.storage.filesystem.StorageFailure;
+import io.penstock.storage.filesystem.StorageSettings;
+import io.penstock.storage.parquet.PageCodec;
+import io.penstock.storage.parquet.StoredTypes;
 import io.penstock.stores.parquet.commit.ManifestOffsets;
 import io.penstock.stores.parquet.commit.Staging;
-import io.penstock.stores.parquet.file.PageCodec;
-import io.penstock.stores.parquet.file.StoredTypes;
-import io.penstock.stores.parquet.storage.Storage;
-import io.penstock.stores.parquet.storage.StorageFailure;
-import io.penstock.stores.parquet.storage.StorageSettings;
 import io.penstock.stores.parquet.table.ParquetTable;
 import io.penstock.stores.parquet.table.PartitionKey;
 import io.penstock.stores.parquet.table.TableFolder;
@@ -48,7 +48,7 @@ final class ParquetStore implements Store {
   private final Storage storage;
   private final Staging staging;
   private final @Nullable ManifestOffsets offsets;
-  private final Workshop workshop;
+  private final FileWriterContext workshop;
   private final PartitionLimit partitionLimit;
 
   private Runnable progress = () -> {};
@@ -86,7 +86,7 @@ final class ParquetStore implements Store {
             : null;
     partitionLimit = new PartitionLimit(storage, all.getInt(ParquetSettings.MAX_PARTITIONS), beat);
     workshop =
-        new Workshop(
+        new FileWriterContext(
             storage,
             staging,
             codec,

@@ -1,10 +1,10 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.TableName;
+import io.penstock.storage.filesystem.Entry;
+import io.penstock.storage.filesystem.Storage;
 import io.penstock.stores.parquet.commit.DataFile;
-import io.penstock.stores.parquet.storage.Entry;
-import io.penstock.stores.parquet.storage.Storage;
 import io.penstock.stores.parquet.table.FolderNames;
 import io.penstock.stores.parquet.table.PartitionKey;
 import java.io.IOException;

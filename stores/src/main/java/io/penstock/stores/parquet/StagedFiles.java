@@ -1,11 +1,11 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.core.failure.Secrets;
+import io.penstock.spi.failure.Secrets;
+import io.penstock.storage.filesystem.StagedFile;
+import io.penstock.storage.filesystem.StorageFailure;
+import io.penstock.storage.parquet.FileWriter;
 import io.penstock.stores.parquet.commit.CommitId;
 import io.penstock.stores.parquet.commit.DataFile;
-import io.penstock.stores.parquet.file.FileWriter;
-import io.penstock.stores.parquet.storage.StagedFile;
-import io.penstock.stores.parquet.storage.StorageFailure;
 import io.penstock.stores.parquet.table.ParquetTable;
 import java.io.IOException;
 import java.time.Instant;
@@ -28,7 +28,7 @@ final class StagedFiles {
   /** A file that is being written. */
   record Open(FileWriter writer, StagedFile staged, DataFile file) {}
 
-  private final Workshop workshop;
+  private final FileWriterContext workshop;
   private final CommitId commit;
   private final Set<StagedFile> open = new HashSet<>();
   private final List<DataFile> finished = new ArrayList<>();
@@ -36,7 +36,7 @@ final class StagedFiles {
   private long finishedBytes;
   private boolean released;
 
-  StagedFiles(Workshop workshop, CommitId commit) {
+  StagedFiles(FileWriterContext workshop, CommitId commit) {
     this.workshop = workshop;
     this.commit = commit;
   }

@@ -1,28 +1,33 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
 import java.math.BigDecimal;
 
 /** Writes numerics: groups of four digits, aligned on the decimal point, highest first. */
-final class BinaryNumerics {
+public final class BinaryNumerics {
   private static final int POSITIVE = 0x0000;
-  static final int NEGATIVE = 0x4000;
-  static final int NAN = 0xC000;
-  static final int INFINITY = 0xD000;
-  static final int MINUS_INFINITY = 0xF000;
+  public static final int NEGATIVE = 0x4000;
+  public static final int NAN = 0xC000;
+  public static final int INFINITY = 0xD000;
+  public static final int MINUS_INFINITY = 0xF000;
   private static final int MAX_SCALE = 16383;
   private static final int MAX_GROUPS = 0xFFFF;
-  static final int GROUP_DIGITS = 4;
-  static final int BASE = 10_000;
-  static final int[] POWERS_OF_TEN = {1, 10, 100, 1000};
+  public static final int GROUP_DIGITS = 4;
+  public static final int BASE = 10_000;
+  private static final int[] POWERS_OF_TEN = {1, 10, 100, 1000};
 
   /** A magnitude below this can be padded to a whole group without overflow. */
   private static final long PADDING_LIMIT = Long.MAX_VALUE / 1000;
 
   private BinaryNumerics() {}
+
+  /** For an exponent below the digits of a group. */
+  public static int powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
 
   static void write(Value value, ByteSink out) {
     long unscaled = value.asLong();
@@ -79,7 +84,7 @@ final class BinaryNumerics {
   }
 
   /** The zeros that complete the last group. */
-  static int padding(int scale) {
+  public static int padding(int scale) {
     return -scale & (GROUP_DIGITS - 1);
   }
 }

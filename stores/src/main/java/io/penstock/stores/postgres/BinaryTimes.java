@@ -1,15 +1,15 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Value;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Value;
 import java.time.LocalDate;
 
 /** Dates and times as PostgreSQL counts them, from the start of the year 2000. */
-final class BinaryTimes {
-  static final long SECONDS_PER_DAY = 86_400;
+public final class BinaryTimes {
+  public static final long SECONDS_PER_DAY = 86_400;
   private static final long MICROS_PER_MINUTE = 60_000_000;
-  static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
+  public static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
   private static final long FIRST_DAY = LocalDate.of(-4713, 11, 24).toEpochDay();
   private static final long END_OF_DATES = LocalDate.of(5_874_898, 1, 1).toEpochDay();
   private static final long END_OF_TIMESTAMPS = LocalDate.of(294_277, 1, 1).toEpochDay();

@@ -1,10 +1,10 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
 
 /** Writes a converted value in PostgreSQL's binary format, after its length. */
 final class BinaryValues {

@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
 import io.penstock.stores.sql.ChangeSql;
 import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.PostgresRows;

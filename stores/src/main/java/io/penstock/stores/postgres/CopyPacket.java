@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.store.BytesPacket;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.store.BytesPacket;
 import java.nio.ByteBuffer;
 
 /** Tuples in COPY's binary format, without the stream's header and trailer. */

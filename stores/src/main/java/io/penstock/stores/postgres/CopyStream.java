@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
 import io.penstock.stores.sql.SqlConnection;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;

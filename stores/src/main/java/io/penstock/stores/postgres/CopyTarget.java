@@ -1,6 +1,6 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.store.Change;
+import io.penstock.spi.store.Change;
 import io.penstock.stores.sql.ChangeSql;
 import io.penstock.stores.sql.Sql;
 import java.nio.charset.StandardCharsets;

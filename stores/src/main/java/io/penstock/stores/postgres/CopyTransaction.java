@@ -1,11 +1,11 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.Transaction;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.Transaction;
 import io.penstock.stores.sql.ForeignKeySwitch;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.SqlConnection;
@@ -31,7 +31,7 @@ final class CopyTransaction implements Transaction {
   private final PostgresCatalog catalog;
   private final Refusals refusals;
   private final ForeignKeySwitch foreignKeys;
-  private final Consumer<List<Advance>> storePositions;
+  private final Consumer<List<OffsetAdvance>> storePositions;
 
   private final Map<String, List<CopyPacket>> waiting = new LinkedHashMap<>();
   private final Set<CopyTarget> spanTargets = new LinkedHashSet<>();
@@ -43,7 +43,9 @@ final class CopyTransaction implements Transaction {
   private boolean spanWrote;
 
   CopyTransaction(
-      SqlConnection connection, PostgresCatalog catalog, Consumer<List<Advance>> storePositions) {
+      SqlConnection connection,
+      PostgresCatalog catalog,
+      Consumer<List<OffsetAdvance>> storePositions) {
     this.connection = connection;
     this.catalog = catalog;
     this.refusals = new Refusals(catalog);
@@ -129,7 +131,7 @@ final class CopyTransaction implements Transaction {
   }
 
   @Override
-  public void commit(List<Advance> advances) {
+  public void commit(List<OffsetAdvance> advances) {
     if (!advances.isEmpty()) {
       storePositions.accept(advances);
     }

@@ -1,11 +1,11 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.ForeignKeys;
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.PostgresDurability;
 import io.penstock.stores.sql.ReplicaRole;
@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables from the system catalog. */
-final class PostgresCatalog {
+public final class PostgresCatalog {
   static final int MAX_NAME_BYTES = 63;
 
   /**
@@ -103,7 +103,7 @@ final class PostgresCatalog {
   }
 
   /** Why PostgreSQL cannot keep this name as it is, or null if it can. */
-  static @Nullable String nameProblem(String name) {
+  public static @Nullable String nameProblem(String name) {
     int bytes = name.getBytes(StandardCharsets.UTF_8).length;
     if (bytes > MAX_NAME_BYTES) {
       return "the name has " + bytes + " bytes, and PostgreSQL would cut it at " + MAX_NAME_BYTES;

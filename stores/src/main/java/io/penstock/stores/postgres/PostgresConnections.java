@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.SqlConnection;
 import java.net.URLDecoder;
@@ -13,12 +13,12 @@ import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 
 /** Opens connections. */
-final class PostgresConnections {
+public final class PostgresConnections {
   private static final int OLDEST_VERSION = 12;
 
   private PostgresConnections() {}
 
-  static SqlConnection open(StoreSettings settings) {
+  public static SqlConnection open(StoreSettings settings) {
     // The driver quotes its URL in messages and logs, so it never gets the part with secrets.
     String[] addressAndQuery = settings.url().split("\\?", 2);
     String address = addressAndQuery[0];

@@ -2,12 +2,12 @@ package io.penstock.stores.postgres;
 
 import static io.penstock.stores.sql.PostgresDriver.serverMessage;
 
-import io.penstock.core.failure.BadRowException.Conflict;
-import io.penstock.core.failure.BadRowException.Doubt;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.BadRowException.Conflict;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.Faults;
 import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.PostgresMessages;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Tells the three kinds of failure apart by SQLSTATE. */
-final class PostgresErrors {
+public final class PostgresErrors {
   static final String LOCK_NOT_AVAILABLE = "55P03";
   static final String INSUFFICIENT_PRIVILEGE = "42501";
 
@@ -57,7 +57,7 @@ final class PostgresErrors {
   }
 
   /** For an export, whose transactions are read-only by choice and not because of a failover. */
-  static RuntimeException classifyRead(SQLException e) {
+  public static RuntimeException classifyRead(SQLException e) {
     return code(e).equals(READ_ONLY) ? new FatalException(explain(e), e) : classify(e);
   }
 

@@ -1,18 +1,18 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.config.Settings;
-import io.penstock.core.convert.Conversions;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.PostgresSequences;
@@ -46,7 +46,7 @@ final class PostgresStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, Keying keying) {
+  public void expectChanges(TableName name, KeyOptions keying) {
     expected.add(name, keying);
   }
 

@@ -1,14 +1,14 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.Change;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.ForeignKeys;
-import io.penstock.core.store.KeyedTable;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.KeyedTable;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param sqlName the base type with no modifier, since a cast with one would cut values silently
  * @param modifier the catalog's typmod
  */
-record PostgresType(
+public record PostgresType(
     DataType logical,
     Wire wire,
     int oid,
@@ -21,7 +21,7 @@ record PostgresType(
     @Nullable PostgresType arrayElement) {
 
   /** The binary formats that we write. */
-  enum Wire {
+  public enum Wire {
     BOOL,
     INT2,
     INT4,
@@ -46,11 +46,11 @@ record PostgresType(
     TEXT_FORM
   }
 
-  PostgresType element() {
+  public PostgresType element() {
     return Objects.requireNonNull(arrayElement);
   }
 
-  boolean needsCast() {
+  public boolean needsCast() {
     return wire == Wire.TEXT_FORM || (arrayElement != null && arrayElement.needsCast());
   }
 
@@ -66,7 +66,7 @@ record PostgresType(
   }
 
   /** The type of the staging column that receives what we send. */
-  String stagedAs() {
+  public String stagedAs() {
     if (!needsCast()) {
       return sqlName;
     }

@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.GeometryForm;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.GeometryForm;
 import io.penstock.stores.postgres.PostgresType.Wire;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.ResultSet;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
 
 /** Maps the catalog's types to logical ones, and logical ones to the types of new columns. */
-final class PostgresTypes {
+public final class PostgresTypes {
   private static final int VARLENA_HEADER = 4;
   private static final int MAX_FRACTION_DIGITS = 6;
   private static final int MAX_DECLARED_DIGITS = 1000;
@@ -28,7 +28,7 @@ final class PostgresTypes {
 
   private PostgresTypes() {}
 
-  static PostgresType resolve(SqlConnection connection, int oid, int modifier) {
+  public static PostgresType resolve(SqlConnection connection, int oid, int modifier) {
     PostgresType builtIn = builtIn(oid, modifier);
     return builtIn != null
         ? builtIn

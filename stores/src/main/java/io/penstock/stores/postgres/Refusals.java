@@ -1,6 +1,6 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.failure.BadRowException;
+import io.penstock.spi.failure.BadRowException;
 import io.penstock.stores.sql.PostgresDriver;
 import java.sql.SQLException;
 import java.util.HashMap;

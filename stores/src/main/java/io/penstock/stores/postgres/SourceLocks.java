@@ -1,8 +1,8 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.core.store.Column;
+import io.penstock.spi.store.Column;
 import io.penstock.stores.postgres.PostgresTable.UniqueIndex;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.FatalException;
+import io.penstock.spi.failure.FatalException;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Iterator;

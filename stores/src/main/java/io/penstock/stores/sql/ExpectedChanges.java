@@ -1,15 +1,15 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.store.Keying;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.TableName;
 import java.util.HashMap;
 import java.util.Map;
 
 /** What a store has been told of the tables whose rows it is to change. */
 public final class ExpectedChanges {
-  private final Map<TableName, Keying> keyings = new HashMap<>();
+  private final Map<TableName, KeyOptions> keyings = new HashMap<>();
 
-  public void add(TableName table, Keying keying) {
+  public void add(TableName table, KeyOptions keying) {
     keyings.put(table, keying);
   }
 
@@ -18,7 +18,7 @@ public final class ExpectedChanges {
   }
 
   public boolean suspendsForeignKeysOf(TableName table) {
-    Keying keying = keyings.get(table);
+    KeyOptions keying = keyings.get(table);
     return keying != null && keying.suspendsForeignKeys();
   }
 }

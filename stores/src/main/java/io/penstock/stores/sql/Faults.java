@@ -1,10 +1,10 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.BadRowException.Doubt;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.Handshakes;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Handshakes;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.InterruptedIOException;

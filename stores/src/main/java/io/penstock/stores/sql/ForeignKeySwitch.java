@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.store.KeyedTable;
+import io.penstock.spi.store.KeyedTable;
 
 /** Suspends foreign keys on a connection for the tables that ask for it, and for no others. */
 public final class ForeignKeySwitch {

@@ -1,9 +1,9 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.store.InferredMark;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.store.Change;
+import io.penstock.spi.store.Change;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;

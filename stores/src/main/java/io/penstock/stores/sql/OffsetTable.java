@@ -2,20 +2,20 @@ package io.penstock.stores.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.json.JsonCursor;
-import io.penstock.core.json.JsonValueWriter;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.OffsetStore;
-import io.penstock.core.store.Position;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.StoreSettings;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.json.JsonCursor;
+import io.penstock.spi.json.JsonValueWriter;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.offset.OffsetStore;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -122,13 +122,13 @@ public final class OffsetTable implements OffsetStore {
   }
 
   @Override
-  public Map<SourceId, Position> positions() {
+  public Map<SourceId, SourcePosition> positions() {
     ensureExists();
-    Map<SourceId, Position> positions = new HashMap<>();
+    Map<SourceId, SourcePosition> positions = new HashMap<>();
     read()
         .forEach(
             (source, rows) -> {
-              Position furthest =
+              SourcePosition furthest =
                   Collections.max(rows, Comparator.comparingLong(OffsetTable::nextOffset))
                       .position();
               if (furthest != null) {
@@ -183,9 +183,9 @@ public final class OffsetTable implements OffsetStore {
   }
 
   /** Stores the new positions in the open transaction, if the old ones are as expected. */
-  public void advance(List<Advance> advances) {
+  public void advance(List<OffsetAdvance> advances) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    for (Advance advance : advances) {
+    for (OffsetAdvance advance : advances) {
       rows.add(expecting(advance.from(), stateOf(advance.to())));
     }
     // DuckDB detects conflicts column by column, so this must write the column that a claim does.
@@ -309,7 +309,8 @@ public final class OffsetTable implements OffsetStore {
       throw confuses("the name " + name);
     }
     long next = row.getLong("next_offset");
-    Position position = row.wasNull() ? null : new Position(next, row.getString("fingerprint"));
+    SourcePosition position =
+        row.wasNull() ? null : new SourcePosition(next, row.getString("fingerprint"));
     return new Claim(
         new SourceId(row.getString("topic"), row.getInt("partition_id")),
         row.getLong("epoch"),
@@ -358,7 +359,7 @@ public final class OffsetTable implements OffsetStore {
 
   /** The offset, the fingerprint and the tables, followed by the parameters of the source. */
   private List<@Nullable Object> stateOf(Claim claim) {
-    Position position = claim.position();
+    SourcePosition position = claim.position();
     return keyedBy(
         claim.source(),
         position == null ? NO_OFFSET : position.next(),
@@ -374,7 +375,7 @@ public final class OffsetTable implements OffsetStore {
   }
 
   private static long nextOffset(Claim claim) {
-    Position position = claim.position();
+    SourcePosition position = claim.position();
     return position == null ? -1 : position.next();
   }
 

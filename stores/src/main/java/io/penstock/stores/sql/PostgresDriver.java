@@ -1,7 +1,7 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.StoreSettings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;

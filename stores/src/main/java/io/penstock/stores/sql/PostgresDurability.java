@@ -1,7 +1,7 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.TableName;
 
 /** Finds the tables whose rows would not survive, or commit, with their offsets. */
 public final class PostgresDurability {

@@ -1,7 +1,7 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.BadRowException.Doubt;
-import io.penstock.core.failure.Reason;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.failure.Reason;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.type.DataType;
+import io.penstock.spi.type.DataType;
 import java.util.UUID;
 
 /** SQL for rows that no unique index singles out, for both stores that reach PostgreSQL. */

@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.store.TableName;
+import io.penstock.spi.store.TableName;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

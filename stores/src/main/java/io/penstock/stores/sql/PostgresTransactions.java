@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.export.CursorColumn;
+import io.penstock.spi.export.CursorColumn;
 import java.util.Set;
 
 /** The open transactions that PostgreSQL shows to any role. */

@@ -1,8 +1,8 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.ForeignKeys;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.TableName;
 import java.sql.SQLException;
 import java.util.List;
 

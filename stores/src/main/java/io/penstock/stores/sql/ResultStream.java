@@ -1,10 +1,10 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.RowStream;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.row.Row;
-import io.penstock.core.row.Value;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.RowStream;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Value;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,10 +1,10 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.PacketEncoder;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.PacketEncoder;
 
 /** Makes packets whose rows follow one another in one array of bytes. */
 public final class RowsLayout implements Layout {

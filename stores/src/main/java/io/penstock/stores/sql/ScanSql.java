@@ -1,14 +1,14 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.Scan;
-import io.penstock.core.export.Selection;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.Field;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.Scan;
+import io.penstock.spi.export.Selection;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.Field;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;

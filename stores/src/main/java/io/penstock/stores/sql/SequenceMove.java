@@ -1,6 +1,6 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.FatalException;
+import io.penstock.spi.failure.FatalException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -2,15 +2,15 @@ package io.penstock.stores.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class SpanTransaction implements Transaction {
     default void restoreForeignKeys() {}
 
     /** Stores the positions, if there are any, and commits. */
-    void commit(List<Advance> advances);
+    void commit(List<OffsetAdvance> advances);
   }
 
   private final SqlConnection connection;
@@ -148,7 +148,7 @@ public final class SpanTransaction implements Transaction {
   }
 
   @Override
-  public void commit(List<Advance> advances) {
+  public void commit(List<OffsetAdvance> advances) {
     if (undo != Undo.NONE) {
       resume();
       host.commit(advances);

@@ -1,8 +1,8 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.store.BytesPacket;
-import io.penstock.core.store.Table;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.store.BytesPacket;
+import io.penstock.spi.store.Table;
 import java.sql.SQLException;
 
 /** Brings the packets of one span into their tables. */

@@ -1,9 +1,9 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.store.Column;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.penstock.stores.sql;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.store.TableName;
 import java.util.List;
 
 /** A relation that can spell its parts for {@link ScanSql}. The defaults are standard SQL. */

@@ -2,7 +2,7 @@ package io.penstock.stores.sql;
 
 import static java.util.Map.entry;
 
-import io.penstock.core.failure.BadRowException.Doubt;
+import io.penstock.spi.failure.BadRowException.Doubt;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;

@@ -3,20 +3,20 @@ package io.penstock.stores.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.Position;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.Store;
-import io.penstock.core.store.TableName;
-import io.penstock.core.store.Transaction;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.Transaction;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import io.penstock.stores.sql.SqlConnection;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -148,8 +148,8 @@ class DuckDbStoreTest {
       transaction.send(db.packet("1"));
       transaction.settle();
       db.store.offsets().claim(List.of(SOURCE));
-      Claim moved = new Claim(SOURCE, old.epoch(), new Position(1, null), Set.of());
-      assertThatThrownBy(() -> transaction.commit(List.of(new Advance(old, moved))))
+      Claim moved = new Claim(SOURCE, old.epoch(), new SourcePosition(1, null), Set.of());
+      assertThatThrownBy(() -> transaction.commit(List.of(new OffsetAdvance(old, moved))))
           .isInstanceOf(OutageException.class);
     }
     assertThat(db.query("SELECT id FROM t")).isEmpty();

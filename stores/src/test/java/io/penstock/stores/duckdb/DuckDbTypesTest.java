@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.penstock.stores.parquet.commit;
 
-import io.penstock.core.store.Claim;
-import io.penstock.stores.parquet.storage.Entry;
+import io.penstock.spi.offset.Claim;
+import io.penstock.storage.filesystem.Entry;
 import java.util.Collection;
 import java.util.UUID;
 import java.util.regex.Matcher;

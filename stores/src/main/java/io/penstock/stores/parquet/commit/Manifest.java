@@ -3,10 +3,10 @@ package io.penstock.stores.parquet.commit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.Position;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.parquet.table.Documents;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -29,9 +29,9 @@ record Manifest(long number, Map<SourceId, State> sources) {
     for (JsonNode node : document.required("sources")) {
       SourceId source =
           new SourceId(node.required("name").asText(), node.required("partition").asInt());
-      Position position =
+      SourcePosition position =
           node.has("next")
-              ? new Position(node.path("next").asLong(), node.path("fingerprint").textValue())
+              ? new SourcePosition(node.path("next").asLong(), node.path("fingerprint").textValue())
               : null;
       Set<TableName> tables =
           node.path("tables")
@@ -59,7 +59,7 @@ record Manifest(long number, Map<SourceId, State> sources) {
               .put("partition", claim.source().partition())
               .put("epoch", claim.epoch())
               .put("lastCommit", state.lastCommit());
-      Position position = claim.position();
+      SourcePosition position = claim.position();
       if (position != null) {
         node.put("next", position.next()).put("fingerprint", position.fingerprint());
       }

@@ -1,14 +1,14 @@
 package io.penstock.stores.parquet.commit;
 
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.Advance;
-import io.penstock.core.store.Claim;
-import io.penstock.core.store.OffsetStore;
-import io.penstock.core.store.Position;
-import io.penstock.core.store.SourceId;
-import io.penstock.core.store.TableName;
-import io.penstock.stores.parquet.storage.Storage;
-import io.penstock.stores.parquet.storage.StorageFailure;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.offset.OffsetStore;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.TableName;
+import io.penstock.storage.filesystem.Storage;
+import io.penstock.storage.filesystem.StorageFailure;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class ManifestOffsets implements OffsetStore {
 
   /** Whoever finds a source loaded may never claim it, so its files are published first. */
   @Override
-  public Map<SourceId, Position> positions() {
+  public Map<SourceId, SourcePosition> positions() {
     Manifest head = StorageFailure.calling(chain::confirmedHead);
     StorageFailure.running(() -> staging.recover(head));
     return head.claims()
@@ -79,7 +79,9 @@ public final class ManifestOffsets implements OffsetStore {
                           return new Claim(
                               source,
                               head.number() + 1,
-                              offset.isEmpty() ? null : new Position(offset.getAsLong(), null),
+                              offset.isEmpty()
+                                  ? null
+                                  : new SourcePosition(offset.getAsLong(), null),
                               Set.of());
                         }));
   }
@@ -93,7 +95,7 @@ public final class ManifestOffsets implements OffsetStore {
   public void commit(
       CommitId id,
       Collection<Claim> claims,
-      List<Advance> advances,
+      List<OffsetAdvance> advances,
       List<DataFile> files,
       Runnable beforeManifest)
       throws IOException {

@@ -1,10 +1,10 @@
 package io.penstock.stores.parquet.commit;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.stores.parquet.storage.Entry;
-import io.penstock.stores.parquet.storage.Storage;
-import io.penstock.stores.parquet.storage.StorageFailure;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.storage.filesystem.Entry;
+import io.penstock.storage.filesystem.Storage;
+import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.stores.parquet.table.Documents;
 import java.io.IOException;
 import java.time.Duration;

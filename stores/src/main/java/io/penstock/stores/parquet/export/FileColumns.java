@@ -1,11 +1,11 @@
 package io.penstock.stores.parquet.export;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.row.Row;
-import io.penstock.core.row.Value;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.List;

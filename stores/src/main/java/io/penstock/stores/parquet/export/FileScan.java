@@ -1,14 +1,14 @@
 package io.penstock.stores.parquet.export;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.RowStream;
-import io.penstock.core.export.Scan;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.row.Row;
-import io.penstock.stores.parquet.file.ParquetReader;
-import io.penstock.stores.parquet.storage.Entry;
-import io.penstock.stores.parquet.storage.StorageFailure;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.RowStream;
+import io.penstock.spi.export.Scan;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.row.Row;
+import io.penstock.storage.filesystem.Entry;
+import io.penstock.storage.filesystem.StorageFailure;
+import io.penstock.storage.parquet.ParquetReader;
 import io.penstock.stores.parquet.table.TableFolder;
 import java.util.HashMap;
 import java.util.Iterator;

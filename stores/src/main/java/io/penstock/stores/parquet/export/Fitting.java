@@ -1,13 +1,13 @@
 package io.penstock.stores.parquet.export;
 
-import io.penstock.core.bind.Widening;
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.json.JsonValueWriter;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueKind;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.engine.bind.Widening;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.json.JsonValueWriter;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;

@@ -1,9 +1,9 @@
 package io.penstock.stores.parquet.export;
 
-import io.penstock.core.export.Relation;
-import io.penstock.core.export.Selection;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
+import io.penstock.spi.export.Relation;
+import io.penstock.spi.export.Selection;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import io.penstock.stores.parquet.table.Definition;
 import java.util.ArrayList;
 import java.util.List;

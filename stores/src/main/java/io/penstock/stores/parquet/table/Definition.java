@@ -3,12 +3,12 @@ package io.penstock.stores.parquet.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.DataTypes;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
-import io.penstock.stores.parquet.file.StoredTypes;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.DataTypes;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.storage.parquet.StoredTypes;
 import java.util.List;
 import java.util.Locale;
 

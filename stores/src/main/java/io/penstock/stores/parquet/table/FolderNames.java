@@ -2,8 +2,8 @@ package io.penstock.stores.parquet.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.TableName;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.TableName;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

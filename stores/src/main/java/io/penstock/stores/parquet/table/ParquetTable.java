@@ -1,12 +1,12 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.core.convert.StoreTraits;
-import io.penstock.core.store.Column;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.Table;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;

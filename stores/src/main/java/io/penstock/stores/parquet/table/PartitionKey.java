@@ -1,11 +1,11 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.core.bind.Target;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.Field;
-import io.penstock.core.type.TypeKind;
+import io.penstock.engine.bind.Target;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import java.time.format.DateTimeFormatter;
 import java.util.EnumSet;
 import java.util.List;

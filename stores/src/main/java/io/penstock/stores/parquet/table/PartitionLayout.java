@@ -1,12 +1,12 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.row.Value;
-import io.penstock.core.store.Layout;
-import io.penstock.core.store.Packet;
-import io.penstock.core.store.PacketEncoder;
-import io.penstock.core.type.Field;
-import io.penstock.stores.parquet.file.RowEncoder;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.PacketEncoder;
+import io.penstock.spi.type.Field;
+import io.penstock.storage.parquet.RowEncoder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,14 +2,14 @@ package io.penstock.stores.parquet.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.failure.BadRowException;
-import io.penstock.core.failure.Reason;
-import io.penstock.core.json.JsonValueWriter;
-import io.penstock.core.row.Value;
-import io.penstock.core.row.ValueCodec;
-import io.penstock.core.row.ValueKind;
-import io.penstock.core.store.Column;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.json.JsonValueWriter;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueCodec;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.store.Column;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.core.bytes.ByteSink;
-import io.penstock.core.store.Packet;
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.store.Packet;
 import java.util.Map;
 
 /**

@@ -1,16 +1,16 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.core.bind.Target;
-import io.penstock.core.bind.Widening;
-import io.penstock.core.failure.FatalException;
-import io.penstock.core.failure.OutageException;
-import io.penstock.core.store.TableName;
-import io.penstock.core.type.DataType;
-import io.penstock.core.type.Field;
-import io.penstock.stores.parquet.file.ParquetReader;
-import io.penstock.stores.parquet.file.StoredTypes;
-import io.penstock.stores.parquet.storage.Entry;
-import io.penstock.stores.parquet.storage.Storage;
+import io.penstock.engine.bind.Target;
+import io.penstock.engine.bind.Widening;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.storage.filesystem.Entry;
+import io.penstock.storage.filesystem.Storage;
+import io.penstock.storage.parquet.ParquetReader;
+import io.penstock.storage.parquet.StoredTypes;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,0 +1,43 @@
+package io.penstock.connector.sink;
+
+import io.penstock.spi.offset.SourceId;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** Pauses and resumes partitions, calling the runtime only for those that change. */
+final class PartitionPauser {
+  private final SinkTaskContext context;
+  private final Set<SourceId> paused = new HashSet<>();
+
+  PartitionPauser(SinkTaskContext context) {
+    this.context = context;
+  }
+
+  /** A pause outlives a rebalance, so partitions that come back would stay stuck. */
+  void assigned(Collection<TopicPartition> partitions) {
+    partitions.forEach(p -> paused.remove(Partitions.sourceOf(p)));
+    context.resume(partitions.toArray(TopicPartition[]::new));
+  }
+
+  void readOnly(Set<SourceId> wanted, Set<SourceId> assigned) {
+    if (paused.isEmpty() && wanted.size() == assigned.size()) {
+      return;
+    }
+    paused.retainAll(assigned);
+    for (SourceId source : assigned) {
+      TopicPartition partition = Partitions.of(source);
+      if (wanted.contains(source) && paused.remove(source)) {
+        context.resume(partition);
+      } else if (!wanted.contains(source) && paused.add(source)) {
+        context.pause(partition);
+      }
+    }
+  }
+
+  boolean isFullyOpen() {
+    return paused.isEmpty();
+  }
+}

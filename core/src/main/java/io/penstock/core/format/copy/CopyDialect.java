@@ -1,9 +1,0 @@
-package io.penstock.core.format.copy;
-
-/** Whose text it is. The servers write nearly the same, so it seldom has to be said. */
-public enum CopyDialect {
-  /** Reads what either writes, and rejects what they would read differently. */
-  AUTO,
-  POSTGRESQL,
-  MYSQL
-}

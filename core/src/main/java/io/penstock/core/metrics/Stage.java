@@ -1,8 +1,0 @@
-package io.penstock.core.metrics;
-
-/** Something that threads spend time on, as the metrics present it. */
-public interface Stage {
-  String name();
-
-  String description();
-}

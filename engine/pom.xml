@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.penstock</groupId>
+    <artifactId>penstock</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>penstock-engine</artifactId>
+  <description>The load pipeline: it parses, binds, converts, writes and recovers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.penstock</groupId>
+      <artifactId>penstock-spi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.penstock</groupId>
+      <artifactId>penstock-formats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.oldest.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,194 @@
+package io.penstock.engine.bind;
+
+import io.penstock.engine.convert.BitStrings;
+import io.penstock.engine.convert.Conversion;
+import io.penstock.spi.cache.RecentlyUsed;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Operation;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Shape;
+import io.penstock.spi.row.Typing;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How rows of one shape and operation go into one table. What depends on which fields a row has is
+ * settled once for each such set, as a {@link RowPlan}.
+ */
+final class Binding {
+  private static final int MAX_PLANS = 1024;
+
+  private final Shape shape;
+  private final Operation operation;
+  private final Target target;
+  private final ColumnConversions conversions;
+  private final FieldMatch match;
+  private final ChangeChooser chooser;
+  private final Function<ChangeChooser.Choice, ColumnSet> columnSets;
+  private final boolean checksStrays;
+
+  /** Fields whose absence changes the plan. */
+  private final int[] decidingFields;
+
+  private final Map<BitSet, RowPlan> plans = new RecentlyUsed<>(MAX_PLANS);
+  private final BitSet absent = new BitSet();
+  private @Nullable RowPlan lastPlan;
+
+  Binding(
+      Shape shape,
+      Operation operation,
+      Target target,
+      ColumnConversions conversions,
+      Function<ChangeChooser.Choice, ColumnSet> columnSets) {
+    this.shape = shape;
+    this.operation = operation;
+    this.target = target;
+    this.conversions = conversions;
+    this.columnSets = columnSets;
+    this.match = new FieldMatch(shape, target);
+    this.chooser = new ChangeChooser(shape, operation, target);
+    this.checksStrays = match.hasStrays() && chooser.writesValues();
+    this.decidingFields = findDecidingFields();
+    if (shape.isDeclared() && chooser.writesValues()) {
+      checkSchema();
+    }
+  }
+
+  boolean isFor(Row row) {
+    return row.shape() == shape && row.operation() == operation;
+  }
+
+  /** The row's plan, or null if it is a delete from a table that does not exist yet. */
+  @Nullable RowPlan planFor(Row row) {
+    if (checksStrays) {
+      match.checkStrays(row);
+    }
+
+    if (target.table() == null) {
+      if (chooser.writesValues()) {
+        throw new BadRowException("the record has no field from which to create the table");
+      }
+      return null;
+    }
+    RowPlan plan = lastPlan;
+    for (int field : decidingFields) {
+      if (absent.get(field) != (row.value(field).kind() == ValueKind.ABSENT)) {
+        absent.flip(field);
+        plan = null;
+      }
+    }
+    return plan != null ? plan : findPlan();
+  }
+
+  private RowPlan findPlan() {
+    lastPlan = null;
+    RowPlan plan = plans.get(absent);
+    if (plan == null) {
+      plan = newPlan();
+      plans.put((BitSet) absent.clone(), plan);
+    }
+    lastPlan = plan;
+    return plan;
+  }
+
+  /** An insert sends an absent field as null, unless there is a default behind it or a rival. */
+  private int[] findDecidingFields() {
+    if (shape.isDeclared() && (operation == Operation.PUT || operation == Operation.CREATE)) {
+      return new int[0];
+    }
+    return IntStream.range(0, target.columns().size())
+        .filter(
+            column ->
+                !chooser.alwaysInserts()
+                    || match.candidatesFor(column).size() > 1
+                    || target.columns().get(column).fill() == Column.Fill.DEFAULT)
+        .flatMap(column -> match.candidatesFor(column).stream().mapToInt(field -> field))
+        .toArray();
+  }
+
+  /** Stops at a schema of which every record would be rejected. */
+  private void checkSchema() {
+    try {
+      match.checkDeclaredStrays();
+      Map<Integer, Integer> fields = fieldsByColumn();
+      for (int index = 0; index < target.columns().size(); index++) {
+        Column column = target.columns().get(index);
+        boolean required =
+            chooser.alwaysInserts() && column.fill() == Column.Fill.NONE && !column.nullable();
+        if (!fields.containsKey(index) && (required || chooser.identifies(index))) {
+          throw new BadRowException(
+              column.name(), "the schema has no such field, and the column needs a value");
+        }
+        if (!fields.containsKey(index) && chooser.wouldBeLost(index)) {
+          throw new BadRowException(column.name(), ChangeChooser.NOT_KEPT);
+        }
+      }
+    } catch (BadRowException e) {
+      throw new FatalException(
+          "No record of this schema can load into table " + target.name() + ": " + e.getMessage());
+    }
+  }
+
+  private RowPlan newPlan() {
+    Map<Integer, Integer> fields = fieldsByColumn();
+    ChangeChooser.Choice choice = chooser.choose(fields.keySet());
+    List<RowPlan.Slot> slots = new ArrayList<>();
+    for (int column : choice.change().columns()) {
+      int field = fields.getOrDefault(column, FieldMatch.NO_FIELD);
+      Field declared = field == FieldMatch.NO_FIELD ? null : shape.declaration(field);
+      Conversion conversion =
+          conversions.of(
+              column, field == FieldMatch.NO_FIELD ? Typing.VALUES : shape.typingOf(field));
+      if (declared != null && declared.type().isBitString()) {
+        conversion = BitStrings.before(conversion, target.columns().get(column).type());
+      }
+      slots.add(
+          new RowPlan.Slot(
+              field, chooser.identifies(column), conversion, widening(column, declared)));
+    }
+    return new RowPlan(columnSets.apply(choice), slots);
+  }
+
+  private Map<Integer, Integer> fieldsByColumn() {
+    Map<Integer, Integer> fields = new HashMap<>();
+    for (int column = 0; column < target.columns().size(); column++) {
+      int field = match.fieldOf(column, absent);
+      if (field != FieldMatch.NO_FIELD
+          && target.columns().get(column).fill() != Column.Fill.GENERATED) {
+        fields.put(column, field);
+      }
+    }
+    return fields;
+  }
+
+  /** What to ask for if a value does not fit its column, or null if that cannot help. */
+  private @Nullable ColumnsNeededException widening(int column, @Nullable Field declared) {
+    if (declared == null
+        || target.columns().get(column).inferred()
+        || !target.rules().fields().addsColumns()
+        || target.table() == null
+        || !target.table().mayWiden(column)) {
+      return null;
+    }
+    DataType wider =
+        Widening.toHold(
+            target.columns().get(column).type(),
+            declared.type(),
+            target.table().widestDecimal(),
+            target.table().widensAllKinds());
+    return wider == null
+        ? null
+        : new ColumnsNeededException(target.name(), new Widening(column, wider));
+  }
+}

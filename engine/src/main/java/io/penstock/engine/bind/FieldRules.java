@@ -1,0 +1,138 @@
+package io.penstock.engine.bind;
+
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreProvider;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.DataTypes;
+import io.penstock.spi.type.NameMatcher;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that say which fields are loaded, and what becomes of those with no column. */
+public final class FieldRules {
+  private static final String AUTO_CREATE = "auto.create";
+  public static final String AUTO_EVOLVE = "auto.evolve";
+
+  /** The suffix of {@code column.<name>.type}. */
+  public static final String TYPE_HINT = "type";
+
+  public static final String UNKNOWN_FIELDS = "unknown.fields";
+
+  /** Why a record with a value in an unknown field is rejected. */
+  public static final String NO_COLUMN =
+      "the table has no column for this field; add one, or set %s=true or %s=ignore"
+          .formatted(AUTO_EVOLVE, UNKNOWN_FIELDS);
+
+  private static final String COLUMN_NAMES = "column.names";
+  private static final String SNAKE_CASE = "snake_case";
+
+  private final StoreProvider store;
+  private final boolean createsTables;
+  private final boolean addsColumns;
+  private final boolean ignoresUnknown;
+  private final boolean renamesColumns;
+
+  private final Map<String, DataType> typeHints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  public FieldRules(Settings settings, StoreProvider store) {
+    this.store = store;
+    createsTables = settings.getBoolean(AUTO_CREATE);
+    addsColumns = settings.getBoolean(AUTO_EVOLVE);
+    ignoresUnknown = settings.getString(UNKNOWN_FIELDS).equals("ignore");
+
+    renamesColumns = settings.getString(COLUMN_NAMES).equals(SNAKE_CASE);
+    settings
+        .perColumn(TYPE_HINT)
+        .forEach((column, type) -> typeHints.put(column, parseHint(column, type)));
+  }
+
+  static void define(ConfigDef definition) {
+    new SettingGroup(definition, "Tables")
+        .add(
+            AUTO_CREATE,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Creates a missing table from the records' schema or, if they have none, their values.")
+        .add(
+            AUTO_EVOLVE,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Adds a column for each field that the table lacks, and widens a number or text column when a value of a wider declared type does not fit it.")
+        .choice(
+            COLUMN_NAMES,
+            "How new columns are named: as their fields are (`unchanged`), or in `snake_case`, so"
+                + " that `userId` makes `user_id`.",
+            "unchanged",
+            SNAKE_CASE)
+        .choice(
+            UNKNOWN_FIELDS,
+            "What becomes of a record that has a value in a field with no column: `reject` the"
+                + " record, `ignore` the field, or gather such fields in one `column`.",
+            "reject",
+            "ignore",
+            "column");
+  }
+
+  /** Fails unless the missing table may be created. */
+  public void requireCreates(TableName table) {
+    if (!createsTables) {
+      throw new FatalException(
+          "Table %s does not exist; names match exactly, in case too. Create it, or set %s=true."
+              .formatted(table, AUTO_CREATE));
+    }
+  }
+
+  public boolean addsColumns() {
+    return addsColumns;
+  }
+
+  boolean renamesColumns() {
+    return renamesColumns;
+  }
+
+  /** The name of a column that is made for this field. */
+  public String newColumnName(String field) {
+    return renamesColumns ? NameMatcher.snakeCase(field) : field;
+  }
+
+  public boolean ignoresUnknown() {
+    return ignoresUnknown;
+  }
+
+  /** The type given for a column, under any spelling of its name. */
+  public @Nullable DataType typeHint(String column) {
+    DataType exact = typeHints.get(column);
+    return exact != null
+        ? exact
+        : typeHints.entrySet().stream()
+            .filter(hint -> NameMatcher.areSpellingsOfOneName(newColumnName(hint.getKey()), column))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(null);
+  }
+
+  /** Why the store cannot have a column of this name, or null if it can. */
+  @Nullable String columnNameProblem(String field) {
+    try {
+      store.checkColumnName(field);
+      return null;
+    } catch (BadRowException e) {
+      return e.reason().redacted();
+    }
+  }
+
+  private static DataType parseHint(String column, String type) {
+    try {
+      return DataTypes.parse(type);
+    } catch (IllegalArgumentException e) {
+      throw FatalException.ofSetting(
+          Settings.columnKey(column, TYPE_HINT), String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.penstock.engine.bind;
+
+import io.penstock.engine.convert.Conversion;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The row loop: takes each column's value from its field, converts it, and encodes the row. */
+final class RowPlan {
+  /**
+   * Where a column's value comes from.
+   *
+   * @param identifies whether it is part of the key, or the version
+   * @param widening what to ask for if the value does not fit
+   */
+  record Slot(
+      int field,
+      boolean identifies,
+      Conversion conversion,
+      @Nullable ColumnsNeededException widening) {}
+
+  private final ColumnSet columns;
+  private final Slot[] slots;
+  private final Conversion[] conversions;
+  private final boolean[] takesNull;
+  private final Value[] values;
+  private @Nullable Row boundRow;
+
+  RowPlan(ColumnSet columns, List<Slot> slots) {
+    this.columns = columns;
+    this.slots = slots.toArray(Slot[]::new);
+    this.conversions = slots.stream().map(Slot::conversion).toArray(Conversion[]::new);
+    takesNull = new boolean[conversions.length];
+    for (int i = 0; i < conversions.length; i++) {
+      takesNull[i] = !this.slots[i].identifies() && columns.column(i).nullable();
+    }
+    this.values = new Value[slots.size()];
+  }
+
+  ColumnSet columns() {
+    return columns;
+  }
+
+  /** Writes the row, and passes on each column whose value was rounded or cleaned. */
+  void write(Row row, Consumer<Column> changed) {
+    if (row != boundRow) {
+      bind(row);
+    }
+
+    int index = 0;
+    try {
+      for (; index < values.length; index++) {
+        Value value = values[index];
+        if (value.isNullUnlessText() && !holdsText(columns.column(index).type(), value)) {
+          value.setNull();
+        }
+        if (value.isMissing()) {
+          requireNullable(index, value);
+        } else if (conversions[index].apply(value)) {
+          widenIfAllowed(index);
+          changed.accept(columns.column(index));
+        }
+      }
+    } catch (BadRowException e) {
+      if (!values[index].isMissing()) {
+        widenIfAllowed(index);
+      }
+      throw e.inColumn(columns.column(index).name());
+    }
+    columns.add(values);
+  }
+
+  private static boolean holdsText(DataType type, Value text) {
+    return type.kind() == TypeKind.TEXT
+        || type.kind() == TypeKind.BYTES
+        || (type.kind() == TypeKind.ENUM && type.symbols().contains(text.asString()));
+  }
+
+  /** A row keeps its slots for life, so they are looked up once. */
+  private void bind(Row row) {
+    for (int i = 0; i < values.length; i++) {
+      int field = slots[i].field();
+      values[i] = field == FieldMatch.NO_FIELD ? new Value() : row.value(field);
+    }
+    boundRow = row;
+  }
+
+  /** Altering a column can rewrite its table, so it waits until a value really needs it. */
+  private void widenIfAllowed(int index) {
+    ColumnsNeededException widening = slots[index].widening();
+    if (widening != null) {
+      throw widening;
+    }
+  }
+
+  private void requireNullable(int index, Value value) {
+    if (!takesNull[index]) {
+      boolean identifies = slots[index].identifies();
+      throw new BadRowException(
+          Reason.plain(
+              (value.kind() == ValueKind.NULL
+                      ? "the value is null"
+                      : "the record has no such field")
+                  + (identifies
+                      ? ", and the row is found by it"
+                      : ", and the column is NOT NULL")));
+    }
+  }
+}

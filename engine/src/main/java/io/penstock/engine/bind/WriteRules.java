@@ -1,0 +1,233 @@
+package io.penstock.engine.bind;
+
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Operation;
+import io.penstock.spi.store.Change.Action;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.KeyOptions;
+import io.penstock.spi.store.StoreProvider;
+import java.util.List;
+import java.util.Locale;
+import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that say what a record does to its table.
+ *
+ * @param partialUpdates whether an update leaves alone the columns that the record lacks
+ */
+public record WriteRules(
+    Action mode,
+    KeyMode keyMode,
+    List<String> keyFields,
+    boolean deletes,
+    boolean truncates,
+    boolean partialUpdates,
+    @Nullable String versionColumn,
+    boolean deletesVersions,
+    @Nullable String softDeleteColumn,
+    ForeignKeyMode foreignKeyMode) {
+
+  public static final String MODE = "insert.mode";
+  public static final String PK_MODE = "pk.mode";
+  public static final String PK_FIELDS = "pk.fields";
+  public static final String DELETE_ENABLED = "delete.enabled";
+  public static final String TRUNCATE_ENABLED = "truncate.enabled";
+  public static final String CHANGELOG = "cdc.changelog";
+  static final String PARTIAL_UPDATES = "partial.updates";
+  static final String VERSION_COLUMN = "version.column";
+  static final String DELETE_VERSIONS = "version.delete.enabled";
+  static final String SOFT_DELETE_COLUMN = "soft.delete.column";
+
+  /** Where a row's key comes from. */
+  public enum KeyMode {
+    NONE,
+    KAFKA,
+    RECORD_KEY,
+    RECORD_VALUE
+  }
+
+  /** What to do with the foreign keys of a table that mirrors a source. */
+  public enum ForeignKeyMode {
+    AUTO,
+    SUSPEND,
+    ENFORCE
+  }
+
+  static void define(ConfigDef definition) {
+    new SettingGroup(definition, "Changing rows")
+        .choiceInAnyCase(
+            MODE,
+            "What a record does: add a row, replace or add one (`upsert`), only `update` one, add"
+                + " one unless its key is there (`ignore`), or `delete` one. For change events the"
+                + " default is `upsert`.",
+            "insert",
+            "upsert",
+            "update",
+            "ignore",
+            "delete")
+        .choiceInAnyCase(
+            PK_MODE,
+            "Where the key comes from: the table's primary key (`none`), the record's topic,"
+                + " partition and offset (`kafka`), or fields of the record's key or value.",
+            "none",
+            "kafka",
+            "record_key",
+            "record_value")
+        .add(
+            PK_FIELDS,
+            ConfigDef.Type.LIST,
+            "",
+            "The key's fields; by default all of them. With `kafka`, the names of the three"
+                + " columns, and perhaps a fourth for the index of the row in its message. For a key that is a single value, the name of its column.")
+        .add(
+            DELETE_ENABLED,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "A tombstone deletes the row with its key. For change events the default is `true`, and"
+                + " `false` passes over their deletes.")
+        .add(
+            TRUNCATE_ENABLED,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "With `true` a truncate event empties the table, and with `false` it is skipped, with a warning. If this is not set, it stops the task.")
+        .add(
+            PARTIAL_UPDATES,
+            ConfigDef.Type.BOOLEAN,
+            true,
+            "An update touches only the fields that the record has. With `false`, it sets the other"
+                + " columns to null, unless they have a default.")
+        .add(
+            VERSION_COLUMN,
+            ConfigDef.Type.STRING,
+            null,
+            "A row changes only if the record's value for this column is higher than the row's.")
+        .add(
+            DELETE_VERSIONS,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Lets a delete remove a row that has a `version.column`, so that any later record for its key makes a new row. Otherwise such a delete stops the task. Soft deletes and change events do not need it.")
+        .add(
+            SOFT_DELETE_COLUMN,
+            ConfigDef.Type.STRING,
+            null,
+            "A boolean or integer column. A delete sets it and keeps the row; a write clears it.")
+        .choice(
+            ForeignKeys.SETTING,
+            "For tables that are fed by change events. `auto` suspends their foreign keys, and stops if a key cascades and the source is not known to send the cascaded changes. `suspend` trusts the source to send them. `enforce` leaves the keys active, which is safe only if all related tables share one partition.",
+            "auto",
+            "suspend",
+            "enforce");
+  }
+
+  static WriteRules from(Settings settings, StoreProvider store, boolean changeEvents) {
+    Action mode =
+        changeEvents && !settings.isGiven(MODE)
+            ? Action.UPSERT
+            : Action.valueOf(settings.getString(MODE).toUpperCase(Locale.ROOT));
+    WriteRules rules =
+        new WriteRules(
+            mode,
+            KeyMode.valueOf(settings.getString(PK_MODE).toUpperCase(Locale.ROOT)),
+            List.copyOf(settings.getList(PK_FIELDS)),
+            settings.isGiven(DELETE_ENABLED) ? settings.getBoolean(DELETE_ENABLED) : changeEvents,
+            settings.getBoolean(TRUNCATE_ENABLED),
+            // A change event has the whole row, so a column that it lacks holds nothing to keep.
+            settings.getBoolean(PARTIAL_UPDATES)
+                && (settings.isGiven(PARTIAL_UPDATES)
+                    || !(changeEvents && store.onlyReplacesRows())),
+            settings.getString(VERSION_COLUMN),
+            settings.getBoolean(DELETE_VERSIONS),
+            settings.getString(SOFT_DELETE_COLUMN),
+            ForeignKeyMode.valueOf(
+                settings.getString(ForeignKeys.SETTING).toUpperCase(Locale.ROOT)));
+    if (store.onlyAppends()) {
+      rules.checkAppending();
+    }
+    rules.check();
+    if (store.onlyReplacesRows()) {
+      rules.checkReplacing(settings);
+    }
+    return rules;
+  }
+
+  /** Whether anything but inserts can reach the table. */
+  public boolean changesRows() {
+    return mode != Action.INSERT || deletes || truncates;
+  }
+
+  KeyOptions keying(boolean isChangeStream) {
+    return new KeyOptions(
+        deletes || mode == Action.DELETE,
+        versionColumn,
+        isChangeStream && foreignKeyMode != ForeignKeyMode.ENFORCE);
+  }
+
+  /** The action for an operation, before the row's fields and the table have had their say. */
+  Action actionFor(Operation operation) {
+    if (operation == Operation.TRUNCATE) {
+      return Action.TRUNCATE;
+    }
+    if (operation == Operation.DELETE || mode == Action.DELETE) {
+      return softDeleteColumn == null ? Action.DELETE : Action.SOFT_DELETE;
+    }
+    if (operation != Operation.AMEND || mode == Action.UPDATE) {
+      return mode;
+    }
+    if (mode != Action.UPSERT) {
+      throw new BadRowException(
+          "the event lacks an unchanged value, so it cannot make a new row; use insert.mode=upsert, or cdc.changelog=true for a log of changes");
+    }
+    return Action.AMEND;
+  }
+
+  private void check() {
+    if (keyMode == KeyMode.NONE && !keyFields.isEmpty()) {
+      throw FatalException.ofSetting(
+          PK_FIELDS, "Say where these fields are, with pk.mode=record_key or record_value.");
+    }
+    if (keyMode == KeyMode.KAFKA
+        && !keyFields.isEmpty()
+        && (keyFields.size() < 3 || keyFields.size() > 4)) {
+      throw FatalException.ofSetting(
+          PK_FIELDS,
+          "With pk.mode=kafka, name three columns: topic, partition and offset. A fourth takes the index of the row in its message.");
+    }
+    if (keyMode == KeyMode.KAFKA && (deletes || mode == Action.DELETE)) {
+      throw FatalException.ofSetting(
+          PK_MODE,
+          "pk.mode=kafka cannot be used with deletes, because each record has its own offset. Set pk.mode=record_key.");
+    }
+    if (versionColumn != null && (mode == Action.INSERT || mode == Action.IGNORE)) {
+      throw FatalException.ofSetting(
+          VERSION_COLUMN, "It guards updates and deletes; set insert.mode=upsert or update.");
+    }
+  }
+
+  private void checkAppending() {
+    if (changesRows()) {
+      throw FatalException.ofSetting(
+          mode != Action.INSERT ? MODE : deletes ? DELETE_ENABLED : TRUNCATE_ENABLED,
+          "This store can only add rows. Use insert.mode=insert, with deletes and truncates off, or cdc.changelog=true for change events.");
+    }
+  }
+
+  private void checkReplacing(Settings settings) {
+    refuseIf(mode == Action.UPDATE || mode == Action.IGNORE, MODE, "Use insert, upsert or delete.");
+    refuseIf(mode == Action.INSERT && deletes, MODE, "To delete rows, use upsert.");
+    refuseIf(
+        partialUpdates && settings.isGiven(PARTIAL_UPDATES), PARTIAL_UPDATES, "Set it to false.");
+    refuseIf(softDeleteColumn != null, SOFT_DELETE_COLUMN, "Leave it unset.");
+    refuseIf(truncates, TRUNCATE_ENABLED, "Set it to false.");
+  }
+
+  private static void refuseIf(boolean refused, String setting, String remedy) {
+    if (refused) {
+      throw FatalException.ofSetting(
+          setting, "This store can only add, replace or delete whole rows by key. " + remedy);
+    }
+  }
+}

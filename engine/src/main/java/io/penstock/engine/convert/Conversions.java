@@ -1,0 +1,300 @@
+package io.penstock.engine.convert;
+
+import io.penstock.engine.convert.number.DecimalConversion;
+import io.penstock.engine.convert.number.FlagConversion;
+import io.penstock.engine.convert.number.FloatConversion;
+import io.penstock.engine.convert.number.IntegerConversion;
+import io.penstock.engine.convert.number.NumberStyle;
+import io.penstock.engine.convert.number.Numbers;
+import io.penstock.engine.convert.time.CountUnit;
+import io.penstock.engine.convert.time.DatabaseZone;
+import io.penstock.engine.convert.time.DateStyle;
+import io.penstock.engine.convert.time.IntervalConversion;
+import io.penstock.engine.convert.time.TimeConversion;
+import io.penstock.engine.convert.time.TimeCounts;
+import io.penstock.engine.convert.time.TimestampConversion;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.GeometryForm;
+import io.penstock.spi.type.TypeKind;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** Makes the {@link Conversion} for each column, as the settings direct. All threads share it. */
+public final class Conversions {
+  public static final String TIMEZONE = "db.timezone";
+  public static final String TIME_UNIT = "timestamp.unit";
+  public static final String DECIMAL_SCALE = "decimal.scale";
+  public static final String DATE_STYLE = "date.style";
+  public static final String NUMBER_STYLE = "number.style";
+  static final String CONTROL_POLICY = "control.characters";
+  static final String NUL_POLICY = "nul.policy";
+  static final String BYTES_ENCODING = "bytes.encoding";
+  static final String JSON_STRINGS = "json.strings";
+
+  private final DatabaseZone zone;
+  private final NulPolicy nulPolicy;
+  private final ControlPolicy controlPolicy;
+  private final DateStyle dateStyle;
+  private final NumberStyle numberStyle;
+  private final Map<String, DateStyle> columnDateStyles = new HashMap<>();
+  private final BytesConversion.Encoding bytesEncoding;
+  private final JsonStringRule jsonStrings;
+  private final Map<String, JsonStringRule> columnJsonStrings = new HashMap<>();
+  private final CountUnit unit;
+  private final Map<String, CountUnit> columnUnits = new HashMap<>();
+  private final Map<String, Integer> columnScales = new HashMap<>();
+
+  /** Reads the settings, and throws a {@link FatalException} that names a wrong one. */
+  public Conversions(Settings settings) {
+    zone = DatabaseZone.of(settings.getString(TIMEZONE));
+    nulPolicy = choice(NulPolicy.class, NUL_POLICY, settings.getString(NUL_POLICY));
+    bytesEncoding = bytesEncoding(settings);
+    unit = choice(CountUnit.class, TIME_UNIT, settings.getString(TIME_UNIT));
+    controlPolicy = choice(ControlPolicy.class, CONTROL_POLICY, settings.getString(CONTROL_POLICY));
+    dateStyle = new DateStyle(DATE_STYLE, settings.getString(DATE_STYLE));
+    numberStyle = new NumberStyle(NUMBER_STYLE, settings.getString(NUMBER_STYLE));
+    settings
+        .perColumn(DATE_STYLE)
+        .forEach(
+            (column, style) ->
+                columnDateStyles.put(
+                    column, new DateStyle(Settings.columnKey(column, DATE_STYLE), style)));
+    settings
+        .perColumn(TIME_UNIT)
+        .forEach(
+            (column, word) ->
+                columnUnits.put(
+                    column, choice(CountUnit.class, Settings.columnKey(column, TIME_UNIT), word)));
+    jsonStrings = choice(JsonStringRule.class, JSON_STRINGS, settings.getString(JSON_STRINGS));
+    settings
+        .perColumn(JSON_STRINGS)
+        .forEach(
+            (column, word) ->
+                columnJsonStrings.put(
+                    column,
+                    choice(JsonStringRule.class, Settings.columnKey(column, JSON_STRINGS), word)));
+    settings
+        .perColumn(DECIMAL_SCALE)
+        .forEach((column, text) -> columnScales.put(column, scale(column, text)));
+  }
+
+  public static SettingGroup defineZone(ConfigDef definition) {
+    return new SettingGroup(definition, "Values")
+        .add(
+            TIMEZONE,
+            ConfigDef.Type.STRING,
+            "UTC",
+            "The zone in which instants become wall-clock times and back. The JVM's zone and the"
+                + " server's never apply.");
+  }
+
+  public static ZoneId zone(Settings settings) {
+    return DatabaseZone.of(settings.getString(TIMEZONE)).id();
+  }
+
+  public static void define(ConfigDef definition) {
+    defineZone(definition)
+        .choice(
+            TIME_UNIT,
+            "What a bare number counts when it goes into a date, time, timestamp or interval"
+                + " column; with `none` it is rejected. `column.<name>.timestamp.unit` sets it for"
+                + " one column.",
+            words(CountUnit.class))
+        .choice(
+            BYTES_ENCODING,
+            "How text spells the bytes of a binary column. With `base64`, text that starts with"
+                + " `\\x` is read as hex. `utf8` stores the text itself. `bytea` reads PostgreSQL's hex and escape forms, and `copy` reads its hex form or else stores the text. With `value.format=copy`, the default follows `copy.dialect`.",
+            words(BytesConversion.Encoding.class))
+        .choice(
+            JSON_STRINGS,
+            "Whether text that goes into a JSON column is stored as a string (`keep`) or read as a document (`parse`). `auto` keeps the strings of JSON that has no schema, and parses those of CSV, schemas and change events. `column.<name>.json.strings` sets it for one column.",
+            words(JsonStringRule.class))
+        .choice(
+            NUL_POLICY,
+            "What to do with the character U+0000 where the store cannot hold it in text or JSON:"
+                + " `reject` the record, `strip` the character, or `replace` it with U+FFFD.",
+            NulPolicy.REJECT.word(),
+            NulPolicy.STRIP.word(),
+            NulPolicy.REPLACE.word())
+        .choice(
+            CONTROL_POLICY,
+            "What to do with control characters in a text column, other than tabs and line breaks: `keep` them, `reject` the record, `strip` them, or `replace` each with a space.",
+            words(ControlPolicy.class))
+        .add(
+            DATE_STYLE,
+            ConfigDef.Type.STRING,
+            DateStyle.ISO,
+            "Which dates text may spell besides ISO 8601: none (`iso`); those with the year first or the month's English name (`unambiguous`); also those with the day first (`dmy`) or the month first (`mdy`); serial numbers (`spreadsheet`); or those of a Java pattern such as `dd.MM.yy`.")
+        .add(
+            NUMBER_STYLE,
+            ConfigDef.Type.STRING,
+            NumberStyle.PLAIN,
+            "How text writes the number 1234.5, such as `1,234.5`, `1.234,5`, `1234,5` or `1 234,5`. Any but the default also takes `(12)` and `12-` as negative.");
+  }
+
+  /** The suffixes of the {@code column.<name>.<suffix>} settings that are read here. */
+  public static List<String> columnSettings() {
+    return List.of(TIME_UNIT, DECIMAL_SCALE, DATE_STYLE, JSON_STRINGS);
+  }
+
+  /** A new conversion, whose rejections name the column. */
+  public Conversion to(String column, DataType type, StoreTraits traits) {
+    return to(column, type, traits, true);
+  }
+
+  /**
+   * The same for a certain source.
+   *
+   * @param spellsDocuments whether the source sends a JSON document as text
+   */
+  public Conversion to(String column, DataType type, StoreTraits traits, boolean spellsDocuments) {
+    Conversion conversion = build(column, type, traits, spellsDocuments);
+    if (!spellsDocuments || type.kind() == TypeKind.JSON || !holdsJson(type)) {
+      return conversion;
+    }
+    // Once a list, map or struct is itself written in JSON, the strings inside it are strings.
+    Conversion ofJson = build(column, type, traits, false);
+    char bracket = type.kind() == TypeKind.LIST || type.kind() == TypeKind.ARRAY ? '[' : '{';
+    Json json = new Json();
+    return value -> (json.isWrittenInJson(value, bracket) ? ofJson : conversion).apply(value);
+  }
+
+  public boolean hasBinaryDecimals(String column) {
+    return columnScales.containsKey(column);
+  }
+
+  public DateStyle dateStyleOf(String column) {
+    return columnDateStyles.getOrDefault(column, dateStyle);
+  }
+
+  private static boolean holdsJson(DataType type) {
+    return type.kind() == TypeKind.JSON
+        || type.fields().stream().anyMatch(part -> holdsJson(part.type()));
+  }
+
+  private Conversion build(
+      String column, DataType type, StoreTraits traits, boolean spellsDocuments) {
+    Conversion conversion = styled(column, type, byKind(column, type, traits, spellsDocuments));
+    boolean keepsJson = type.kind() == TypeKind.JSON || type.kind() == TypeKind.TEXT;
+    Json json = new Json();
+    return value -> {
+      try {
+        if (value.kind() == ValueKind.JSON && !keepsJson) {
+          json.expand(value);
+          if (value.isMissing()) {
+            return false;
+          }
+        }
+        // Direct calls for the commonest kinds can be inlined.
+        if (conversion instanceof IntegerConversion integers) {
+          return integers.apply(value);
+        }
+        return conversion instanceof TextConversion texts
+            ? texts.apply(value)
+            : conversion.apply(value);
+      } catch (BadRowException e) {
+        throw e.inColumn(column);
+      }
+    };
+  }
+
+  private Conversion styled(String column, DataType type, Conversion plain) {
+    GeometryForm geometry = GeometryForm.of(type);
+    if (geometry != null) {
+      return new GeometryConversion(geometry, plain);
+    }
+    return switch (type.kind()) {
+      case INT, UINT, FLOAT32, FLOAT64, DECIMAL ->
+          columnScales.containsKey(column) ? plain : numberStyle.before(plain);
+      case TEXT -> controlPolicy.before(plain);
+      default -> plain;
+    };
+  }
+
+  private Conversion byKind(
+      String column, DataType type, StoreTraits traits, boolean spellsDocuments) {
+    NulPolicy nuls = traits.textHoldsNul() ? NulPolicy.KEEP : nulPolicy;
+    CountUnit counts = columnUnits.getOrDefault(column, unit);
+    List<Conversion> parts =
+        type.fields().stream()
+            .map(field -> to(column, field.type(), traits, spellsDocuments))
+            .toList();
+    return switch (type.kind()) {
+      case BOOLEAN -> new BooleanConversion();
+      case INT, UINT -> {
+        Conversion integers = new IntegerConversion(type, numbers(column));
+        yield type.takesBooleans() ? new FlagConversion(integers) : integers;
+      }
+      case FLOAT32, FLOAT64 -> new FloatConversion(type, numbers(column));
+      case DECIMAL -> new DecimalConversion(type, traits, numbers(column));
+      case TEXT -> new TextConversion(type.size(), nuls, traits.textHoldsBytes());
+      case ENUM -> new EnumConversion(type.symbols());
+      case JSON ->
+          new JsonConversion(
+              nuls,
+              columnJsonStrings.getOrDefault(column, jsonStrings).parses(spellsDocuments),
+              traits.jsonRoundsNumbers());
+      case BYTES -> new BytesConversion(type.size(), bytesEncoding);
+      case UUID -> new UuidConversion();
+      case DATE, TIMESTAMP, INSTANT ->
+          new TimestampConversion(type, zone, new TimeCounts(column, counts), dateStyleOf(column));
+      case TIME -> new TimeConversion(type.scale(), new TimeCounts(column, counts));
+      case INTERVAL -> new IntervalConversion(type.scale(), new TimeCounts(column, counts));
+      case LIST, ARRAY -> new ListConversion(type, parts.get(0));
+      case MAP -> new MapConversion(type, parts.get(0), parts.get(1));
+      case STRUCT -> new StructConversion(type.fields(), parts);
+    };
+  }
+
+  /** Neither server writes base64 in the text of {@code COPY}. */
+  private static BytesConversion.Encoding bytesEncoding(Settings settings) {
+    if (settings.isGiven(BYTES_ENCODING) || !"copy".equals(settings.values().get("value.format"))) {
+      return choice(
+          BytesConversion.Encoding.class, BYTES_ENCODING, settings.getString(BYTES_ENCODING));
+    }
+    return switch (settings.getString("copy.dialect")) {
+      case "postgresql" -> BytesConversion.Encoding.BYTEA;
+      case "mysql" -> BytesConversion.Encoding.UTF8;
+      default -> BytesConversion.Encoding.COPY;
+    };
+  }
+
+  private Numbers numbers(String column) {
+    return new Numbers(column, columnScales.get(column));
+  }
+
+  private static int scale(String column, String text) {
+    if (!text.matches("-?\\d{1,4}")) {
+      throw FatalException.ofSetting(
+          Settings.columnKey(column, DECIMAL_SCALE),
+          "The scale must be a whole number of fraction digits, such as 2.");
+    }
+    return Integer.parseInt(text);
+  }
+
+  private static <E extends Enum<E>> E choice(Class<E> choices, String key, String word) {
+    List<String> words = List.of(words(choices));
+    if (!words.contains(word)) {
+      throw FatalException.ofSetting(key, "Write one of: " + String.join(", ", words) + ".");
+    }
+    return choices.getEnumConstants()[words.indexOf(word)];
+  }
+
+  private static String[] words(Class<? extends Enum<?>> choices) {
+    return Stream.of(choices.getEnumConstants())
+        .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+        .toArray(String[]::new);
+  }
+}

@@ -1,0 +1,137 @@
+package io.penstock.engine.job;
+
+import io.penstock.engine.history.HistorySettings;
+import io.penstock.engine.pipeline.ForeignKeyWaits;
+import io.penstock.engine.pipeline.RecordRetention;
+import io.penstock.engine.pipeline.WriteSizeLimit;
+import io.penstock.engine.record.ReadRules;
+import io.penstock.engine.record.TableRouter;
+import io.penstock.spi.compression.CompressionSettings;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.Format;
+import io.penstock.spi.format.nested.Nesting;
+import io.penstock.spi.metrics.LoadMetrics;
+import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreProvider;
+import io.penstock.spi.store.StoreSettings;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** What to load and how: checked settings, and the parts made from them. All threads share it. */
+public final class LoadJob {
+  private final Settings settings;
+  private final StoreProvider storeProvider;
+
+  private final Format messageFormat;
+  private final TableRulesLookup rulebook;
+  private final ForeignKeyWaits referenceWaits;
+  private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
+  public final PipelineSettings sizes;
+  public final ReadRules reading;
+  public final WriteSizeLimit pace;
+  public final RecordRetention confidence;
+
+  /**
+   * Checks the settings, without touching the network.
+   *
+   * @throws io.penstock.spi.failure.FatalException naming the setting at fault
+   */
+  public LoadJob(Settings settings) {
+    this(settings, UnaryOperator.identity(), new RecordRetention());
+  }
+
+  private LoadJob(
+      Settings settings, UnaryOperator<ReadRules> adaptReading, RecordRetention confidence) {
+    this.settings = settings;
+    storeProvider = StoreProvider.of(settings);
+    this.confidence = confidence;
+    sizes = PipelineSettings.from(settings, storeProvider);
+    pace = new WriteSizeLimit(storeSettings().timeout());
+    referenceWaits = new ForeignKeyWaits(settings);
+    ReadRules asSent = adaptReading.apply(ReadRules.from(settings, storeProvider));
+    messageFormat = asSent.valueFormat();
+    Nesting nesting = Nesting.from(settings);
+    if (asSent.changeEvents().enabled() && !nesting.changesNothing()) {
+      throw FatalException.ofSetting(
+          nesting.flattens() ? Nesting.FLATTEN : Nesting.ROOT,
+          "It does not apply to change events. Use column.<name>.source to reach a nested field.");
+    }
+    reading = asSent.withValueFormat(nesting.applyTo(messageFormat));
+    rulebook = new TableRulesLookup(settings, storeProvider, reading.changeEvents().enabled());
+  }
+
+  /**
+   * A job for sources that cannot be read twice, or only at a high cost. Its pipelines keep each
+   * message until it is settled, so they never throw a {@link
+   * io.penstock.engine.pipeline.RereadException}.
+   *
+   * @param format makes the values' format from the one that the settings name
+   */
+  public static LoadJob readingOnce(Settings settings, UnaryOperator<Format> format) {
+    return new LoadJob(
+        settings,
+        rules -> rules.withValueFormat(format.apply(rules.valueFormat())),
+        RecordRetention.never());
+  }
+
+  /** Adds every setting of a load, those of the installed formats and stores included. */
+  public static void define(ConfigDef definition) {
+    StoreSettings.defineConnection(definition);
+    TableRouter.define(definition);
+    TableRulesLookup.define(definition);
+    ForeignKeyWaits.define(definition);
+    StoreSettings.defineDelivery(definition);
+    ReadRules.define(definition);
+    Nesting.define(definition);
+    ErrorBudget.define(definition);
+    PipelineSettings.define(definition);
+    SourceScheduler.define(definition);
+    CompressionSettings.define(definition);
+    HistorySettings.define(definition);
+    StoreProvider.all().forEach(provider -> provider.define(definition));
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public StoreSettings storeSettings() {
+    return StoreSettings.from(settings);
+  }
+
+  /** Reads values as they were sent, with no root and no flattening. */
+  public Format messageFormat() {
+    return messageFormat;
+  }
+
+  /** Reads values into the rows that are loaded. */
+  public Format valueFormat() {
+    return reading.valueFormat();
+  }
+
+  public TableRouter router() {
+    return reading.router();
+  }
+
+  public TableRulesLookup rulebook() {
+    return rulebook;
+  }
+
+  public ForeignKeyWaits referenceWaits() {
+    return referenceWaits;
+  }
+
+  public LoadMetrics metrics() {
+    return metrics;
+  }
+
+  /** Whether a commit before its time would leave small files. */
+  public boolean commitsFiles() {
+    return storeProvider.commitsFiles();
+  }
+
+  public Store openStore() {
+    return storeProvider.open(settings);
+  }
+}

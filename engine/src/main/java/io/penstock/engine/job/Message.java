@@ -1,0 +1,18 @@
+package io.penstock.engine.job;
+
+import io.penstock.engine.record.RecordParts;
+
+/** One message of a source. It is immutable, loads whole or not at all, and may hold many rows. */
+public interface Message extends RecordParts {
+
+  /** What the source needs to recognise this message when it resumes after it. */
+  String fingerprint();
+
+  long valueBytes();
+
+  /** All the memory that stays in use while the message is kept. */
+  long heldBytes();
+
+  /** Where the message comes from, for errors. */
+  String place();
+}

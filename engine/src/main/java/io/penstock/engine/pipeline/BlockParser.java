@@ -1,0 +1,217 @@
+package io.penstock.engine.pipeline;
+
+import io.penstock.engine.bind.ColumnsNeededException;
+import io.penstock.engine.bind.OpenPackets;
+import io.penstock.engine.bind.TableWriter;
+import io.penstock.engine.bind.Target;
+import io.penstock.engine.change.RowCounter;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.job.Message;
+import io.penstock.engine.job.Rejection;
+import io.penstock.engine.record.RouteReader;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.metrics.Rename;
+import io.penstock.spi.metrics.Warning;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.row.LargeTrees;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.store.SourcePacket;
+import io.penstock.spi.store.Table;
+import io.penstock.spi.store.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Parses and encodes blocks of messages. Each thread has its own. */
+final class BlockParser implements RouteReader.Tables {
+  private static final int MAX_CACHED = 1024;
+
+  /** What readers keep between rows is at most a few dozen times this. */
+  private static final long RELEASE_BYTES = 1 << 20;
+
+  private final LoadJob job;
+  private final Catalog catalog;
+  private final OpenPackets packets = new OpenPackets();
+  private final RowCounter counter = new RowCounter();
+  private final Map<String, RouteReader> readers = new HashMap<>();
+  private final Map<TableName, TableWriter> writers = new HashMap<>();
+
+  private final LargeTrees trees =
+      new LargeTrees(() -> readers.values().forEach(RouteReader::release));
+
+  private ParsedBlock block = new ParsedBlock(List.of());
+  private @Nullable TableWriter writer;
+
+  /** The tables that the current run has fed. */
+  private final List<TableName> fedInRun = new ArrayList<>();
+
+  /** Those of the current message, which count only if it is kept. */
+  private final List<Warning> warnings = new ArrayList<>();
+
+  private int position;
+  private long bytesSinceRelease;
+  private boolean keepsSourcesApart;
+
+  BlockParser(LoadJob job, Catalog catalog) {
+    this.job = job;
+    this.catalog = catalog;
+  }
+
+  /**
+   * Parses a block.
+   *
+   * @param refused messages to reject if they need columns
+   * @throws ColumnsNeededException if the catalog must be consulted or changed first
+   */
+  ParsedBlock parse(List<Message> messages, Map<Message, BadRowException> refused) {
+    ParsedBlock parsed = new ParsedBlock(messages);
+    block = parsed;
+    trees.watch();
+    try (trees) {
+      for (int from = 0; from < messages.size(); ) {
+        from = parseRun(from, refused);
+      }
+      parsed.isParsed = true;
+      return parsed;
+    } finally {
+      packets.finish(parsed.packets::add);
+      block = new ParsedBlock(List.of());
+      writers.values().removeIf(TableWriter::isBloated);
+      if (writers.size() > MAX_CACHED || readers.size() > MAX_CACHED) {
+        writers.clear();
+        readers.clear();
+      }
+    }
+  }
+
+  /** Leaves the block unparsed if it holds something that only the sender can deal with. */
+  ParsedBlock parseIfCatalogSuffices(List<Message> messages) {
+    try {
+      return parse(messages, Map.of());
+    } catch (ColumnsNeededException | FatalException needsConnection) {
+      return new ParsedBlock(messages);
+    }
+  }
+
+  @Override
+  public Target targetOf(TableName table) {
+    Target target = catalog.known(table);
+    block.targets.add(target);
+    return target;
+  }
+
+  @Override
+  public @Nullable Target existingTargetOf(TableName table) {
+    return catalog.mayExist(table) ? targetOf(table) : null;
+  }
+
+  @Override
+  public void write(Target target, Row row) {
+    TableWriter current = writer;
+    if (current == null || current.target() != target) {
+      current = switchTo(target);
+    }
+
+    current.write(row);
+  }
+
+  @Override
+  public void warn(Warning warning) {
+    warnings.add(warning);
+  }
+
+  @Override
+  public void renamed(Rename rename) {
+    job.metrics().renamed(rename, block.messages.get(position).place());
+  }
+
+  /** Parses the messages that share the first one's source and route, and returns their end. */
+  @SuppressWarnings("ReferenceEquality") // A source has one id, and a false "no" only ends the run.
+  private int parseRun(int from, Map<Message, BadRowException> refused) {
+    List<Message> messages = block.messages;
+    SourceId source = messages.get(from).source();
+    String route = messages.get(from).route();
+    RouteReader reader = readers.computeIfAbsent(route, r -> new RouteReader(r, job.reading, this));
+    reader.startRun();
+    writer = null;
+    fedInRun.clear();
+    int end = from;
+    for (; end < messages.size(); end++) {
+      Message message = messages.get(end);
+      position = end;
+      if (message.source() != source || !message.route().equals(route)) {
+        break;
+      }
+      try {
+        parseMessage(message, reader, messages.size() - end);
+      } catch (BadRowException e) {
+        Target target = reader.targetOf(message);
+        block.rejections.add(new Rejection(message, target == null ? null : target.name(), e));
+      } catch (ColumnsNeededException e) {
+        BadRowException refusal = refused.get(message);
+        if (refusal == null) {
+          throw e;
+        }
+        block.rejections.add(new Rejection(message, e.table(), refusal));
+      } catch (FatalException e) {
+        throw new FatalException(
+            e.explanation().map(why -> message.place() + ": " + why), e.getCause());
+      }
+    }
+    ParsedBlock.Reach reach =
+        block.reaches.computeIfAbsent(source, id -> new ParsedBlock.Reach(messages.get(from)));
+    reach.last = messages.get(end - 1);
+    reach.tables.addAll(fedInRun);
+    if (keepsSourcesApart && (end == messages.size() || messages.get(end).source() != source)) {
+      packets.finish(packet -> block.packets.add(new SourcePacket(source, packet)));
+    }
+    return end;
+  }
+
+  private void parseMessage(Message message, RouteReader reader, int messagesLeft) {
+    long size = message.valueBytes();
+    job.sizes.requireWithinLimit(size);
+    bytesSinceRelease += size;
+    if (bytesSinceRelease > RELEASE_BYTES) {
+      trees.drop();
+      bytesSinceRelease = size;
+    }
+    int fedBeforeMessage = fedInRun.size();
+    warnings.clear();
+
+    packets.startMessage(message.offset(), messagesLeft);
+    try {
+      reader.read(message);
+    } catch (RuntimeException e) {
+      packets.withdrawMessage();
+      fedInRun.subList(fedBeforeMessage, fedInRun.size()).clear();
+      writer = null;
+      throw e;
+    } finally {
+      trees.endMessage();
+    }
+    block.rows += packets.keepMessage();
+    if (!warnings.isEmpty()) {
+      block.warned(message, warnings);
+    }
+    block.valueBytes += size;
+  }
+
+  private TableWriter switchTo(Target target) {
+    TableWriter next = writers.get(target.name());
+    if (next == null || next.target() != target) {
+      next = new TableWriter(target, packets, counter, this::warn);
+      writers.put(target.name(), next);
+    }
+    Table table = target.table();
+    if (table != null && !fedInRun.contains(target.name())) {
+      fedInRun.add(target.name());
+      keepsSourcesApart |= table.keepsSourcesApart();
+    }
+    writer = next;
+    return next;
+  }
+}

@@ -1,0 +1,94 @@
+package io.penstock.engine.pipeline;
+
+import io.penstock.engine.bind.Target;
+import io.penstock.engine.job.Message;
+import io.penstock.engine.job.Rejection;
+import io.penstock.spi.metrics.Warning;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.TableName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What parsing made of some messages. One thread fills it and then hands it on. */
+final class ParsedBlock {
+  /** How far the block goes in one source. */
+  static final class Reach {
+    final Set<TableName> tables = new HashSet<>();
+    final long firstOffset;
+    final @Nullable Long firstTimestamp;
+    Message last;
+
+    Reach(Message first) {
+      firstOffset = first.offset();
+      firstTimestamp = first.timestamp();
+      last = first;
+    }
+  }
+
+  final int size;
+
+  /** Empty once they are forgotten. */
+  List<Message> messages;
+
+  final List<Packet> packets = new ArrayList<>();
+  final List<Rejection> rejections = new ArrayList<>();
+
+  final Map<SourceId, Reach> reaches = new HashMap<>();
+
+  /** The descriptions that its messages were judged by. */
+  final Set<Target> targets = new HashSet<>();
+
+  /** Each distinct warning, with the place of the first message that earned it. */
+  final Map<Warning, String> firstWarnings = new LinkedHashMap<>();
+
+  boolean isParsed;
+
+  /** What it counts for against the bound on memory. */
+  long heldBytes;
+
+  /** What its messages take in memory, even if they are forgotten. */
+  long messageBytes;
+
+  long rows;
+  long warnings;
+  long valueBytes;
+
+  ParsedBlock(List<Message> messages) {
+    this.messages = messages;
+    this.size = messages.size();
+  }
+
+  void warned(Message message, List<Warning> earned) {
+    warnings += earned.size();
+    earned.forEach(warning -> firstWarnings.computeIfAbsent(warning, first -> message.place()));
+  }
+
+  /** Drops the messages, and returns the bytes of the rejected ones, which are still held. */
+  long forget() {
+    messages = List.of();
+
+    return rejections.stream().mapToLong(rejection -> rejection.message().heldBytes()).sum();
+  }
+
+  Set<TableName> writtenTables() {
+    return reaches.values().stream()
+        .flatMap(reach -> reach.tables.stream())
+        .collect(Collectors.toSet());
+  }
+
+  boolean isForgotten() {
+    return messages.size() < size;
+  }
+
+  long packetBytes() {
+    return packets.stream().mapToLong(Packet::heldBytes).sum();
+  }
+}

@@ -1,0 +1,262 @@
+package io.penstock.engine.pipeline;
+
+import io.penstock.engine.job.ErrorBudget;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.job.MemoryShare;
+import io.penstock.engine.job.Message;
+import io.penstock.engine.job.PipelineSettings;
+import io.penstock.engine.job.Rejection;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.metrics.Activity;
+import io.penstock.spi.metrics.ActivityTimer;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at loading a fixed set of sources over one connection: it claims them, parses blocks
+ * side by side, and sends and commits them in order. It never recovers. After any failure, or when
+ * the sources change, its owner closes it and rereads from the claims of a new one.
+ *
+ * <p>All methods are for the owner's one thread. Sending and timed commits go on without it, except
+ * that a commit waits for the owner to report rejections.
+ */
+public final class Pipeline implements AutoCloseable {
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
+
+  private final LoadJob job;
+  private final Function<Rejection, Future<?>> reporter;
+  private final Duration storeTimeout;
+  private final long maxQueuedMessages;
+  private final ActivityTimer<Activity> timesheet;
+  private final SenderMailbox exchange;
+  private final MemoryShare memory;
+  private final ExecutorService parsers;
+  private final ThreadLocal<BlockParser> parser;
+  private final Thread senderThread;
+  private volatile @Nullable Store store;
+  private @Nullable InDoubtReplays replays;
+
+  /**
+   * Starts connecting and claiming in the background.
+   *
+   * @param reporter called on the owner's thread; no position passes a rejected message until the
+   *     future of its report has succeeded
+   */
+  public Pipeline(
+      LoadJob job,
+      Set<SourceId> sources,
+      ErrorBudget budget,
+      Function<Rejection, Future<?>> reporter) {
+    this(job, job::openStore, sources, budget, reporter);
+  }
+
+  /** The same on a connection that the owner opens. */
+  @SuppressWarnings("ThreadLocalUsage") // The threads end with this pipeline.
+  public Pipeline(
+      LoadJob job,
+      Supplier<Store> connect,
+      Set<SourceId> sources,
+      ErrorBudget budget,
+      Function<Rejection, Future<?>> reporter) {
+    this.job = job;
+    this.reporter = reporter;
+    timesheet = job.metrics().timesheet();
+    exchange = new SenderMailbox(job.metrics());
+    PipelineSettings sizes = job.sizes;
+    storeTimeout = job.storeSettings().timeout();
+    maxQueuedMessages = ((long) sizes.queueSize() + sizes.parsers()) * sizes.blockRows();
+    memory = new MemoryShare(sizes.memoryBytes());
+    Catalog catalog = new Catalog(job);
+    parser = ThreadLocal.withInitial(() -> new BlockParser(job, catalog));
+    String owner = Thread.currentThread().getName();
+    parsers = Executors.newFixedThreadPool(sizes.parsers(), work -> daemon(work, "parser", owner));
+    Set<SourceId> claimed = Set.copyOf(sources);
+    senderThread = daemon(() -> runSender(connect, claimed, catalog, budget), "sender", owner);
+    senderThread.start();
+  }
+
+  /** Each source's committed state, or null until the sources are claimed. */
+  public @Nullable Map<SourceId, Claim> committed() {
+    return exchange.committed();
+  }
+
+  /** Takes messages, which go on from the claimed positions. It neither waits nor refuses. */
+  public void submit(List<Message> all) {
+    List<Message> messages = replays().divert(all);
+    // A block must be small beside the bound, for spans to end in time.
+    long maxHeldBytes = memory.bytes() / 8;
+    int blockRows = Math.min(job.sizes.blockRows(), job.pace.messages());
+    int from = 0;
+    while (from < messages.size()) {
+      int limit = (int) Math.min(messages.size(), (long) from + blockRows);
+      int to = from;
+      long valueBytes = 0;
+      long heldBytes = 0;
+      do {
+        Message message = messages.get(to++);
+        valueBytes += message.valueBytes();
+        heldBytes += message.heldBytes();
+      } while (to < limit && valueBytes < job.sizes.blockBytes() && heldBytes < maxHeldBytes);
+      submitBlock(new ArrayList<>(messages.subList(from, to)), heldBytes);
+      from = to;
+    }
+  }
+
+  /**
+   * Notes that the source has been read up to this offset, though its last messages were dropped.
+   */
+  public void reached(SourceId source, long offset) {
+    replays().reached(source, offset);
+  }
+
+  public boolean awaitClaims(Duration limit) throws InterruptedException {
+    return await(() -> exchange.committed() != null, limit);
+  }
+
+  /** Waits until more messages may be submitted, and returns whether they may. */
+  public boolean awaitRoom(Duration limit) throws InterruptedException {
+    BooleanSupplier hasRoom = () -> exchange.isWithin(maxQueuedMessages, memory.bytes());
+    Activity waiting =
+        exchange.heldBytes() > memory.bytes() ? Activity.AWAITING_MEMORY : Activity.AWAITING_QUEUE;
+    return timesheet.call(waiting, () -> await(hasRoom, limit));
+  }
+
+  /** Asks for all that was submitted to be committed now, and returns whether it was in time. */
+  public boolean flush(Duration limit) throws InterruptedException {
+    exchange.requestFlush();
+    return await(exchange::isDrained, limit);
+  }
+
+  /** Has the sender, once it is idle, fail with an outage if the store has lost a commit. */
+  public void requestStateCheck() {
+    exchange.requestStateCheck();
+  }
+
+  public boolean isDrained() {
+    return exchange.isDrained();
+  }
+
+  /** Drops uncommitted work. A commit that is already under way may still succeed. */
+  @Override
+  public void close() {
+    exchange.fail(new CancellationException("The pipeline is closed"));
+    parsers.shutdownNow();
+    senderThread.interrupt();
+    Store connected = store;
+    if (connected != null) {
+      connected.abort();
+    }
+    memory.close();
+    try {
+      senderThread.join(CLOSE_WAIT.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Waits for a condition, meanwhile reporting rejections and throwing any failure. */
+  private boolean await(BooleanSupplier condition, Duration limit) throws InterruptedException {
+    long deadline = System.nanoTime() + limit.toNanos();
+    while (true) {
+      throwIfFailed();
+      exchange.collectLetters().forEach(this::report);
+      Duration left = Duration.ofNanos(deadline - System.nanoTime());
+      if (condition.getAsBoolean()) {
+        return true;
+      }
+      if (left.isNegative()) {
+        return false;
+      }
+      exchange.await(() -> condition.getAsBoolean() || exchange.needsOwner(), left);
+    }
+  }
+
+  private InDoubtReplays replays() {
+    if (replays == null) {
+      // Only a load that keeps no positions can start before it knows its claims.
+      Map<SourceId, Claim> claims = Objects.requireNonNullElse(exchange.committed(), Map.of());
+      replays =
+          new InDoubtReplays(
+              claims.values(), replay -> exchange.submit(replay, replay.heldBytes()));
+    }
+    return replays;
+  }
+
+  private void report(SenderMailbox.Letter letter) {
+    try {
+      letter.reported().complete(new SenderMailbox.Receipt(reporter.apply(letter.rejection())));
+    } catch (RuntimeException e) {
+      letter.reported().completeExceptionally(e);
+    }
+  }
+
+  private void throwIfFailed() {
+    // A socket has no time-out for writing, so the owner is the sender's watchdog.
+    if (exchange.silence().compareTo(storeTimeout) > 0) {
+      exchange.fail(
+          new OutageException("The store has not answered for " + storeTimeout.toMillis() + " ms"));
+    }
+    Throwable failure = exchange.failure();
+    if (failure instanceof RuntimeException e) {
+      throw e;
+    }
+    if (failure != null) {
+      throw new IllegalStateException("The pipeline failed: " + failure, failure);
+    }
+  }
+
+  private void submitBlock(List<Message> messages, long heldBytes) {
+    exchange.submit(
+        new Block.Parsing(messages.size(), parsers.submit(() -> parse(messages, heldBytes))),
+        heldBytes);
+  }
+
+  private ParsedBlock parse(List<Message> messages, long messageBytes) {
+    ParsedBlock block =
+        timesheet.call(Activity.PARSING, () -> parser.get().parseIfCatalogSuffices(messages));
+    boolean forgets = block.isParsed && job.confidence.isHigh();
+    block.messageBytes = messageBytes;
+    block.heldBytes = block.packetBytes() + (forgets ? block.forget() : messageBytes);
+    exchange.hold(block.heldBytes - messageBytes);
+    return block;
+  }
+
+  private void runSender(
+      Supplier<Store> connect, Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
+    try (Store connected = timesheet.call(Activity.CONNECTING, connect::get)) {
+      store = connected;
+      // Closed while connecting: a claim now would only fence the sources' rightful owner.
+      if (exchange.failure() == null) {
+        Sender sender =
+            timesheet.call(
+                Activity.CONNECTING,
+                () -> new Sender(job, connected, sources, exchange, catalog, memory, budget));
+        timesheet.run(Activity.SENDING, sender::run);
+      }
+    } catch (InterruptedException | RuntimeException | Error e) {
+      exchange.fail(e);
+    }
+  }
+
+  private Thread daemon(Runnable work, String role, String owner) {
+    Thread thread =
+        new Thread(job.metrics().cpuWait().watching(work), "penstock-" + role + "-of-" + owner);
+    thread.setDaemon(true);
+    return thread;
+  }
+}

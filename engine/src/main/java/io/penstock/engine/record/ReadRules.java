@@ -1,0 +1,105 @@
+package io.penstock.engine.record;
+
+import io.penstock.engine.record.debezium.ChangeEventSettings;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.Format;
+import io.penstock.spi.format.FormatProvider;
+import io.penstock.spi.store.StoreProvider;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that apply to a record before its table is known. All threads share them.
+ *
+ * @param eventKeyFormat reads the raw keys of records that turn out to be change events, if the
+ *     user named no format for keys
+ */
+public record ReadRules(
+    Format valueFormat,
+    Format keyFormat,
+    @Nullable Format eventKeyFormat,
+    TableRouter router,
+    ChangeEventSettings changeEvents,
+    boolean skipsTombstones,
+    StoreProvider store) {
+
+  static final String TOMBSTONES = "behavior.on.null.values";
+
+  private static final String VALUE_FORMAT = "value.format";
+  private static final String KEY_FORMAT = "key.format";
+  private static final String CONVERTED = "connect";
+  private static final List<String> EVENT_FORMATS = List.of("json", "avro");
+
+  public static void define(ConfigDef definition) {
+    List<FormatProvider> formats = FormatProvider.all();
+    String[] names =
+        formats.stream()
+            .map(FormatProvider::name)
+            .sorted(Comparator.comparing(name -> !name.equals(CONVERTED)))
+            .toArray(String[]::new);
+    new SettingGroup(definition, "Formats")
+        .choice(
+            VALUE_FORMAT,
+            "`connect` loads what the converter made. With the others Penstock parses the bytes"
+                + " from `ByteArrayConverter` or `StringConverter` on its own threads, which is"
+                + " faster.",
+            names)
+        .choice(
+            KEY_FORMAT,
+            "The same for keys, which are read only if they are used. For change events the default"
+                + " is the value's format.",
+            names);
+    formats.forEach(provider -> provider.define(definition));
+    ChangeEventSettings.define(definition);
+    new SettingGroup(definition, "Bad records")
+        .choice(
+            TOMBSTONES,
+            "Whether a tombstone that deletes nothing is a bad record (`fail`) or is passed over"
+                + " (`ignore`).",
+            "fail",
+            "ignore");
+  }
+
+  public static ReadRules from(Settings settings, StoreProvider store) {
+    ChangeEventSettings changeEvents = ChangeEventSettings.from(settings);
+    Map<String, Format> opened = new HashMap<>();
+    Function<String, Format> format = name -> opened.computeIfAbsent(name, n -> open(n, settings));
+    boolean keyLikeValue = changeEvents.enabled() && !settings.isGiven(KEY_FORMAT);
+    Format keyFormat = format.apply(settings.getString(keyLikeValue ? VALUE_FORMAT : KEY_FORMAT));
+    try {
+      keyFormat.scalarReader();
+    } catch (FatalException e) {
+      throw FatalException.ofSetting(KEY_FORMAT, String.valueOf(e.getMessage()));
+    }
+    return new ReadRules(
+        format.apply(settings.getString(VALUE_FORMAT)),
+        keyFormat,
+        !settings.isGiven(KEY_FORMAT) && EVENT_FORMATS.contains(settings.getString(VALUE_FORMAT))
+            ? format.apply(settings.getString(VALUE_FORMAT))
+            : null,
+        new TableRouter(settings, changeEvents.enabled()),
+        changeEvents,
+        settings.getString(TOMBSTONES).equals("ignore"),
+        store);
+  }
+
+  public ReadRules withValueFormat(Format format) {
+    return new ReadRules(
+        format, keyFormat, eventKeyFormat, router, changeEvents, skipsTombstones, store);
+  }
+
+  private static Format open(String name, Settings settings) {
+    return FormatProvider.all().stream()
+        .filter(provider -> provider.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .open(settings);
+  }
+}

@@ -1,0 +1,105 @@
+package io.penstock.engine.record.debezium;
+
+import static io.penstock.engine.bind.WriteRules.CHANGELOG;
+
+import io.penstock.engine.bind.WriteRules;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import org.apache.kafka.common.config.ConfigDef;
+
+/**
+ * The settings for change events.
+ *
+ * @param enabled whether the user has said that the records are change events
+ * @param detects whether unwrapped events are to be recognised although the user has not
+ * @param unwrappedBySink whether one of the sink's own transforms unwraps events
+ * @param plainValues whether JSON with no schema holds no encoded dates, decimals or bytes
+ */
+public record ChangeEventSettings(
+    boolean enabled,
+    boolean detects,
+    boolean unwrappedBySink,
+    boolean changelog,
+    boolean plainValues,
+    String placeholder,
+    boolean requiresEarlierRow) {
+  static final String FORMAT = "cdc.format";
+  static final String SCHEMALESS_VALUES = "cdc.schemaless.values";
+  private static final String PLACEHOLDER = "cdc.unavailable.value.placeholder";
+  private static final String POLICY = "cdc.unavailable.value.policy";
+
+  public static void define(ConfigDef definition) {
+    new SettingGroup(definition, "Change events")
+        .choice(
+            FORMAT,
+            "`debezium` reads Debezium's events, whole or unwrapped, and upserts and deletes by default. `auto` leaves those defaults alone, but recognises rows that `ExtractNewRecordState` has unwrapped. `none` takes every record as plain data.",
+            "auto",
+            "none",
+            "debezium")
+        .add(
+            CHANGELOG,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Adds each of Debezium's events as a row, with its operation and source position, and changes no row.")
+        .choice(
+            SCHEMALESS_VALUES,
+            "In change events with no schema, an integer may be an `encoded` date or time, and a string an encoded decimal, so a new column needs `column.<name>.type`. With `plain`, values are what they appear to be.",
+            "encoded",
+            "plain")
+        .add(
+            PLACEHOLDER,
+            ConfigDef.Type.STRING,
+            "__debezium_unavailable_value",
+            new ConfigDef.NonEmptyString(),
+            "What the source puts for an unchanged large value. Such a column keeps its value.")
+        .choice(
+            POLICY,
+            "If the table has no earlier row to keep it from: `reject` the event, or insert the row"
+                + " with the column's `default`, else null.",
+            "reject",
+            "default");
+  }
+
+  public static ChangeEventSettings from(Settings settings) {
+    String format = settings.getString(FORMAT);
+    boolean changelog = settings.getBoolean(CHANGELOG);
+    if (changelog && format.equals("none")) {
+      throw FatalException.ofSetting(FORMAT, "A change log needs change events. Use debezium.");
+    }
+    return new ChangeEventSettings(
+        changelog || format.equals("debezium"),
+        format.equals("auto"),
+        !format.equals("none") && UnwrapTransform.in(settings) != null,
+        changelog,
+        settings.getString(SCHEMALESS_VALUES).equals("plain"),
+        settings.getString(PLACEHOLDER),
+        settings.getString(POLICY).equals("reject"));
+  }
+
+  /** Whether tables upsert and delete by default. */
+  public boolean mirrors() {
+    return enabled && !changelog;
+  }
+
+  /** Refuses a table's settings if they contradict these. */
+  public void check(WriteRules writes, Settings settings) {
+    boolean keysBySourceRow =
+        writes.keyMode() == WriteRules.KeyMode.RECORD_KEY
+            || writes.keyMode() == WriteRules.KeyMode.RECORD_VALUE;
+    if (changelog && (writes.changesRows() || keysBySourceRow)) {
+      throw FatalException.ofSetting(
+          CHANGELOG,
+          "A change log only adds rows, and many for each key. Remove %s, %s, %s and %s."
+              .formatted(
+                  WriteRules.MODE,
+                  WriteRules.PK_MODE,
+                  WriteRules.DELETE_ENABLED,
+                  WriteRules.TRUNCATE_ENABLED));
+    }
+    UnwrapTransform transform = unwrappedBySink ? UnwrapTransform.in(settings) : null;
+    if (transform != null && (changelog || writes.changesRows())) {
+      transform.requireDeletes();
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package io.penstock.engine.record.debezium;
+
+import io.penstock.engine.record.FieldPath;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Recognises the placeholder that Debezium puts for a large value that an update left unchanged, in
+ * each form that a column's type or a converter gives it.
+ */
+final class UnavailableValues {
+  private final byte[] placeholder;
+  private final UUID uuid;
+
+  /** As itself; as binary in JSON with no schema; as a uuid; and as an hstore. */
+  private final List<byte[]> texts;
+
+  UnavailableValues(String text) {
+    placeholder = text.getBytes(StandardCharsets.UTF_8);
+    uuid = UUID.nameUUIDFromBytes(placeholder);
+    texts =
+        List.of(
+            placeholder,
+            Base64.getEncoder().encode(placeholder),
+            uuid.toString().getBytes(StandardCharsets.UTF_8),
+            "{\"%s\":\"%s\"}".formatted(text, text).getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Makes each such field absent, and returns whether there was one. */
+  boolean clear(Row row) {
+    boolean found = false;
+    for (int field = 0; field < row.shape().size(); field++) {
+      if (isPlaceholder(row.value(field))) {
+        row.value(field).setAbsent();
+        found = true;
+      }
+    }
+    return found;
+  }
+
+  /** Takes each such field from the old row, which has it under REPLICA IDENTITY FULL. */
+  void restore(Row row, Row old) {
+    for (int field = 0; field < row.shape().size(); field++) {
+      if (isPlaceholder(row.value(field))) {
+        row.value(field).copyFrom(FieldPath.of(row.shape().names().get(field)).in(old));
+      }
+    }
+  }
+
+  boolean isPlaceholder(Value value) {
+    return switch (value.kind()) {
+      case TEXT, BYTES, JSON -> isOneOfTheTexts(value);
+      case UUID ->
+          value.high() == uuid.getMostSignificantBits()
+              && value.asLong() == uuid.getLeastSignificantBits();
+      case LIST -> (value.size() == 1 && isPlaceholder(value.child(0))) || listsTheBytes(value);
+      case MAP ->
+          value.size() == 2 && isPlaceholder(value.child(0)) && isPlaceholder(value.child(1));
+      default -> false;
+    };
+  }
+
+  private boolean isOneOfTheTexts(Value value) {
+    for (int i = 0; i < texts.size(); i++) {
+      if (value.length() == texts.get(i).length && value.sliceEquals(texts.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean listsTheBytes(Value list) {
+    boolean same = list.size() == placeholder.length;
+    for (int i = 0; same && i < placeholder.length; i++) {
+      same = list.child(i).kind() == ValueKind.LONG && list.child(i).asLong() == placeholder[i];
+    }
+    return same;
+  }
+}

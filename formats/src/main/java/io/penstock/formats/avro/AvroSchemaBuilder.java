@@ -1,0 +1,128 @@
+package io.penstock.formats.avro;
+
+import io.penstock.spi.format.Output;
+import io.penstock.spi.format.schema.Carrier;
+import io.penstock.spi.format.schema.NamedTypes;
+import io.penstock.spi.format.schema.TargetType;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+
+/** Makes the Avro schema of exported rows. */
+final class AvroSchemaBuilder {
+  /** Holds a field's real name, where Avro would not allow it. */
+  static final String REAL_NAME = "penstock.name";
+
+  private final String namespace;
+  private final Set<String> recordNames = new HashSet<>();
+
+  private AvroSchemaBuilder(String namespace) {
+    this.namespace = namespace;
+  }
+
+  static Schema build(Output output, List<TargetType> fields) {
+    return new AvroSchemaBuilder(legal(output.topic()))
+        .record(output.isKey() ? "Key" : "Value", fields);
+  }
+
+  private Schema record(String name, List<TargetType> fields) {
+    String recordName = unused(legal(name), recordNames);
+    // Names that are legal as they are must not be taken by others' substitutes.
+    Set<String> taken = new HashSet<>(fields.stream().map(TargetType::name).toList());
+    List<Schema.Field> members = new ArrayList<>();
+    for (TargetType field : fields) {
+      boolean keepsName = legal(field.name()).equals(field.name());
+      Schema.Field member =
+          new Schema.Field(
+              keepsName ? field.name() : unused(legal(field.name()), taken),
+              schema(field, recordName + "_" + field.name()),
+              null,
+              field.nullable() ? JsonProperties.NULL_VALUE : null);
+      if (!keepsName) {
+        member.addProp(REAL_NAME, field.name());
+      }
+      members.add(member);
+    }
+    return Schema.createRecord(recordName, null, namespace, false, members);
+  }
+
+  private Schema schema(TargetType target, String path) {
+    DataType type = target.type();
+    Schema schema =
+        switch (target.carrier()) {
+          case BOOLEAN -> Schema.create(Schema.Type.BOOLEAN);
+          case INT8, INT16 ->
+              marked(
+                  Schema.Type.INT,
+                  "connect.type",
+                  target.carrier().name().toLowerCase(Locale.ROOT));
+          case INT32 -> Schema.create(Schema.Type.INT);
+          case INT64 -> Schema.create(Schema.Type.LONG);
+          case FLOAT32 -> Schema.create(Schema.Type.FLOAT);
+          case FLOAT64 -> Schema.create(Schema.Type.DOUBLE);
+          case DECIMAL ->
+              LogicalTypes.decimal(Carrier.precision(type), type.scale())
+                  .addToSchema(Schema.create(Schema.Type.BYTES));
+          case TEXT ->
+              type.kind() == TypeKind.UUID
+                  ? logical(Schema.Type.STRING, "uuid")
+                  : named(Schema.Type.STRING, type);
+          case BYTES -> Schema.create(Schema.Type.BYTES);
+          case DAYS -> logical(Schema.Type.INT, "date");
+          case COUNT -> count(type);
+          case LIST -> Schema.createArray(schema(target.children().get(0), path));
+          case MAP -> Schema.createMap(schema(target.children().get(1), path));
+          case STRUCT -> record(path, target.children());
+        };
+    return target.nullable() ? Schema.createUnion(Schema.create(Schema.Type.NULL), schema) : schema;
+  }
+
+  private static Schema count(DataType type) {
+    int digits = Carrier.unitDigits(type);
+    String unit = digits == 3 ? "millis" : digits == 6 ? "micros" : "nanos";
+    if (type.kind() != TypeKind.TIME) {
+      return logical(
+          Schema.Type.LONG,
+          (type.kind() == TypeKind.INSTANT ? "timestamp-" : "local-timestamp-") + unit);
+    }
+    // Avro has no time of day in nanoseconds.
+    return digits == 9
+        ? named(Schema.Type.LONG, type)
+        : logical(digits == 3 ? Schema.Type.INT : Schema.Type.LONG, "time-" + unit);
+  }
+
+  private static Schema logical(Schema.Type form, String name) {
+    return marked(form, "logicalType", name);
+  }
+
+  private static Schema named(Schema.Type form, DataType type) {
+    String name = NamedTypes.nameFor(type);
+    return name == null ? Schema.create(form) : marked(form, "connect.name", name);
+  }
+
+  private static Schema marked(Schema.Type form, String property, String value) {
+    Schema schema = Schema.create(form);
+    schema.addProp(property, value);
+    return schema;
+  }
+
+  private static String legal(String name) {
+    String safe = name.replaceAll("[^A-Za-z0-9_]", "_");
+    return safe.isEmpty() || Character.isDigit(safe.charAt(0)) ? "_" + safe : safe;
+  }
+
+  private static String unused(String name, Set<String> taken) {
+    String candidate = name;
+    for (int number = 2; !taken.add(candidate); number++) {
+      candidate = name + "_" + number;
+    }
+    return candidate;
+  }
+}

@@ -1,0 +1,33 @@
+package io.penstock.formats.avro;
+
+import io.penstock.formats.registry.RegistrySettings;
+import io.penstock.formats.registry.SchemaRegistry;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.format.WriterProvider;
+import io.penstock.spi.format.schema.TargetType;
+import java.util.List;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** Avro in Confluent's wire format, with the schema registered under the topic's subjects. */
+public final class AvroWriterProvider implements WriterProvider {
+  @Override
+  public String name() {
+    return AvroFormatProvider.NAME;
+  }
+
+  @Override
+  public void define(ConfigDef definition) {
+    RegistrySettings.define(definition);
+  }
+
+  @Override
+  public Writers open(Settings settings) {
+    SchemaRegistry registry = new SchemaRegistry(settings);
+    return output -> {
+      List<TargetType> fields = TargetType.of(output.fields());
+      String schema = AvroSchemaBuilder.build(output, fields).toString();
+      int id = registry.register(output.topic() + (output.isKey() ? "-key" : "-value"), schema);
+      return new AvroWriter(id, fields, output.slotArray());
+    };
+  }
+}

@@ -1,0 +1,90 @@
+package io.penstock.formats.copy;
+
+import io.penstock.formats.csv.CsvFormatProvider;
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.Format;
+import io.penstock.spi.format.FormatProvider;
+import io.penstock.spi.format.schema.NullMarkers;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigDef;
+
+/**
+ * The text of PostgreSQL's {@code COPY} and MySQL's {@code INTO OUTFILE}, one or many lines a
+ * message.
+ */
+public final class CopyFormatProvider implements FormatProvider {
+  static final String NAME = "copy";
+  public static final String DIALECT = "copy.dialect";
+  public static final String DELIMITER = "copy.delimiter";
+  private static final String NULL = "copy.null";
+  private static final String COLUMNS = "copy.columns";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public void define(ConfigDef definition) {
+    new SettingGroup(definition, "COPY text")
+        .add(
+            DELIMITER,
+            ConfigDef.Type.STRING,
+            "\\t",
+            "The character between fields; `\\t` is a tab.")
+        .add(
+            NULL,
+            ConfigDef.Type.STRING,
+            "\\N",
+            "The text that stands for null. Separate several with commas.")
+        .add(
+            COLUMNS,
+            ConfigDef.Type.LIST,
+            "",
+            "The fields' names, in order; by default the table's columns.")
+        .choice(
+            DIALECT,
+            "Which server wrote the text. `auto` reads both, and rejects the few values that they would read differently.",
+            "auto",
+            "postgresql",
+            "mysql");
+  }
+
+  @Override
+  public Format open(Settings settings) {
+    CopySyntax syntax = syntax(settings);
+    List<String> named = settings.getList(COLUMNS);
+    if (named.contains("") || Set.copyOf(named).size() < named.size()) {
+      throw FatalException.ofSetting(COLUMNS, COLUMNS + " takes no empty or repeated name.");
+    }
+    return tableColumns -> {
+      if (named.isEmpty() && tableColumns.isEmpty()) {
+        throw FatalException.ofSetting(
+            COLUMNS,
+            "There is no table to take the names of the fields from. Create it, or set "
+                + COLUMNS
+                + ".");
+      }
+      return new CopyReader(syntax, named.isEmpty() ? tableColumns : named);
+    };
+  }
+
+  /** Checks the settings that say how a line is cut. */
+  public static CopySyntax syntax(Settings settings) {
+    String delimiter = CsvFormatProvider.delimiter(settings, DELIMITER);
+    if (!delimiter.matches("[\\p{ASCII}&&[^\\p{Alnum}\\\\.\\r\\n]]")) {
+      throw FatalException.ofSetting(
+          DELIMITER,
+          DELIMITER
+              + " must be one ASCII character, and no letter, digit, period, backslash or line end. Write a tab as \\t.");
+    }
+    return new CopySyntax(
+        delimiter.charAt(0),
+        NullMarkers.parse(settings.getString(NULL)),
+        CopyDialect.valueOf(settings.getString(DIALECT).toUpperCase(Locale.ROOT)));
+  }
+}

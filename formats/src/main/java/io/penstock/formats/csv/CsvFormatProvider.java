@@ -1,0 +1,169 @@
+package io.penstock.formats.csv;
+
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.format.Format;
+import io.penstock.spi.format.FormatProvider;
+import io.penstock.spi.format.schema.NullMarkers;
+import io.penstock.spi.row.Shape;
+import java.util.List;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** Delimited text, one or many lines a message. */
+public final class CsvFormatProvider implements FormatProvider {
+  static final String NAME = "csv";
+  public static final String DELIMITER = "csv.delimiter";
+
+  private static final String QUOTE = "csv.quote";
+  private static final String ESCAPE = "csv.escape";
+  public static final String NULL = "csv.null";
+  public static final String COMMENT = "csv.comment";
+  private static final String COLUMNS = "csv.columns";
+  private static final String HEADER = "csv.header";
+  private static final String TRIM = "csv.trim";
+  private static final String LAX = "csv.lax";
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public void define(ConfigDef definition) {
+    defineSyntax(definition)
+        .add(
+            COLUMNS,
+            ConfigDef.Type.LIST,
+            "",
+            "The fields' names, in order; by default the header's, or else the table's columns.")
+        .add(HEADER, ConfigDef.Type.BOOLEAN, false, "Whether each message starts with a header.")
+        .add(
+            COMMENT,
+            ConfigDef.Type.STRING,
+            "",
+            "What starts a line that is skipped, such as `#`; empty for none.")
+        .add(
+            TRIM,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Drops the spaces around each field, outside its quotes.")
+        .add(
+            LAX,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            "Takes fields that a line lacks as null, drops empty ones that it has too many, and takes a field as written if text follows its closing quote.");
+  }
+
+  static SettingGroup defineSyntax(ConfigDef definition) {
+    return new SettingGroup(definition, "CSV")
+        .add(DELIMITER, ConfigDef.Type.STRING, ",", "The text between fields; `\\t` is a tab.")
+        .add(QUOTE, ConfigDef.Type.STRING, "\"", "The character around a field; empty for none.")
+        .add(
+            ESCAPE,
+            ConfigDef.Type.STRING,
+            "",
+            "A character that, inside quotes, makes the next quote or escape literal. A doubled"
+                + " quote is always literal.")
+        .add(
+            NULL,
+            ConfigDef.Type.STRING,
+            "",
+            "The unquoted text that stands for null. Separate several with commas, as in `NA,NULL`; an export writes the first.");
+  }
+
+  @Override
+  public Format open(Settings settings) {
+    CsvSyntax syntax = readingSyntax(settings);
+    boolean hasHeader = settings.getBoolean(HEADER);
+    List<String> named = settings.getList(COLUMNS);
+    if (named.contains("")
+        || Set.copyOf(named).size() < named.size()
+        || named.size() > Shape.MAX_FIELDS) {
+      throw FatalException.ofSetting(
+          COLUMNS,
+          COLUMNS + " takes up to " + Shape.MAX_FIELDS + " names, none empty or repeated.");
+    }
+    return tableColumns -> {
+      if (hasHeader || !named.isEmpty()) {
+        return new CsvReader(syntax, named, hasHeader, 0);
+      }
+      if (tableColumns.isEmpty()) {
+        throw FatalException.ofSetting(
+            COLUMNS,
+            "There is no table to take the names of the CSV fields from. Create it, or set "
+                + COLUMNS
+                + " or "
+                + HEADER
+                + ".");
+      }
+      return new CsvReader(syntax, tableColumns, false, 0);
+    };
+  }
+
+  /** Checks the settings that reading follows. */
+  public static CsvSyntax readingSyntax(Settings settings) {
+    CsvSyntax plain = syntax(settings);
+    boolean trims = settings.getBoolean(TRIM);
+    if (trims && plain.delimiter().startsWith(" ")) {
+      throw FatalException.ofSetting(TRIM, "Spaces cannot be both padding and the delimiter.");
+    }
+    String comment = settings.getString(COMMENT);
+    if (!comment.matches("\\p{Graph}{0,8}") || comment.indexOf(plain.quote()) >= 0) {
+      throw FatalException.ofSetting(
+          COMMENT, COMMENT + " takes up to 8 ASCII characters, with no space or quote among them.");
+    }
+    return new CsvSyntax(
+        plain.delimiter(),
+        plain.quote(),
+        plain.escape(),
+        plain.nulls(),
+        trims,
+        settings.getBoolean(LAX),
+        comment,
+        !settings.isGiven(NULL));
+  }
+
+  static CsvSyntax syntax(Settings settings) {
+    String delimiter = delimiter(settings, DELIMITER);
+    int quote = character(settings, QUOTE);
+    if (delimiter.isEmpty() || delimiter.chars().anyMatch(c -> c == quote || isLineEnd(c))) {
+      throw FatalException.ofSetting(
+          DELIMITER,
+          DELIMITER + " must not be empty, or hold the quote or a line end. Write a tab as \\t.");
+    }
+    NullMarkers nulls = NullMarkers.parse(settings.getString(NULL));
+    if (nulls.texts().stream()
+        .anyMatch(
+            marker ->
+                marker.contains(delimiter)
+                    || marker.chars().anyMatch(c -> c == quote || isLineEnd(c)))) {
+      throw FatalException.ofSetting(
+          NULL, NULL + " must not hold the delimiter, the quote or a line end.");
+    }
+    return new CsvSyntax(
+        delimiter, quote, character(settings, ESCAPE), nulls, false, false, "", false);
+  }
+
+  /**
+   * Reads a delimiter as it was given: parsed settings are trimmed, which would lose a tab or a
+   * space.
+   */
+  public static String delimiter(Settings settings, String key) {
+    String given = String.valueOf(settings.originals().getOrDefault(key, settings.getString(key)));
+    return (given.isBlank() ? given : given.trim()).replace("\\t", "\t");
+  }
+
+  private static int character(Settings settings, String key) {
+    String text = settings.getString(key);
+    if (!text.matches("\\p{Punct}?")) {
+      throw FatalException.ofSetting(key, key + " must be one ASCII punctuation mark, or empty.");
+    }
+    return text.isEmpty() ? CsvSyntax.NONE : text.charAt(0);
+  }
+
+  private static boolean isLineEnd(int c) {
+    return c == '\n' || c == '\r';
+  }
+}

@@ -1,0 +1,17 @@
+package io.penstock.formats.json;
+
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.format.WriterProvider;
+
+/** One plain JSON object a message. */
+public final class JsonWriterProvider implements WriterProvider {
+  @Override
+  public String name() {
+    return JsonFormatProvider.NAME;
+  }
+
+  @Override
+  public Writers open(Settings settings) {
+    return JsonRowWriter::new;
+  }
+}

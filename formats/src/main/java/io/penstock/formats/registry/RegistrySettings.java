@@ -1,0 +1,166 @@
+package io.penstock.formats.registry;
+
+import io.penstock.spi.config.SettingGroup;
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.TlsSettings;
+import io.penstock.spi.failure.FatalException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.TreeSet;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
+
+/** Where the schema registry is and how to log in, under Confluent's keys. */
+public final class RegistrySettings {
+  static final String PREFIX = "schema.registry.";
+  static final String URL = PREFIX + "url";
+  static final String USER_INFO = PREFIX + "basic.auth.user.info";
+  static final String TOKEN = PREFIX + "bearer.auth.token";
+
+  private static final String BASIC_SOURCE = PREFIX + "basic.auth.credentials.source";
+  private static final String BEARER_SOURCE = PREFIX + "bearer.auth.credentials.source";
+  private static final String CONNECT_TIMEOUT = PREFIX + "http.connect.timeout.ms";
+  private static final String READ_TIMEOUT = PREFIX + "http.read.timeout.ms";
+  private static final String FROM_USER_INFO = "USER_INFO";
+
+  /**
+   * One of the registry's servers.
+   *
+   * @param url free of credentials, so fit to be shown
+   */
+  record Server(String url, @Nullable Password authorization) {}
+
+  private final Settings settings;
+
+  RegistrySettings(Settings settings) {
+    this.settings = settings;
+    for (String key : new TreeSet<>(settings.originals().keySet())) {
+      if (key.startsWith(PREFIX) && settings.typeOf(key) == null) {
+        throw FatalException.ofSetting(
+            key,
+            key
+                + " is not supported. Remove it, or set value.format=connect and use a converter"
+                + " that knows it.");
+      }
+    }
+  }
+
+  public static void define(ConfigDef definition) {
+    ConfigDef.Validator positive = ConfigDef.Range.atLeast(1);
+    SettingGroup group =
+        new SettingGroup(definition, "Schema registry")
+            .add(
+                URL,
+                ConfigDef.Type.PASSWORD,
+                null,
+                "The registry's URLs, separated by commas; `avro` needs one. They are hidden like a"
+                    + " password, since they may hold one.")
+            .choice(
+                BASIC_SOURCE,
+                "Where the user and password are. With `URL`, a URL that has none falls back on"
+                    + " the next setting.",
+                "URL",
+                FROM_USER_INFO)
+            .add(USER_INFO, ConfigDef.Type.PASSWORD, null, "`user:password`.")
+            .choice(BEARER_SOURCE, "Where the bearer token comes from.", "STATIC_TOKEN")
+            .add(TOKEN, ConfigDef.Type.PASSWORD, null, "A bearer token, in place of a password.")
+            .add(CONNECT_TIMEOUT, ConfigDef.Type.INT, 5_000, positive, "The time to connect.")
+            .add(READ_TIMEOUT, ConfigDef.Type.INT, 15_000, positive, "The time to answer.");
+    new TlsSettings(PREFIX).defineAll(group);
+  }
+
+  List<Server> servers() {
+    String urls = settings.secret(URL);
+    if (urls == null || urls.isBlank()) {
+      throw FatalException.ofSetting(URL, "The format needs " + URL + ".");
+    }
+    return Arrays.stream(urls.split(",", -1)).map(url -> server(parse(url.trim()))).toList();
+  }
+
+  HttpClient.Builder http() {
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofMillis(settings.getInt(CONNECT_TIMEOUT)));
+    new TlsSettings(PREFIX).configure(settings, builder);
+    return builder;
+  }
+
+  long requestTimeoutMillis() {
+    return (long) settings.getInt(CONNECT_TIMEOUT) + settings.getInt(READ_TIMEOUT);
+  }
+
+  private Server server(URI url) {
+    String port = url.getPort() < 0 ? "" : ":" + url.getPort();
+    String path = url.getRawPath().replaceFirst("/$", "");
+    return new Server(url.getScheme() + "://" + url.getHost() + port + path, authorization(url));
+  }
+
+  private @Nullable Password authorization(URI url) {
+    String userInfo = secretUnlessEmpty(USER_INFO);
+    if (FROM_USER_INFO.equals(settings.getString(BASIC_SOURCE))) {
+      if (userInfo == null) {
+        throw FatalException.ofSetting(USER_INFO, "USER_INFO needs " + USER_INFO + ".");
+      }
+    } else if (url.getUserInfo() != null) {
+      userInfo = url.getUserInfo();
+    }
+    String token = secretUnlessEmpty(TOKEN);
+    if (token == null) {
+      return userInfo == null ? null : basic(userInfo);
+    }
+    if (userInfo != null) {
+      throw FatalException.ofSetting(TOKEN, "Give the registry a token or a password, not both.");
+    }
+    // The HTTP client would refuse it too, and quote it.
+    if (!token.matches("\\p{Graph}+")) {
+      throw FatalException.ofSetting(TOKEN, "A token has only visible ASCII characters.");
+    }
+    return new Password("Bearer " + token);
+  }
+
+  private @Nullable String secretUnlessEmpty(String key) {
+    String secret = settings.secret(key);
+    return secret == null || secret.isEmpty() ? null : secret;
+  }
+
+  private static Password basic(String userInfo) {
+    byte[] utf8 = userInfo.getBytes(StandardCharsets.UTF_8);
+    return new Password("Basic " + Base64.getEncoder().encodeToString(utf8));
+  }
+
+  private static URI parse(String text) {
+    URI url;
+    try {
+      url = new URI(text);
+    } catch (URISyntaxException e) {
+      throw badUrl();
+    }
+    // An @ after the host means that a password with a slash in it was taken for the host.
+    if (!("http".equals(url.getScheme()) || "https".equals(url.getScheme()))
+        || url.getHost() == null
+        || url.getPort() > 0xFFFF
+        || url.getRawPath().contains("@")
+        || url.getRawQuery() != null
+        || url.getRawFragment() != null) {
+      throw badUrl();
+    }
+    return url;
+  }
+
+  private static FatalException badUrl() {
+    return FatalException.ofSetting(
+        URL,
+        "Each URL in "
+            + URL
+            + " must read http[s]://[user:password@]host[:port][/path], with no underscore in the"
+            + " host, and any special character of the password percent-encoded.");
+  }
+}

@@ -1,0 +1,95 @@
+package io.penstock.loader.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.penstock.spi.export.RowStream;
+import io.penstock.spi.row.Row;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.storage.parquet.ParquetReader;
+import io.penstock.storage.source.Compression;
+import io.penstock.storage.source.CountedInput;
+import io.penstock.storage.source.SourceFile;
+import io.penstock.storage.source.Spool;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URLDecoder;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.commons.io.input.CloseShieldInputStream;
+
+/** Reads a Parquet file, with the columns that Hive's layout keeps in the names of its folders. */
+record ParquetFile(SourceFile file, FileRules rules, LoadContext context, Numbering records) {
+  private static final Pattern PARTITION = Pattern.compile("([^/=]+)=([^/]*)/");
+  private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
+
+  void read() throws IOException {
+    if (file.isSeekable() && rules.compressionOf(file) == Compression.NONE) {
+      read(
+          new ParquetReader(
+              file.name(),
+              file.size(),
+              (offset, length) ->
+                  new CountedInput(file.opener().open(offset, length), context::count)));
+      return;
+    }
+    // It is read from its end, which a stream does not allow.
+    try (InputStream in = rules.open(file, context);
+        FileChannel copy = Spool.of(in)) {
+      read(
+          new ParquetReader(
+              file.name(),
+              copy.size(),
+              (offset, length) ->
+                  CloseShieldInputStream.wrap(Channels.newInputStream(copy.position(offset)))));
+    }
+  }
+
+  private void read(ParquetReader reader) throws IOException {
+    List<Field> fields = new ArrayList<>(reader.fields());
+    Map<String, String> partitions = partitions();
+    fields.forEach(field -> partitions.keySet().removeIf(field.name()::equalsIgnoreCase));
+    Row row = new Row();
+    row.ensureSlots(fields.size() + partitions.size());
+    partitions.forEach(
+        (column, text) -> {
+          if (text.equals(NULL_PARTITION)) {
+            row.value(fields.size()).setNull();
+          } else {
+            row.value(fields.size()).setText(text);
+          }
+          fields.add(new Field(column, DataType.TEXT, true));
+        });
+    RowPacker rows = new RowPacker(List.copyOf(fields), records);
+    for (int group = 0, groups = reader.rowGroups().size(); group < groups; group++) {
+      RowStream stream = reader.read(group);
+      file.requireUnchanged();
+      while (stream.next(row)) {
+        rows.add(row);
+      }
+    }
+    rows.flush();
+  }
+
+  private Map<String, String> partitions() {
+    Map<String, String> partitions = new LinkedHashMap<>();
+    PARTITION
+        .matcher(file.path())
+        .results()
+        .forEach(folder -> partitions.put(unescape(folder.group(1)), unescape(folder.group(2))));
+    partitions
+        .keySet()
+        .removeIf(column -> !context.table().isEmpty() && context.table().find(column) == null);
+    return partitions;
+  }
+
+  private static String unescape(String part) {
+    return URLDecoder.decode(
+        part.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+  }
+}

@@ -1,0 +1,308 @@
+package io.penstock.loader.run;
+
+import io.penstock.engine.job.ErrorBudget;
+import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.job.Rejection;
+import io.penstock.engine.pipeline.Pipeline;
+import io.penstock.loader.input.FileInput;
+import io.penstock.loader.input.Input;
+import io.penstock.loader.input.LoadContext;
+import io.penstock.loader.input.LoadRecord;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.failure.Redaction;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.Table;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds the inputs to the writers, a wave at a time, and starts them anew after an outage. */
+final class LoadLoop implements AutoCloseable {
+  private static final Duration TICK = Duration.ofMillis(50);
+  private static final long FIRST_RETRY_MILLIS = 200;
+  private static final long LONGEST_RETRY_MILLIS = 10_000;
+  private static final String REMEDY = "Fix it, or give --rejects FILE to load the rows around it.";
+
+  private final LoadPlan plan;
+  private final LoadJob job;
+  private final Connections connections;
+  private final LoadContext context;
+  private final LoadListener watcher;
+  private final BooleanSupplier stopping;
+  private final @Nullable RejectsFile rejects;
+  private final Map<SourceId, Claim> committed = new HashMap<>();
+  private final Map<SourceId, Claim> firstClaims = new HashMap<>();
+  private WriterLimits limits = WriterLimits.ONE;
+  private boolean hadSeveralWriters;
+  private boolean isOrdered;
+  private boolean mayBeNew;
+  private boolean isInDoubt;
+  private long totalBytes;
+  private long records;
+
+  LoadLoop(
+      LoadPlan plan,
+      LoadJob job,
+      Connections connections,
+      LoadContext context,
+      LoadListener watcher,
+      BooleanSupplier stopping) {
+    this.connections = connections;
+    this.plan = plan;
+    this.job = job;
+    this.context = context;
+    this.watcher = watcher;
+    this.stopping = stopping;
+    job.metrics().warnings().redirect(line -> watcher.note("Warning: " + watcher.explain(line)));
+    rejects =
+        plan.rejects() == null
+            ? null
+            : new RejectsFile(plan.rejects(), job, plan.flags().isDryRun());
+  }
+
+  /** Returns false if it was stopped. For {@code mayBeNew}, see {@link Input.Turn}. */
+  boolean run(List<Input> inputs, @Nullable Table table, boolean mayBeNew)
+      throws InterruptedException {
+    this.mayBeNew = mayBeNew;
+    isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
+    // Going on with a single writer means reading again.
+    limits =
+        inputs.stream().allMatch(Input::isRereadable)
+            ? WriterLimits.of(plan.writers(), job, table)
+            : WriterLimits.ONE;
+    totalBytes =
+        inputs.stream().anyMatch(input -> input.size() < 0)
+            ? -1
+            : inputs.stream().mapToLong(Input::size).sum();
+    // A pipe that waited for a later wave could hold up the writer of one in this wave. And each
+    // wave would end a lake's files.
+    int waveSize =
+        (hasPipe(inputs) || job.commitsFiles()) ? inputs.size() : LoadProgress.SOURCES_AT_ONCE;
+    for (int from = 0; from < inputs.size(); from += waveSize) {
+      if (!loadWithRetries(inputs.subList(from, Math.min(inputs.size(), from + waveSize)))) {
+        return false;
+      }
+    }
+    if (inputs.size() > waveSize && job.storeSettings().exactlyOnce()) {
+      requireStillStored();
+    }
+    return true;
+  }
+
+  /**
+   * Says how far each input is committed. A commit whose answer was lost is settled by asking the
+   * store.
+   */
+  List<String> standing(List<Input> inputs) {
+    if (isInDoubt && hasPipe(inputs) && job.storeSettings().exactlyOnce()) {
+      try {
+        note(
+            connections.call(
+                store -> store.offsets().claim(inputs.stream().map(Input::id).toList())));
+        isInDoubt = false;
+      } catch (OutageException | FatalException e) {
+        watcher.note("The store cannot be asked whether the last commit went through.");
+      }
+    }
+    List<String> lines = new ArrayList<>();
+    for (Input input : inputs) {
+      Claim claim = committed.get(input.id());
+      SourcePosition position = claim == null ? null : claim.position();
+      if (position != null) {
+        lines.add(
+            input.name()
+                + " is committed "
+                + (isInDoubt ? "at least " : "")
+                + input.describe(position)
+                + ".");
+      } else if (input.isPipe()) {
+        lines.add(
+            "Nothing of "
+                + input.name()
+                + (isInDoubt ? " is known to be committed." : " is committed."));
+      }
+    }
+    return lines;
+  }
+
+  @Override
+  public void close() {
+    if (rejects != null) {
+      rejects.close();
+    }
+  }
+
+  /** A retry after a failover reloads only the inputs that were being read at the time. */
+  private void requireStillStored() {
+    Map<SourceId, SourcePosition> stored = connections.call(store -> store.offsets().positions());
+    if (committed.values().stream().anyMatch(claim -> claim.isAheadOf(stored))) {
+      throw new FatalException(
+          "The store has lost rows that this load had committed, as after a restore or a failover."
+              + " Run the same command again to load them.");
+    }
+  }
+
+  private boolean loadWithRetries(List<Input> wave) throws InterruptedException {
+    int outages = 0;
+    while (true) {
+      long commits = job.metrics().read().commits();
+      try {
+        return load(wave);
+      } catch (OutageException e) {
+        outages = job.metrics().read().commits() > commits ? 0 : outages;
+        String cause = Redaction.SHOW_VALUES.show(e);
+        if (hadSeveralWriters && !stopping.getAsBoolean()) {
+          // They may have been in each other's way.
+          limits = WriterLimits.ONE;
+          watcher.note(cause + ". Going on from the last commit with one writer.");
+        } else if (outages >= plan.retries()
+            || hasPipe(wave)
+            || !job.storeSettings().exactlyOnce()
+            || !rest(cause, outages++)) {
+          isInDoubt = true;
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Returns false as soon as the load is stopped. */
+  private boolean rest(String cause, int outages) throws InterruptedException {
+    long wait = Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(outages, 10));
+    if (!stopping.getAsBoolean()) {
+      watcher.note(cause + ". Going on from the last commit in " + wait + " ms.");
+      job.metrics().retried();
+    }
+    for (long left = wait; left > 0 && !stopping.getAsBoolean(); left -= TICK.toMillis()) {
+      TimeUnit.MILLISECONDS.sleep(TICK.toMillis());
+    }
+    return !stopping.getAsBoolean();
+  }
+
+  private boolean load(List<Input> wave) throws InterruptedException {
+    boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
+    ErrorBudget budget =
+        ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
+    Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
+    Writers writers =
+        new Writers(
+            limits,
+            connections,
+            connect -> new Pipeline(job, connect, sources, budget, this::report));
+    try (writers) {
+      while (!writers.awaitClaims(TICK)) {
+        if (stopping.getAsBoolean()) {
+          return false;
+        }
+      }
+      Map<SourceId, Claim> claims = writers.committed();
+      if (rejects != null) {
+        rejects.rewind(claims.values());
+      }
+      claims.forEach(firstClaims::putIfAbsent);
+      List<Input> left =
+          wave.stream().filter(input -> !isFinishedByThisRun(input, claims)).toList();
+      if (left.isEmpty()) {
+        return true;
+      }
+      try (Readers readers = startReading(left, claims)) {
+        return feed(writers, readers, left.size());
+      }
+    } finally {
+      note(writers.committed().values());
+      hadSeveralWriters = writers.areSeveral();
+    }
+  }
+
+  /** If such a file has changed since, a second reading would load it as a new one. */
+  private boolean isFinishedByThisRun(Input input, Map<SourceId, Claim> claims) {
+    SourcePosition now = Objects.requireNonNull(claims.get(input.id())).position();
+    SourcePosition atFirst = Objects.requireNonNull(firstClaims.get(input.id())).position();
+    return input instanceof FileInput
+        && now != null
+        && !now.equals(atFirst)
+        && input.isFinished(now);
+  }
+
+  private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {
+    Concurrency concurrency =
+        Concurrency.of(
+            job.settings().getString(LoadPlan.CONCURRENCY),
+            wave,
+            plan.readers(),
+            plan.maxConnections(),
+            isOrdered);
+    Readers.Reading reading =
+        (input, outlet) ->
+            input.read(
+                new Input.Turn(
+                    Objects.requireNonNull(claims.get(input.id())),
+                    concurrency.readersEach(),
+                    mayBeNew,
+                    context,
+                    outlet));
+    return new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching);
+  }
+
+  private boolean feed(Writers writers, Readers readers, int inputs) throws InterruptedException {
+    int open = inputs;
+    RuntimeException failure = null;
+    while (open > 0 && failure == null && !stopping.getAsBoolean()) {
+      Readers.Delivery delivery = writers.awaitRoom(TICK) ? readers.poll(TICK) : null;
+      // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
+      if (stopping.getAsBoolean()) {
+        break;
+      }
+      if (delivery != null && delivery.records() != null) {
+        writers.submit(delivery.records());
+        records += delivery.records().size();
+      } else if (delivery != null) {
+        failure = delivery.failure();
+        if (failure == null) {
+          writers.finish(delivery.input().id());
+          open--;
+        }
+      }
+      watcher.progress(records, context.readBytes().sum(), totalBytes);
+    }
+    while (!writers.flush(TICK)) {
+      watcher.progress(records, context.readBytes().sum(), totalBytes);
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    return open == 0;
+  }
+
+  private Future<?> report(Rejection rejection) {
+    if (rejects != null) {
+      return rejects.add(
+          (LoadRecord) rejection.message(),
+          watcher.explain(rejection.fault().explanation().withValues()));
+    }
+    watcher.rejected(watcher.explain(rejection.describe().withValues()));
+    return CompletableFuture.completedFuture(true);
+  }
+
+  private void note(Collection<Claim> claims) {
+    claims.forEach(claim -> committed.put(claim.source(), claim));
+  }
+
+  private static boolean hasPipe(List<Input> inputs) {
+    return inputs.stream().anyMatch(Input::isPipe);
+  }
+}

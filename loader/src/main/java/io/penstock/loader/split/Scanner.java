@@ -1,0 +1,112 @@
+package io.penstock.loader.split;
+
+import io.penstock.formats.csv.CsvSyntax;
+import io.penstock.spi.bytes.Words;
+
+/** Finds the ends of records in text that comes piece by piece. A line ends at LF, CRLF or CR. */
+final class Scanner {
+  private static final int USUAL_RECORD_BYTES = 100;
+
+  private final Grammar grammar;
+  private final long quotes;
+  private boolean inRecord;
+  private boolean afterReturn;
+  private int state;
+  private int innerBreaks;
+
+  /** Starts between two records. */
+  Scanner(Grammar grammar) {
+    this.grammar = grammar;
+    quotes = Words.of(grammar.quote == CsvSyntax.NONE ? '\n' : grammar.quote);
+  }
+
+  boolean isInRecord() {
+    return inRecord;
+  }
+
+  boolean isInQuotes() {
+    return inRecord && (state == Grammar.QUOTED || state == Grammar.ESCAPED);
+  }
+
+  /** Those of the open record. */
+  int innerBreaks() {
+    return innerBreaks;
+  }
+
+  /** Scans the next piece. A record that was open before it starts at {@code from}. */
+  Cuts scan(byte[] text, int from, int to) {
+    Cuts cuts = new Cuts((to - from) / USUAL_RECORD_BYTES);
+    cuts.rest = from;
+    for (int at = from; at < to; ) {
+      at = step(text, at, to, cuts);
+    }
+    cuts.rest = inRecord ? cuts.rest : to;
+    return cuts;
+  }
+
+  /** Passes one line, or what the piece has of it. */
+  private int step(byte[] text, int at, int to, Cuts cuts) {
+    if (afterReturn) {
+      afterReturn = false;
+      if (text[at] == '\n') {
+        return at + 1;
+      }
+    }
+    int end;
+    if (inRecord) {
+      end = walk(text, at, to);
+    } else {
+      inRecord = true;
+      state = grammar.start;
+      cuts.rest = at;
+      end = findLineEndOrQuote(text, at, to);
+      if (end == to || text[end] == grammar.quote) {
+        end = walk(text, at, to);
+      }
+    }
+    if (end == to) {
+      return to;
+    }
+    afterReturn = text[end] == '\r';
+    if (isInQuotes()) {
+      state = Grammar.QUOTED;
+      innerBreaks++;
+    } else {
+      cuts.add(text, cuts.rest, end, innerBreaks);
+      inRecord = false;
+      innerBreaks = 0;
+    }
+    return end + 1;
+  }
+
+  /** Follows the grammar up to the line's end. */
+  private int walk(byte[] text, int from, int to) {
+    byte[] steps = grammar.steps;
+    int now = state;
+    int at = from;
+    for (; at < to && text[at] != '\n' && text[at] != '\r'; at++) {
+      now = steps[now << 8 | (text[at] & 0xFF)];
+    }
+    state = now;
+    return at;
+  }
+
+  /** Most lines have no quote, and are passed eight bytes at a time. */
+  private int findLineEndOrQuote(byte[] text, int from, int to) {
+    int at = from;
+    for (; at <= to - Long.BYTES; at += Long.BYTES) {
+      long word = Words.at(text, at);
+      long found =
+          Words.equal(word, Words.of('\n'))
+              | Words.equal(word, Words.of('\r'))
+              | Words.equal(word, quotes);
+      if (found != 0) {
+        return at + Words.first(found);
+      }
+    }
+    while (at < to && text[at] != '\n' && text[at] != '\r' && text[at] != grammar.quote) {
+      at++;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,46 @@
+package io.penstock.loader.split;
+
+import io.penstock.storage.source.SourceFile;
+import io.penstock.storage.source.Threads;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and scans the chunks of one file side by side, and hands them out in order. */
+public final class Strides implements AutoCloseable {
+  private final SourceFile file;
+  private final Grammar grammar;
+  private final int chunkBytes;
+  private final int readers;
+  private final ExecutorService threads;
+  private final Deque<Future<Chunk>> ahead = new ArrayDeque<>();
+  private long offset;
+
+  public Strides(SourceFile file, long offset, Grammar grammar, int chunkBytes, int readers) {
+    this.file = file;
+    this.offset = offset;
+    this.grammar = grammar;
+    this.chunkBytes = chunkBytes;
+    this.readers = readers;
+    threads = Threads.pool("strider", readers);
+  }
+
+  /** The next chunk, or null at the end. */
+  public @Nullable Chunk next() throws IOException {
+    while (ahead.size() <= readers && offset < file.size()) {
+      long from = offset;
+      int length = (int) Math.min(chunkBytes, file.size() - from);
+      ahead.add(threads.submit(() -> Chunk.scanned(file.read(from, length), grammar)));
+      offset += length;
+    }
+    return ahead.isEmpty() ? null : Threads.await(ahead.remove());
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,52 @@
+package io.penstock.spi.bytes;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/**
+ * Searches text eight bytes at a time. A search gives a mask whose lowest set bit lies in the first
+ * byte that matches; the bits above it mean nothing.
+ */
+public final class Words {
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+
+  private Words() {}
+
+  public static long at(byte[] bytes, int index) {
+    return (long) WORD.get(bytes, index);
+  }
+
+  /** A word that has this byte eight times. */
+  public static long of(int each) {
+    return ONES * (each & 0xFF);
+  }
+
+  /** Searches for the byte that {@code wanted} is made {@link #of}. */
+  public static long equal(long word, long wanted) {
+    return below(word ^ wanted, 1);
+  }
+
+  /** The same, but the mask has a bit in each byte that matches, and no others. */
+  public static long eachEqual(long word, long wanted) {
+    long differences = word ^ wanted;
+    return ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
+  }
+
+  /** Searches for a byte below the bound, which is at most 128. */
+  public static long below(long word, int bound) {
+    return (word - ONES * bound) & ~word & HIGH_BITS;
+  }
+
+  public static long nulOrBeyondAscii(long word) {
+    return (word | (word - ONES)) & HIGH_BITS;
+  }
+
+  /** The index of the first match, or 8 if there is none. */
+  public static int first(long mask) {
+    return Long.numberOfTrailingZeros(mask) >> 3;
+  }
+}

@@ -1,0 +1,53 @@
+package io.penstock.spi.format;
+
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
+
+/** The bytes of a message, for the formats that parse it themselves. */
+public final class MessageBytes {
+  /** The converter that hands over a message, or a header, as it is. */
+  public static final String RAW_CONVERTER =
+      "org.apache.kafka.connect.converters.ByteArrayConverter";
+
+  private MessageBytes() {}
+
+  public static byte[] binary(Payload payload, String format) {
+    Object value = payload.value();
+    if (value instanceof byte[] bytes) {
+      return bytes;
+    }
+    throw new FatalException(
+        "The "
+            + format
+            + " format reads a message's own bytes, but got "
+            + (value == null ? "null" : "a " + value.getClass().getName())
+            + ". Set "
+            + payload.part()
+            + ".converter="
+            + RAW_CONVERTER
+            + ", or set "
+            + payload.part()
+            + ".format=connect to load what the converter makes.");
+  }
+
+  /** Points {@code into} at the UTF-8 of a message of bytes or a string, less a byte-order mark. */
+  public static void text(Payload payload, String format, Value into) {
+    Object value = payload.value();
+    if (value instanceof ByteRange range) {
+      into.setSlice(ValueKind.TEXT, range.array(), range.from(), range.length());
+    } else if (value instanceof String string) {
+      into.setText(string);
+    } else {
+      into.setSlice(ValueKind.TEXT, binary(payload, format));
+    }
+    byte[] bytes = into.bytes();
+    int at = into.offset();
+    if (into.length() >= 3
+        && bytes[at] == (byte) 0xEF
+        && bytes[at + 1] == (byte) 0xBB
+        && bytes[at + 2] == (byte) 0xBF) {
+      into.setSlice(ValueKind.TEXT, bytes, at + 3, into.length() - 3);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.penstock.spi.store;
+
+import java.util.List;
+
+/**
+ * A table whose rows can be changed by key. Columns are given by their index. What it says of
+ * itself decides how far changes may be regrouped with the result still that of applying them one
+ * by one.
+ */
+public interface KeyedTable extends Table {
+
+  /** Whether inserting a second row with this key, and exactly this key, fails at once. */
+  boolean refusesDuplicates(List<Integer> key);
+
+  /**
+   * Whether a change can affect, or be refused because of, rows with other keys or in other tables:
+   * through a trigger, a foreign key or, unless the key is empty, another unique index.
+   */
+  boolean isEntangled(List<Integer> key);
+
+  /**
+   * Whether the store is known to refuse a second row with this key, by an index on it or on a part
+   * of it.
+   */
+  default boolean isUnique(List<Integer> key) {
+    return refusesDuplicates(key) || (!primaryKey().isEmpty() && key.containsAll(primaryKey()));
+  }
+
+  /** Whether a unique index on this key takes nulls for equal, so that a null can find a row. */
+  default boolean matchesNulls(List<Integer> key) {
+    return false;
+  }
+
+  default ForeignKeys foreignKeys() {
+    return ForeignKeys.ACTIVE;
+  }
+
+  /** Whether the store may refuse values that conversion and encoding have accepted. */
+  boolean checksValues();
+
+  /** False for a column that an insert can set and an update cannot. */
+  default boolean isUpdatable(int column) {
+    return true;
+  }
+
+  /** Whether two texts in this column are equal only if their bytes are. */
+  boolean comparesTextBytewise(int column);
+
+  /**
+   * Plans the encoding of changes, for one span. No key occurs twice in one of its packets. The
+   * store applies these packets in the order in which they are sent, after the span's plain
+   * inserts, and the rows of an entangled table in their order within the packet too.
+   */
+  Layout layout(Change change);
+}

@@ -1,0 +1,23 @@
+package io.penstock.storage.filesystem;
+
+import java.time.Instant;
+
+/**
+ * A file or folder.
+ *
+ * @param path from the storage's root, with {@code /} between its parts
+ */
+public record Entry(String path, boolean isFolder, long size, Instant modified) {
+  static Entry folder(String path) {
+    return new Entry(path, true, 0, Instant.EPOCH);
+  }
+
+  public String name() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** Whether the readers of a lake pass over it. */
+  public boolean isHidden() {
+    return name().startsWith("_") || name().startsWith(".");
+  }
+}

@@ -1,0 +1,78 @@
+package io.penstock.testing.contract.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.DrivenSource;
+import io.penstock.testing.driver.MemoryLog;
+import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.servers.FakeSchemaRegistry;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.data.Schema;
+
+/** Moves rows with the two connectors, and no broker between them. */
+public final class Transfer {
+  private static final TopicPartition PARTITION = new TopicPartition("t", 0);
+
+  private Transfer() {}
+
+  /** Loads JSON objects, which is a way to fill a table that every store has. */
+  public static void insert(StoreFixture store, String table, List<String> rows) {
+    MemoryLog log = new MemoryLog();
+    rows.forEach(row -> log.append(PARTITION, Schema.BYTES_SCHEMA, row.getBytes(UTF_8), null));
+    try (DrivenSink sink = sink(log, store, table)) {
+      sink.load();
+    }
+  }
+
+  /** Loads one object, written with single quotes, and creates or alters the table for it. */
+  public static void evolve(StoreFixture store, String table, String row) {
+    MemoryLog log = new MemoryLog();
+    log.append(PARTITION, Schema.BYTES_SCHEMA, row.replace('\'', '"').getBytes(UTF_8), null);
+    try (DrivenSink sink = sink(log, store, table)) {
+      sink.set("auto.create", true).set("auto.evolve", true).load();
+    }
+  }
+
+  /** Exports a table in the format, and loads the records into another table. */
+  public static void copy(
+      String format, StoreFixture from, String table, StoreFixture to, String copy) {
+    copy(format, "", from, table, to, copy);
+  }
+
+  /** The same, with these columns as text. */
+  public static void copy(
+      String format,
+      String textColumns,
+      StoreFixture from,
+      String table,
+      StoreFixture to,
+      String copy) {
+    MemoryLog log = new MemoryLog();
+    try (FakeSchemaRegistry registry = new FakeSchemaRegistry();
+        DrivenSource source = new DrivenSource(from.settings());
+        DrivenSink sink = sink(log, to, copy)) {
+      Map<String, String> shared =
+          Map.of("value.format", format, "schema.registry.url", registry.url());
+      source
+          .set(shared)
+          .set("table.whitelist", table)
+          .set("split.ranges", 3)
+          .set("text.columns", textColumns);
+      source.start().awaitExactly(from.rows(table, "id").size());
+      source
+          .records()
+          .forEach(record -> log.append(PARTITION, record.valueSchema(), record.value(), null));
+      sink.set(shared).set("json.strings", textColumns.isEmpty() ? "auto" : "parse").load();
+    }
+  }
+
+  /** Nothing fails here, and keeping offsets would triple the queries. */
+  private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
+    return new DrivenSink("transfer", log, store.settings())
+        .set("table.name.format", table)
+        .set("delivery.guarantee", "at_least_once");
+  }
+}

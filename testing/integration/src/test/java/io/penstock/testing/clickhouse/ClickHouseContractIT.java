@@ -1,0 +1,11 @@
+package io.penstock.testing.clickhouse;
+
+import io.penstock.testing.crossstore.StoreContract;
+import io.penstock.testing.fixture.StoreFixture;
+
+class ClickHouseContractIT extends StoreContract {
+  @Override
+  protected StoreFixture newFixture() {
+    return new ClickHouseFixture();
+  }
+}

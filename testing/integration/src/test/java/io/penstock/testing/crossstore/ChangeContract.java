@@ -1,0 +1,109 @@
+package io.penstock.testing.crossstore;
+
+import io.penstock.testing.contract.EvolutionContract;
+import io.penstock.testing.contract.LooseKeysContract;
+import io.penstock.testing.contract.MappingContract;
+import io.penstock.testing.contract.RandomMirrorsContract;
+import io.penstock.testing.contract.SourceTypesContract;
+import io.penstock.testing.contract.change.ChangeEventsContract;
+import io.penstock.testing.contract.change.ConstraintsContract;
+import io.penstock.testing.contract.change.KeysContract;
+import io.penstock.testing.contract.change.MirrorsContract;
+import io.penstock.testing.contract.change.RandomChangesContract;
+import io.penstock.testing.contract.change.UnwrappedEventsContract;
+import io.penstock.testing.contract.change.WriteModesContract;
+import io.penstock.testing.fixture.SqlFixture;
+import io.penstock.testing.fixture.StoreFixture;
+import org.junit.jupiter.api.Nested;
+
+/**
+ * What a store promises if it can change rows by key. It is extended as {@link StoreContract} is.
+ */
+public abstract class ChangeContract {
+  /** An empty database. Each test takes its own. */
+  protected abstract StoreFixture newFixture();
+
+  @Nested
+  class WriteModes extends WriteModesContract {
+    WriteModes() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class Keys extends KeysContract {
+    Keys() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class Constraints extends ConstraintsContract {
+    Constraints() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class ChangeEvents extends ChangeEventsContract {
+    ChangeEvents() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class UnwrappedEvents extends UnwrappedEventsContract {
+    UnwrappedEvents() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class LooseKeys extends LooseKeysContract {
+    LooseKeys() {
+      super((SqlFixture) newFixture());
+    }
+  }
+
+  @Nested
+  class RandomMirrors extends RandomMirrorsContract {
+    RandomMirrors() {
+      super((SqlFixture) newFixture());
+    }
+  }
+
+  @Nested
+  class Mirrors extends MirrorsContract {
+    Mirrors() {
+      super((SqlFixture) newFixture());
+    }
+  }
+
+  @Nested
+  class SourceTypes extends SourceTypesContract {
+    SourceTypes() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class Evolution extends EvolutionContract {
+    Evolution() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class Mapping extends MappingContract {
+    Mapping() {
+      super(newFixture());
+    }
+  }
+
+  @Nested
+  class RandomChanges extends RandomChangesContract {
+    RandomChanges() {
+      super(newFixture());
+    }
+  }
+}

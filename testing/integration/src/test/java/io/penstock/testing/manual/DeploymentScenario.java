@@ -1,0 +1,43 @@
+package io.penstock.testing.manual;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.penstock.cli.demo.cluster.ConnectRest;
+import io.penstock.cli.demo.cluster.Kafka;
+import io.penstock.testing.servers.KafkaServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+
+/** A test on the worker of {@link ManualWorkerIT}. */
+abstract class DeploymentScenario {
+  static final Kafka KAFKA = KafkaServer.shared();
+  static final ConnectRest REST = new ConnectRest(Site.CONNECT);
+
+  final Site site = new Site();
+
+  /** The connectors to delete afterwards. */
+  final List<String> deployed = new ArrayList<>();
+
+  @AfterEach
+  void deleteConnectors() {
+    try (site) {
+      deployed.forEach(REST::delete);
+    }
+  }
+
+  void deploy(String name, Map<String, String> settings) {
+    REST.deploy(name, settings);
+    deployed.add(name);
+  }
+
+  static void fill(String topic, String... values) {
+    KAFKA.createFilledTopic(topic, 1, values.length, i -> values[(int) i].getBytes(UTF_8));
+  }
+
+  /** The group's offsets follow the store's. */
+  static void awaitLoaded(String connector, int records) {
+    REST.await(connector, "all is loaded", () -> KAFKA.committedBy(connector) == records);
+  }
+}

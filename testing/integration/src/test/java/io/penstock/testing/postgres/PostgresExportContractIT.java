@@ -1,0 +1,12 @@
+package io.penstock.testing.postgres;
+
+import io.penstock.testing.export.ExportContract;
+import io.penstock.testing.fixture.ExportFixture;
+import io.penstock.testing.servers.PostgresServer;
+
+class PostgresExportContractIT extends ExportContract {
+  @Override
+  protected ExportFixture newFixture() {
+    return new PostgresFixture(PostgresServer.shared().emptiedDatabase());
+  }
+}
