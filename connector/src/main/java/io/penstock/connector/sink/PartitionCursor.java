@@ -2,6 +2,7 @@ package io.penstock.connector.sink;
 
 import io.penstock.connector.sink.OffsetMetadata.Stored;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.offset.SourcePosition;
 import io.penstock.spi.store.StoreSettings;
@@ -156,7 +157,7 @@ final class PartitionCursor {
     long unread = Math.max(next, passed);
     if (next != NONE && firstOffset > unread + 1 && nanoTime - expiryCheckDueAt >= 0) {
       expiryCheckDueAt = nanoTime + EXPIRY_CHECK_INTERVAL.toNanos();
-      reportExpired(unread, Math.min(firstOffset, logStart.getAsLong()));
+      reportIfExpired(unread, firstOffset);
     }
     if (!topic.isWatched() && exactlyOnce) {
       if (hasAdmitted) {
@@ -254,6 +255,24 @@ final class PartitionCursor {
     seekAndCheck(Math.max(lastLoaded == null ? storedNext : storedNext - 1, firstOffset));
   }
 
+  /** It must not throw: other partitions have yet to note the first records of the same poll. */
+  private void reportIfExpired(long from, long to) {
+    try {
+      reportExpired(from, Math.min(to, logStart.getAsLong()));
+    } catch (OutageException e) {
+      warnOfGap(from, to);
+    }
+  }
+
+  private void warnOfGap(long from, long to) {
+    LOG.warn(
+        "Offsets {} to {} of {} did not arrive: they were compacted or filtered out, or expired"
+            + " before they were loaded",
+        from,
+        to - 1,
+        source());
+  }
+
   private void reportExpired(long from, long to) {
     if (from < to) {
       LOG.error("Offsets {} to {} of {} expired before they were loaded", from, to - 1, source());
@@ -284,12 +303,7 @@ final class PartitionCursor {
    */
   private boolean gapIsInTheLog(long offset) {
     if (resetsToEarliest || offset == gapEnd) {
-      LOG.warn(
-          "Offsets {} to {} of {} did not arrive: they were compacted or filtered out, or expired"
-              + " before they were loaded",
-          next,
-          offset - 1,
-          source());
+      warnOfGap(next, offset);
       return true;
     }
     if (gapProbes++ == MAX_GAP_PROBES) {
@@ -321,6 +335,15 @@ final class PartitionCursor {
   }
 
   private FatalException lostStoredOffset() {
+    if (stored == Stored.UNKNOWN) {
+      return new FatalException(
+          ("The state table has no offset for %s, but an earlier release of Penstock left the"
+                  + " consumer group at offset %s. That is normal if it loaded nothing from the"
+                  + " partition or ran with at_least_once, but a restored database looks the same."
+                  + " Stop the connector and set the partition's offset with PATCH"
+                  + " /connectors/<name>/offsets: to %2$s to go on, or to 0 if its rows were lost.")
+              .formatted(source(), groupOffset));
+    }
     return new FatalException(
         ("The stored offset of %s is gone from the state table, though the consumer group has"
                 + " reached offset %s. If the database was restored or replaced, the rows up to"
@@ -334,8 +357,9 @@ final class PartitionCursor {
   private FatalException recreated(String evidence) {
     return new FatalException(
         ("Topic %s was re-created or truncated since partition %s was loaded: %s. To load it from"
-                + " its start, stop the connector and reset it with DELETE"
-                + " /connectors/<name>/offsets.")
+                + " its start, stop the connector and set the offsets of its partitions to 0 with"
+                + " PATCH /connectors/<name>/offsets. If the connector has no other topic, DELETE"
+                + " /connectors/<name>/offsets does the same.")
             .formatted(source().name(), source().partition(), evidence));
   }
 }

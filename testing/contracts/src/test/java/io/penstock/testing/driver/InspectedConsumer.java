@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 
 /** What a task finds when it inspects its consumer. The fields have the names of Kafka's own. */
 @SuppressWarnings("UnusedVariable") // The task reads them by reflection.
@@ -43,6 +44,9 @@ final class InspectedConsumer extends MockConsumer<byte[], byte[]> {
   @Override
   public synchronized Map<TopicPartition, Long> beginningOffsets(
       Collection<TopicPartition> partitions, Duration timeout) {
+    if (!sink.log.answersOffsetRequests()) {
+      throw new TimeoutException("Failed to get offsets by times");
+    }
     return partitions.stream().collect(Collectors.toMap(partition -> partition, sink.log::start));
   }
 }

@@ -20,6 +20,7 @@ public final class MemoryLog {
   private final Map<TopicPartition, Partition> partitions = new HashMap<>();
   private final Map<String, Uuid> topicIds = new HashMap<>();
   private boolean hasTopicIds = true;
+  private boolean answersOffsetRequests = true;
   private long clock = 1_700_000_000_000L;
 
   public void append(TopicPartition to, Schema schema, Object value, Iterable<Header> headers) {
@@ -71,6 +72,15 @@ public final class MemoryLog {
   /** Behaves as a broker before Kafka 2.8. */
   public synchronized void hideTopicIds() {
     hasTopicIds = false;
+  }
+
+  /** Requests for a partition's first offset time out from now on. */
+  public synchronized void ignoreOffsetRequests() {
+    answersOffsetRequests = false;
+  }
+
+  synchronized boolean answersOffsetRequests() {
+    return answersOffsetRequests;
   }
 
   public synchronized Map<String, Uuid> topicIds() {

@@ -99,6 +99,22 @@ class DeliveryChecksIT extends PostgresScenario {
   }
 
   @Test
+  void losesNoOtherPartitionsFirstRecordsWhenAGapCannotBeExplained() {
+    TaskDriver task = sink.startTask().assign(T0, T1).drain();
+    Wait.sleep(Duration.ofMillis(2100));
+    produceNumbers(T0, -2, 0);
+    log.compact(T0, 10);
+    log.compact(T0, 11);
+    produceNumbers(T0, 10, 20);
+    produceNumbers(T1, 20, 30);
+    log.ignoreOffsetRequests();
+
+    task.drain();
+
+    assertNumbers(0, 30);
+  }
+
+  @Test
   void findsALogThatWasTruncatedAndHasGrownAgain() {
     sink.load();
     log.truncateTo(T0, 5);
@@ -149,8 +165,8 @@ class DeliveryChecksIT extends PostgresScenario {
   void stopsWhereTheFirstReleaseHadPassedRecordsAndNothingIsStored() {
     sink.commitToGroup(T0, new OffsetAndMetadata(10, "7"));
 
-    assertThat(sink.loadUntilFailure()).contains(GONE);
-    assertThat(sink.loadUntilFailure()).contains(GONE);
+    assertThat(sink.loadUntilFailure()).contains("earlier release", "to 10 to go on");
+    assertThat(sink.loadUntilFailure()).contains("earlier release", "to 10 to go on");
   }
 
   @Test
