@@ -10,14 +10,22 @@ final class Failures {
 
   static ConnectException forConnect(RuntimeException failure, Redaction redaction) {
     String message = redaction.show(failure);
-    if (failure instanceof FatalException fatal && fatal.setting() != null) {
-      message = fatal.setting() + ": " + message;
+    if (!message.equals(Redaction.SHOW_VALUES.show(failure))) {
+      message += " (To see the hidden details, set %s=true.)".formatted(Redaction.SETTING);
     }
-    return new ConnectException(message, redaction.trace(failure));
+    return wrap(message, failure, redaction);
   }
 
   /** For a failure that came before any record was read. */
   static ConnectException forConnect(RuntimeException failure) {
-    return forConnect(failure, Redaction.HIDE_VALUES);
+    return wrap(Redaction.HIDE_VALUES.show(failure), failure, Redaction.HIDE_VALUES);
+  }
+
+  private static ConnectException wrap(
+      String message, RuntimeException failure, Redaction redaction) {
+    if (failure instanceof FatalException fatal && fatal.setting() != null) {
+      message = fatal.setting() + ": " + message;
+    }
+    return new ConnectException(message, redaction.trace(failure));
   }
 }

@@ -79,12 +79,13 @@ final class RejectionReporter {
     if (connect == null) {
       return CompletableFuture.completedFuture(null);
     }
-    String reported = connectLogs ? redaction.show(reason) : reason.withValues();
+    String logged = connectLogs ? redaction.show(reason) : reason.withValues();
     SinkRecord record = ((SinkMessage) rejection.message()).record();
     long deadline = System.nanoTime() + REWRITE_WINDOW.toNanos();
     for (int writes = 0; writes < MAX_WRITES && System.nanoTime() - deadline < 0; writes++) {
       lettersAccountedFor++;
-      Future<?> acknowledgement = connect.report(record, new RejectedRecordException(reported));
+      Future<?> acknowledgement =
+          connect.report(record, new RejectedRecordException(logged, reason.withValues()));
       if (metrics == null || !hidesOutcome(acknowledgement)) {
         return acknowledgement;
       }

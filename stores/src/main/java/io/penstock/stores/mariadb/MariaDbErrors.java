@@ -76,6 +76,18 @@ public final class MariaDbErrors implements Faults {
           1146, 1166, 1170, 1193, 1227, 1235, 1242, 1263, 1264, 1265, 1267, 1270, 1271, 1286, 1288,
           1301, 1305, 1364, 1365, 1369, 1370, 1406, 1419, 1442, 1449, 1471, 1665, 3819, 4025);
 
+  /**
+   * How the server words those of them that refuse a row. A SIGNAL can borrow their numbers for a
+   * text of its own.
+   */
+  private static final Pattern SERVERS_WORDING =
+      Pattern.compile(
+          "Column '|Column set to default|Field '|Out of range value for column|Data t\\w+( long)? for column"
+              + "|Division by 0|CHECK OPTION failed|Check constraint '|CONSTRAINT `"
+              + "|Cannot (add or update a child|delete or update a parent) row");
+
+  private static final Set<String> REFUSAL_CLASSES = Set.of("01", "22", "23", "44");
+
   private static final Map<Integer, String> MEANINGS =
       Map.of(
           1064, "You have an error in your SQL syntax",
@@ -163,7 +175,9 @@ public final class MariaDbErrors implements Faults {
                         READ_ONLY,
                         LOCAL_INFILE_TURNED_OFF)
                     .anyMatch(codes -> codes.contains(code));
-    if (namesOnlyObjects) {
+    boolean mayBeBorrowed =
+        REFUSAL_CLASSES.contains(Faults.stateClass(e)) && !SERVERS_WORDING.matcher(message).find();
+    if (namesOnlyObjects && !mayBeBorrowed) {
       return message;
     }
     return MEANINGS.getOrDefault(code, SqlStates.meaning(e.getSQLState()));

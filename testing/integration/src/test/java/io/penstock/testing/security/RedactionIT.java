@@ -71,7 +71,11 @@ class RedactionIT {
       produce("{'card':'#','qty':0}");
 
       assertThat(sink.loadUntilFailure())
-          .contains("offset 0", "qty", "check constraint \"positive\"")
+          .contains(
+              "offset 0",
+              "qty",
+              "check constraint \"positive\"",
+              "errors.log.include.messages=true")
           .doesNotContain(SECRET);
       assertThat(sink.set("errors.log.include.messages", true).loadUntilFailure()).contains(SECRET);
       sink.unset("errors.log.include.messages").tolerateErrors().load();
@@ -119,6 +123,9 @@ class RedactionIT {
           MARIADB|SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = NEW.card
           MARIADB|SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = NEW.card
           MARIADB|SIGNAL SQLSTATE '08S01' SET MESSAGE_TEXT = NEW.card, MYSQL_ERRNO = 30001
+          MARIADB|SIGNAL SQLSTATE '23000' SET MESSAGE_TEXT = NEW.card, MYSQL_ERRNO = 4025
+          MARIADB|SIGNAL SQLSTATE '23000' SET MESSAGE_TEXT = NEW.card, MYSQL_ERRNO = 1452
+          MARIADB|SIGNAL SQLSTATE '22003' SET MESSAGE_TEXT = NEW.card, MYSQL_ERRNO = 1264
           MARIADB|SET NEW.card = CAST(NEW.card AS DATE)
           SQLITE|BEGIN SELECT RAISE(ABORT, NEW.card); END
           SQLITE|BEGIN SELECT json_extract('{}', NEW.card); END

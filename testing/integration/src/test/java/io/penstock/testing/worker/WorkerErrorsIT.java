@@ -61,6 +61,9 @@ class WorkerErrorsIT extends WorkerScenario {
     assertThat(sink.deadLetters())
         .extracting(ConsumerRecord::value)
         .containsExactly(records.get(0), records.get(1));
+    assertThat(sink.deadLetters())
+        .extracting(letter -> letter.headers().lastHeader("__connect.errors.exception.message"))
+        .allSatisfy(reason -> assertThat(reason.value()).asString().contains("4111111111111111"));
     assertThat(WORKER.log())
         .contains(sink.partition + "@0", sink.partition + "@1")
         .doesNotContain("4111111111111111");
