@@ -99,7 +99,8 @@ class RegistryTlsTest {
           .start();
       assertThatThrownBy(() -> registry("https://127.0.0.1:" + balancer.getLocalPort()).find(ID))
           .isInstanceOf(OutageException.class)
-          .hasMessageContaining("handshake");
+          .hasMessageContaining("gave no answer")
+          .hasMessageContaining("may hang up");
     }
   }
 
