@@ -33,7 +33,11 @@ import org.jspecify.annotations.Nullable;
  * counts, and merges drop the others. One insert is one part, so its rows appear together.
  */
 public final class StateTable {
-  private static final int FORMAT = 1;
+  private static final int PLAIN_FORMAT = 1;
+
+  /** Adds the versions of upserts. Other states stay in the format that the first release reads. */
+  private static final int VERSIONED_FORMAT = 2;
+
   private static final int CLAIM = 1;
   private static final int STATE = 2;
   private static final int CLOSURE = 3;
@@ -180,7 +184,7 @@ public final class StateTable {
   private <T> Map<SourceId, T> latest(String kind, Class<T> type) {
     Map<SourceId, T> states = new HashMap<>();
     for (JsonNode row : read(LATEST.formatted(ownRows(), kind))) {
-      if (row.path("its_format").asInt() != FORMAT) {
+      if (row.path("its_format").asInt() > VERSIONED_FORMAT) {
         throw new FatalException(
             "The state table %s was written in format %s by a newer Penstock. Upgrade this one."
                 .formatted(table, row.path("its_format")));
@@ -215,7 +219,7 @@ public final class StateTable {
   void appendClaim(Collection<SourceId> sources, LogVersion claim) {
     ByteSink rows = new ByteSink(128 * sources.size());
     for (SourceId source : sources) {
-      putRow(rows, source, CLAIM, claim, null, "");
+      putRow(rows, source, CLAIM, claim, PLAIN_FORMAT, null, "");
       RowBinary.putLength(rows, 0);
     }
     append(new RequestBody().add(rows));
@@ -230,7 +234,14 @@ public final class StateTable {
     closures.forEach(
         (source, closure) -> {
           ByteSink row = new ByteSink(256);
-          putRow(row, source, CLOSURE, version, null, JSON.valueToTree(closure).toString());
+          putRow(
+              row,
+              source,
+              CLOSURE,
+              version,
+              formatOf(closure.state()),
+              null,
+              JSON.valueToTree(closure).toString());
           RowBinary.putLength(row, 0);
           body.add(row);
         });
@@ -238,7 +249,14 @@ public final class StateTable {
         (source, state) -> {
           Map<TableName, RequestBody> rows = pooled.getOrDefault(source, Map.of());
           ByteSink row = new ByteSink(512);
-          putRow(row, source, STATE, version, state.position(), JSON.valueToTree(state).toString());
+          putRow(
+              row,
+              source,
+              STATE,
+              version,
+              formatOf(state),
+              state.position(),
+              JSON.valueToTree(state).toString());
           RowBinary.putLength(row, rows.size());
           body.add(row);
           rows.forEach(
@@ -253,11 +271,16 @@ public final class StateTable {
     append(body);
   }
 
+  private static int formatOf(SourceState state) {
+    return state.nextVersion() == 0 ? PLAIN_FORMAT : VERSIONED_FORMAT;
+  }
+
   private void putRow(
       ByteSink out,
       SourceId source,
       int kind,
       LogVersion version,
+      int format,
       @Nullable SourcePosition position,
       String state) {
     RowBinary.putString(out, name);
@@ -265,7 +288,7 @@ public final class StateTable {
     RowBinary.putInteger(out, source.partition(), Integer.BYTES);
     out.putByte(kind);
     RowBinary.putInteger(out, version.number(), 32);
-    out.putByte(FORMAT);
+    out.putByte(format);
     out.putByte(position == null ? 1 : 0);
     if (position != null) {
       RowBinary.putInteger(out, position.next(), Long.BYTES);

@@ -138,16 +138,30 @@ public final class ValueReader {
     }
   }
 
-  /** The zero bytes that pad a text are no part of it. */
+  /** The zero bytes that pad a text are no part of it, but those of a binary value are. */
   private void readFixedString(ByteBuffer in, Value into) {
     readString(in, type.width(), into);
-    int length = into.length();
-    while (logical != TypeKind.BYTES
-        && length > 0
-        && into.bytes()[into.offset() + length - 1] == 0) {
-      length--;
+    byte[] bytes = into.bytes();
+    int end = into.offset() + into.length();
+    while (end > into.offset() && bytes[end - 1] == 0) {
+      end--;
     }
-    into.setSlice(into.kind(), into.bytes(), into.offset(), length);
+    if (logical != TypeKind.BYTES && !hasControlBytes(bytes, into.offset(), end)) {
+      into.setSlice(into.kind(), bytes, into.offset(), end - into.offset());
+    }
+  }
+
+  private static boolean hasControlBytes(byte[] bytes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (bytes[i] >= 0
+          && bytes[i] < ' '
+          && bytes[i] != '\t'
+          && bytes[i] != '\n'
+          && bytes[i] != '\r') {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void readEntries(ByteBuffer in, Value into) {

@@ -41,7 +41,8 @@ final class PartsTrial implements Scenario.Trial {
     events.emptyTable();
     stage.kafka().createTopic(NAME, PARTITIONS);
     Map<String, String> settings = ClickHouseInsert.settings(stage, Input.AVRO, events.database());
-    settings.putAll(Map.of("topics", NAME, "value.format", "json"));
+    settings.putAll(
+        Map.of("topics", NAME, "value.format", "json", "clickhouse.pool.secret", "benchmark"));
     worker.rest().deploy(NAME, settings);
     feed(0, 1);
     long stateParts = events.partsMade("penstock_offsets");

@@ -111,6 +111,18 @@ class ClickHouseExportIT extends ExportScenario<ClickHouseFixture> {
   }
 
   @Test
+  void keepsTheTrailingZerosOfABinaryFixedString() {
+    store.create(
+        "t", "s FixedString(4), b FixedString(4) COMMENT 'penstock:bytes', n FixedString(4)");
+    store.execute("INSERT INTO t VALUES ('ab', 'ab', unhex('01000000'))");
+
+    source.start().awaitExactly(1);
+
+    assertThat(json())
+        .containsExactly("{'s':'ab','b':'YWIAAA==','n':'\\u0001\\u0000\\u0000\\u0000'}");
+  }
+
+  @Test
   void goesOnAfterTheConnectionBreaks() {
     store.execute(
         "CREATE TABLE t (id Int64, s String) ENGINE = MergeTree ORDER BY id",

@@ -41,6 +41,14 @@ class ClickHouseVersionsIT extends ClickHouseScenario {
   }
 
   @Test
+  void marksTheStateAsUnreadableForTheFirstRelease() {
+    sink.load();
+
+    assertThat(store.values("SELECT format FROM penstock_offsets FINAL WHERE kind = 'state'"))
+        .containsExactly("2");
+  }
+
+  @Test
   void anAddedPartitionWinsWithinOneCommit() {
     put(T1, 0, "moved");
     committingAt(7).load();
