@@ -94,13 +94,6 @@ final class LoadOptions {
   private @Nullable Integer parsers;
 
   @Option(
-      names = "--writers",
-      paramLabel = "N",
-      description =
-          "Connections that insert into PostgreSQL, where their order cannot matter. Default: ${DEFAULT-VALUE}.")
-  private int writers = 2;
-
-  @Option(
       names = "--read-sources-concurrently",
       paramLabel = "POLICY",
       description =
@@ -132,7 +125,7 @@ final class LoadOptions {
     sources.check();
     Usage.require(settings.containsKey(StoreSettings.URL), "Give --url");
     Usage.require(readers >= 1 && readers <= 256, "--readers must be from 1 to 256");
-    Usage.require(writers >= 1 && writers <= 16, "--writers must be from 1 to 16");
+
     return settings;
   }
 
@@ -177,15 +170,7 @@ final class LoadOptions {
       LoadPlan.Origin origin = origin(settings, access, opened, share, rejects);
       return new Opened(
           new LoadPlan(
-              settings,
-              origin,
-              readers,
-              writers,
-              sources.maxConnections(),
-              share,
-              flags,
-              rejects,
-              retries),
+              settings, origin, readers, sources.maxConnections(), share, flags, rejects, retries),
           opened);
     } catch (RuntimeException e) {
       opened.close();

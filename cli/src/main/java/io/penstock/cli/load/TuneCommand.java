@@ -156,7 +156,7 @@ public final class TuneCommand implements Callable<Integer> {
         "  Tasks     %s%n",
         choice.tasks() == 1
             ? "1"
-            : "%1$s: run --shard 1/%1$s to %1$s/%1$s side by side, or give the sink tasks.max=%1$s; into PostgreSQL, --writers %1$s may do"
+            : "%1$s: run --shard 1/%1$s to %1$s/%1$s side by side, or give the sink tasks.max=%1$s"
                 .formatted(choice.tasks()));
     out.flush();
   }

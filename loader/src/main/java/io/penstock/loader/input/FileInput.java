@@ -77,11 +77,6 @@ public record FileInput(
   }
 
   @Override
-  public boolean isRereadable() {
-    return file.isSeekable();
-  }
-
-  @Override
   public long size() {
     return file.size();
   }

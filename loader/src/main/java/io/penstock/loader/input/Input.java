@@ -52,11 +52,6 @@ public interface Input {
     return pace() == Pace.PIPE;
   }
 
-  /** Whether a second reading can be expected to give the same records. */
-  default boolean isRereadable() {
-    return true;
-  }
-
   /** Null unless it {@linkplain #isPipe is one}. */
   default @Nullable Pipe pipe() {
     return null;

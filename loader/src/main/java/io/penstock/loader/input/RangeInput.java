@@ -43,11 +43,6 @@ record RangeInput(SourceId id, ExportJob job, KeyRange range, RecordLayout form)
   }
 
   @Override
-  public boolean isRereadable() {
-    return !range.plan().order().isEmpty();
-  }
-
-  @Override
   public boolean isFinished(SourcePosition stored) {
     return placeOf(stored).done();
   }

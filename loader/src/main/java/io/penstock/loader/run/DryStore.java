@@ -1,9 +1,11 @@
 package io.penstock.loader.run;
 
+import io.penstock.spi.config.Settings;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.OffsetStore;
 import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreTraits;
@@ -17,17 +19,20 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A store that describes its tables and is sent nothing. */
-final class DryStore extends ForwardingStore {
+final class DryStore implements Store {
+  private final Store real;
+
   /** The tables as they would be after being created or altered. */
   private final Map<TableName, Table> pretended;
 
   DryStore(Store real, Map<TableName, Table> pretended) {
-    super(real);
+    this.real = real;
     this.pretended = pretended;
   }
 
@@ -83,6 +88,41 @@ final class DryStore extends ForwardingStore {
   @Override
   public Transaction begin(Collection<Claim> claims) {
     return new Unsent();
+  }
+
+  @Override
+  public void expectSettings(TableName name, Settings settings) {
+    real.expectSettings(name, settings);
+  }
+
+  @Override
+  public void expectChanges(TableName name, KeyOptions keying) {
+    real.expectChanges(name, keying);
+  }
+
+  @Override
+  public TableName fullName(TableName name) {
+    return real.fullName(name);
+  }
+
+  @Override
+  public void onProgress(Runnable listener) {
+    real.onProgress(listener);
+  }
+
+  @Override
+  public void limitMemory(LongSupplier bytes) {
+    real.limitMemory(bytes);
+  }
+
+  @Override
+  public void abort() {
+    real.abort();
+  }
+
+  @Override
+  public void close() {
+    real.close();
   }
 
   private void alter(TableName name, UnaryOperator<List<Column>> change) {

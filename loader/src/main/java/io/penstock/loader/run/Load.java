@@ -146,9 +146,7 @@ public final class Load {
       RuntimeException failure = null;
       try {
         status =
-            transfer.run(left, table, !journal.resumes())
-                ? Outcome.Status.DONE
-                : Outcome.Status.STOPPED;
+            transfer.run(left, !journal.resumes()) ? Outcome.Status.DONE : Outcome.Status.STOPPED;
         if (status == Outcome.Status.DONE) {
           journal.end();
         }

@@ -14,7 +14,6 @@ import io.penstock.spi.failure.Redaction;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.offset.SourcePosition;
-import io.penstock.spi.store.Table;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +29,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds the inputs to the writers, a wave at a time, and starts them anew after an outage. */
+/** Feeds the inputs to a pipeline, a wave at a time, and starts a new one after an outage. */
 final class LoadLoop implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
   private static final long FIRST_RETRY_MILLIS = 200;
@@ -46,8 +45,7 @@ final class LoadLoop implements AutoCloseable {
   private final @Nullable RejectsFile rejects;
   private final Map<SourceId, Claim> committed = new HashMap<>();
   private final Map<SourceId, Claim> firstClaims = new HashMap<>();
-  private WriterLimits limits = WriterLimits.ONE;
-  private boolean hadSeveralWriters;
+
   private boolean isOrdered;
   private boolean mayBeNew;
   private boolean isInDoubt;
@@ -75,15 +73,10 @@ final class LoadLoop implements AutoCloseable {
   }
 
   /** Returns false if it was stopped. For {@code mayBeNew}, see {@link Input.Turn}. */
-  boolean run(List<Input> inputs, @Nullable Table table, boolean mayBeNew)
-      throws InterruptedException {
+  boolean run(List<Input> inputs, boolean mayBeNew) throws InterruptedException {
     this.mayBeNew = mayBeNew;
     isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
-    // Going on with a single writer means reading again.
-    limits =
-        inputs.stream().allMatch(Input::isRereadable)
-            ? WriterLimits.of(plan.writers(), job, table)
-            : WriterLimits.ONE;
+
     totalBytes =
         inputs.stream().anyMatch(input -> input.size() < 0)
             ? -1
@@ -165,11 +158,7 @@ final class LoadLoop implements AutoCloseable {
       } catch (OutageException e) {
         outages = job.metrics().read().commits() > commits ? 0 : outages;
         String cause = Redaction.SHOW_VALUES.show(e);
-        if (hadSeveralWriters && !stopping.getAsBoolean()) {
-          // They may have been in each other's way.
-          limits = WriterLimits.ONE;
-          watcher.note(cause + ". Going on from the last commit with one writer.");
-        } else if (outages >= plan.retries()
+        if (outages >= plan.retries()
             || hasPipe(wave)
             || !job.storeSettings().exactlyOnce()
             || !rest(cause, outages++)) {
@@ -198,18 +187,14 @@ final class LoadLoop implements AutoCloseable {
     ErrorBudget budget =
         ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
     Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
-    Writers writers =
-        new Writers(
-            limits,
-            connections,
-            connect -> new Pipeline(job, connect, sources, budget, this::report));
-    try (writers) {
-      while (!writers.awaitClaims(TICK)) {
+    Pipeline pipeline = new Pipeline(job, connections, sources, budget, this::report);
+    try (pipeline) {
+      while (!pipeline.awaitClaims(TICK)) {
         if (stopping.getAsBoolean()) {
           return false;
         }
       }
-      Map<SourceId, Claim> claims = writers.committed();
+      Map<SourceId, Claim> claims = Objects.requireNonNull(pipeline.committed());
       if (rejects != null) {
         rejects.rewind(claims.values());
       }
@@ -220,11 +205,13 @@ final class LoadLoop implements AutoCloseable {
         return true;
       }
       try (Readers readers = startReading(left, claims)) {
-        return feed(writers, readers, left.size());
+        return feed(pipeline, readers, left.size());
       }
     } finally {
-      note(writers.committed().values());
-      hadSeveralWriters = writers.areSeveral();
+      Map<SourceId, Claim> reached = pipeline.committed();
+      if (reached != null) {
+        note(reached.values());
+      }
     }
   }
 
@@ -258,28 +245,28 @@ final class LoadLoop implements AutoCloseable {
     return new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching);
   }
 
-  private boolean feed(Writers writers, Readers readers, int inputs) throws InterruptedException {
+  private boolean feed(Pipeline pipeline, Readers readers, int inputs) throws InterruptedException {
     int open = inputs;
     RuntimeException failure = null;
     while (open > 0 && failure == null && !stopping.getAsBoolean()) {
-      Readers.Delivery delivery = writers.awaitRoom(TICK) ? readers.poll(TICK) : null;
+      Readers.Delivery delivery = pipeline.awaitRoom(TICK) ? readers.poll(TICK) : null;
       // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
       if (stopping.getAsBoolean()) {
         break;
       }
       if (delivery != null && delivery.records() != null) {
-        writers.submit(delivery.records());
+        pipeline.submit(delivery.records());
         records += delivery.records().size();
       } else if (delivery != null) {
         failure = delivery.failure();
         if (failure == null) {
-          writers.finish(delivery.input().id());
+          pipeline.reached(delivery.input().id(), Long.MAX_VALUE);
           open--;
         }
       }
       watcher.progress(records, context.readBytes().sum(), totalBytes);
     }
-    while (!writers.flush(TICK)) {
+    while (!pipeline.flush(TICK)) {
       watcher.progress(records, context.readBytes().sum(), totalBytes);
     }
     if (failure != null) {

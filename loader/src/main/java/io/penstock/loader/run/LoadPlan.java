@@ -22,7 +22,6 @@ public record LoadPlan(
     Map<String, String> settings,
     Origin origin,
     int readers,
-    int writers,
     int maxConnections,
     Shard share,
     Flags flags,

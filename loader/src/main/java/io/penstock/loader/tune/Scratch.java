@@ -84,7 +84,6 @@ public final class Scratch implements Search.Trials, AutoCloseable {
               tried,
               sample(new Shard(task, choice.tasks())),
               choice.readers(),
-              1,
               plan.maxConnections(),
               Shard.ALL,
               LoadPlan.Flags.NONE,

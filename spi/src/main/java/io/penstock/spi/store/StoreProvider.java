@@ -48,14 +48,6 @@ public interface StoreProvider {
     return false;
   }
 
-  /**
-   * Whether transactions on several connections may be open under the same claims, and commit one
-   * after the other.
-   */
-  default boolean sharesClaims() {
-    return false;
-  }
-
   /** Those of its settings that {@code tables.<alias>.*} may set. */
   default List<String> tableSettings() {
     return List.of();

@@ -49,11 +49,6 @@ public final class PostgresProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public boolean sharesClaims() {
-    return true;
-  }
-
-  @Override
   public Store open(Settings settings) {
     return new PostgresStore(settings);
   }

@@ -12,66 +12,26 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Several connections give the result of one. */
-class LoadWritersIT extends PostgresLoadScenario {
+/** A load of many commits keeps the order of its rows, and goes on from its last commit. */
+class LoadCommitsIT extends PostgresLoadScenario {
   private static final int ROWS = 20_000;
 
-  /**
-   * Legs have about 1,500 rows. A check notes each row's backend, and waits while the test holds
-   * the lock of its id.
-   */
+  /** A generated column makes a row wait while the test holds the lock of its id. */
   @BeforeEach
   void create() {
     settings.put("memory.bytes", "1000000");
+    settings.put("commit.rows", "1500");
     store.execute(
         "CREATE FUNCTION backend(id bigint) RETURNS int IMMUTABLE LANGUAGE plpgsql AS"
             + " 'BEGIN IF id % 1000 = 0 THEN PERFORM pg_advisory_xact_lock_shared(id); END IF; RETURN pg_backend_pid(); END'",
         "CREATE TABLE t (id bigint PRIMARY KEY, name text, pid int GENERATED ALWAYS AS (backend(id)) STORED)");
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
-  void eachWriterHasAConnection(int writers) {
-    load(
-            "--writers=" + writers,
-            "--min-chunk-size=4K",
-            file("a.csv", csv(1, 9000)),
-            file("b.csv", csv(9001, ROWS)))
-        .succeeded();
-
-    assertEachOnce(1, ROWS);
-    assertThat(backends()).isEqualTo(writers);
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "--read-sources-concurrently=never",
-        "--mode=upsert",
-        "--set=commit.rows=5000",
-        "ALTER TABLE t ADD arrival serial",
-        "ALTER TABLE t ADD parent bigint REFERENCES t"
-      })
-  void oneWritesWhereTheOrderMayMatter(String cause) {
-    boolean isFlag = cause.startsWith("--");
-    if (!isFlag) {
-      store.execute(cause);
-    }
-
-    load(isFlag ? cause : "--writers=2", "--min-chunk-size=4K", file("a.csv", csv(1, 8000)))
-        .succeeded();
-
-    assertEachOnce(1, 8000);
-    assertThat(backends()).isOne();
-  }
-
   @Test
   void theFirstBadRowStopsTheLoadWithNothingCommittedBeyondIt() {
     Path file = file("a.csv", csv(1, ROWS).replaceAll("\n(7000|8500),", "\nx,"));
-    assertThat(load("--writers=3", "--min-chunk-size=4K", file).failed())
+    assertThat(load("--min-chunk-size=4K", file).failed())
         .contains("Line 7001 of", "through the row at line 7000");
     assertEachOnce(1, 6999);
 
@@ -93,32 +53,8 @@ class LoadWritersIT extends PostgresLoadScenario {
         .isEqualTo(range(1, 19).stream().map(n -> "x%1$s500,name %1$s500".formatted(n)).toList());
   }
 
-  /** The later writer has the key first, and the earlier one waits for it. */
   @Test
-  void ofTwoRowsWithOneKeyTheEarlierStays() {
-    Path file = file("a.csv", csv(1, 3500).replace("\n3300,", "\n2001,again\n3300,"));
-    store.execute("SELECT pg_advisory_lock(2000)");
-    CompletableFuture<Run> run =
-        loadInBackground(
-            "--max-errors=1",
-            "--retries=0",
-            "--min-chunk-size=1K",
-            "--set=connection.timeout.ms=8000",
-            file);
-    Await.until(
-        "the later writer has sent its rows",
-        () ->
-            store.sinkBackendHas("wait_event = 'advisory'")
-                && store.sinkBackendHas("wait_event = 'ClientRead' AND backend_xid IS NOT NULL"));
-    store.execute("SELECT pg_advisory_unlock_all()");
-
-    assertThat(run.join().endedWith(3)).contains("with one writer", "duplicate key");
-    assertEachOnce(1, 3500);
-    assertThat(store.values("SELECT name FROM t WHERE id = 2001")).containsExactly("name 2001");
-  }
-
-  @Test
-  void goesOnIfTheServerAllowsOneConnection() {
+  void needsOnlyOneConnection() {
     String role = "single_" + store.database().name();
     store.execute(
         "CREATE ROLE " + role + " LOGIN PASSWORD 'p'",
@@ -127,8 +63,7 @@ class LoadWritersIT extends PostgresLoadScenario {
     settings.putAll(store.database().as(role, "p").settings());
     store.execute("ALTER ROLE " + role + " CONNECTION LIMIT 1");
 
-    assertThat(load("--min-chunk-size=4K", file("a.csv", csv(1, ROWS))).succeeded())
-        .contains("with one writer");
+    load("--min-chunk-size=4K", file("a.csv", csv(1, ROWS))).succeeded();
     assertEachOnce(1, ROWS);
   }
 
@@ -139,7 +74,7 @@ class LoadWritersIT extends PostgresLoadScenario {
     try (TcpProxy proxy = throughProxy()) {
       CompletableFuture<Run> run =
           loadInBackground("--min-chunk-size=4K", first, file("b.csv", csv(11, 8000)));
-      Await.until("a later leg waits", () -> store.sinkBackendHas("wait_event = 'advisory'"));
+      Await.until("the second file waits", () -> store.sinkBackendHas("wait_event = 'advisory'"));
       file("a.csv", csv(-9, -1));
       proxy.cut();
       store.execute("SELECT pg_advisory_unlock_all()");
@@ -163,7 +98,6 @@ class LoadWritersIT extends PostgresLoadScenario {
     assertEachOnce(1, ROWS);
   }
 
-  /** A frozen load holds its keys on both connections. */
   @Test
   void theSameCommandFinishesAKilledOrFrozenLoad() {
     settings.put("postgres.claim.wait.ms", "100");
@@ -182,9 +116,5 @@ class LoadWritersIT extends PostgresLoadScenario {
       }
     }
     assertEachOnce(1, ROWS);
-  }
-
-  private int backends() {
-    return store.values("SELECT DISTINCT pid FROM t").size();
   }
 }
