@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.penstock</groupId>
-      <artifactId>penstock-engine</artifactId>
+      <artifactId>penstock-spi</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

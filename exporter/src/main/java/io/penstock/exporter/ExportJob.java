@@ -1,9 +1,9 @@
 package io.penstock.exporter;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.exporter.cursor.Cursor;
 import io.penstock.exporter.record.Projection;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.CursorColumn;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.Unloader;
@@ -40,7 +40,7 @@ public final class ExportJob {
   public ExportJob(Settings all, Writers valueFormat) {
     settings = new ExportSettings(all);
     mode = settings.mode();
-    zone = Conversions.zone(all);
+    zone = SharedSettings.zone(all);
     store = UnloaderProvider.of(all);
     feeds = ExportedTable.allOf(settings);
     String values = all.getString(ExportSettings.VALUE_FORMAT);

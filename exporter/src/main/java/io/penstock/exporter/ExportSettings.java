@@ -3,9 +3,9 @@ package io.penstock.exporter;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.format.WriterProvider;
@@ -72,7 +72,7 @@ public record ExportSettings(Settings all) {
     defineRows(definition);
     defineCursor(definition);
     defineRecords(definition);
-    Conversions.defineZone(definition);
+    SharedSettings.defineZone(definition);
     UnloaderProvider.all().forEach(provider -> provider.defineExport(definition));
     return definition;
   }

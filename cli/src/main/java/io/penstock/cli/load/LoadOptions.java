@@ -18,6 +18,7 @@ import io.penstock.loader.input.Shard;
 import io.penstock.loader.run.LoadListener;
 import io.penstock.loader.run.LoadPlan;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.row.Shape;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.StoreSettings;
@@ -113,7 +114,7 @@ final class LoadOptions {
     Map<String, String> settings = store.settings();
     putGiven(settings, LoadPlan.TABLE, table);
     putGiven(settings, LoadPlan.CREATE, creates ? "true" : null);
-    putGiven(settings, WriteRules.MODE, mode);
+    putGiven(settings, SharedSettings.INSERT_MODE, mode);
     putGiven(settings, WriteRules.PK_FIELDS, key);
     putGiven(settings, FieldRules.UNKNOWN_FIELDS, unknownFields);
     putGiven(settings, "pipeline.parsers", parsers);
@@ -213,10 +214,10 @@ final class LoadOptions {
             || files.size() <= 1
             || !writes.changesRows()
             || writes.versionColumn() != null
-            || "delete".equalsIgnoreCase(settings.get(WriteRules.MODE))
+            || "delete".equalsIgnoreCase(settings.get(SharedSettings.INSERT_MODE))
             || "always".equals(settings.get(LoadPlan.CONCURRENCY)),
         "Shards load files in no order, so an older row could replace a newer one. Leave --shard out, give --set version.column=COLUMN or, if no key is in two files, give --read-sources-concurrently always");
-    if (!checked.getBoolean(FieldRules.AUTO_EVOLVE)) {
+    if (!checked.getBoolean(SharedSettings.AUTO_EVOLVE)) {
       // A table that is only created is as wide as the source that the user chose.
       settings.putIfAbsent(PipelineSettings.MAX_COLUMNS, Integer.toString(Shape.MAX_FIELDS));
     }

@@ -16,6 +16,7 @@ import io.penstock.loader.heading.HeadingRules;
 import io.penstock.loader.input.FileFormat;
 import io.penstock.loader.input.FileRules;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.storage.source.Compression;
 import io.penstock.storage.source.SourceFile;
 import java.nio.charset.Charset;
@@ -247,7 +248,7 @@ final class TextOptions {
         "--compression takes none, gzip, zstd, lz4, snappy, lzo or bzip2");
     boolean takesStrays =
         !settings.getString(FieldRules.UNKNOWN_FIELDS).equals("reject")
-            || settings.getBoolean(FieldRules.AUTO_EVOLVE)
+            || settings.getBoolean(SharedSettings.AUTO_EVOLVE)
             || !settings.getList("fields.whitelist").isEmpty()
             || !settings.perColumn(MappingRules.SOURCE).isEmpty();
     HeadingRules heading =

@@ -13,6 +13,7 @@ import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.Widening;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -1,6 +1,7 @@
 package io.penstock.engine.bind;
 
 import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.Widening;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package io.penstock.engine.bind;
 
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.StoreProvider;
@@ -17,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** The settings that say which fields are loaded, and what becomes of those with no column. */
 public final class FieldRules {
   private static final String AUTO_CREATE = "auto.create";
-  public static final String AUTO_EVOLVE = "auto.evolve";
 
   /** The suffix of {@code column.<name>.type}. */
   public static final String TYPE_HINT = "type";
@@ -27,7 +27,7 @@ public final class FieldRules {
   /** Why a record with a value in an unknown field is rejected. */
   public static final String NO_COLUMN =
       "the table has no column for this field; add one, or set %s=true or %s=ignore"
-          .formatted(AUTO_EVOLVE, UNKNOWN_FIELDS);
+          .formatted(SharedSettings.AUTO_EVOLVE, UNKNOWN_FIELDS);
 
   private static final String COLUMN_NAMES = "column.names";
   private static final String SNAKE_CASE = "snake_case";
@@ -43,7 +43,7 @@ public final class FieldRules {
   public FieldRules(Settings settings, StoreProvider store) {
     this.store = store;
     createsTables = settings.getBoolean(AUTO_CREATE);
-    addsColumns = settings.getBoolean(AUTO_EVOLVE);
+    addsColumns = settings.getBoolean(SharedSettings.AUTO_EVOLVE);
     ignoresUnknown = settings.getString(UNKNOWN_FIELDS).equals("ignore");
 
     renamesColumns = settings.getString(COLUMN_NAMES).equals(SNAKE_CASE);
@@ -60,7 +60,7 @@ public final class FieldRules {
             false,
             "Creates a missing table from the records' schema or, if they have none, their values.")
         .add(
-            AUTO_EVOLVE,
+            SharedSettings.AUTO_EVOLVE,
             ConfigDef.Type.BOOLEAN,
             false,
             "Adds a column for each field that the table lacks, and widens a number or text column when a value of a wider declared type does not fit it.")

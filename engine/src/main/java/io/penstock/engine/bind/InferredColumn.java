@@ -4,6 +4,7 @@ import io.penstock.engine.convert.Conversion;
 import io.penstock.engine.convert.infer.ExactFit;
 import io.penstock.engine.convert.infer.InferredTypes;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Typing;
@@ -12,6 +13,7 @@ import io.penstock.spi.store.Column;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.Widening;
 import java.util.Objects;
 import java.util.Set;
 
@@ -89,7 +91,7 @@ final class InferredColumn implements Conversion {
     } else if (target.rules().fields().addsColumns()) {
       return new ColumnsNeededException(target.name(), new Widening(index, wider));
     } else {
-      remedy = "set " + FieldRules.AUTO_EVOLVE + "=true to widen it, or " + byHand;
+      remedy = "set " + SharedSettings.AUTO_EVOLVE + "=true to widen it, or " + byHand;
     }
     String hint =
         Settings.columnKey(name, FieldRules.TYPE_HINT) + "=" + InferredTypes.nameOf(wider);

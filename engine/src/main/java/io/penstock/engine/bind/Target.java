@@ -7,7 +7,6 @@ import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.NameMatcher;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A table as last described, or a name that has no table yet, and how to write it. Immutable. */
@@ -113,9 +112,5 @@ public final class Target {
             .anyMatch(index -> columns.get(index).name().equalsIgnoreCase(column))
         ? "another field of the record fills the column \"" + column + "\"; rename one of them"
         : rules.fields().columnNameProblem(column);
-  }
-
-  public static String fold(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

@@ -2,6 +2,7 @@ package io.penstock.engine.bind;
 
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Operation;
@@ -31,7 +32,6 @@ public record WriteRules(
     @Nullable String softDeleteColumn,
     ForeignKeyMode foreignKeyMode) {
 
-  public static final String MODE = "insert.mode";
   public static final String PK_MODE = "pk.mode";
   public static final String PK_FIELDS = "pk.fields";
   public static final String DELETE_ENABLED = "delete.enabled";
@@ -60,7 +60,7 @@ public record WriteRules(
   static void define(ConfigDef definition) {
     new SettingGroup(definition, "Changing rows")
         .choiceInAnyCase(
-            MODE,
+            SharedSettings.INSERT_MODE,
             "What a record does: add a row, replace or add one (`upsert`), only `update` one, add"
                 + " one unless its key is there (`ignore`), or `delete` one. For change events the"
                 + " default is `upsert`.",
@@ -125,9 +125,10 @@ public record WriteRules(
 
   static WriteRules from(Settings settings, StoreProvider store, boolean changeEvents) {
     Action mode =
-        changeEvents && !settings.isGiven(MODE)
+        changeEvents && !settings.isGiven(SharedSettings.INSERT_MODE)
             ? Action.UPSERT
-            : Action.valueOf(settings.getString(MODE).toUpperCase(Locale.ROOT));
+            : Action.valueOf(
+                settings.getString(SharedSettings.INSERT_MODE).toUpperCase(Locale.ROOT));
     WriteRules rules =
         new WriteRules(
             mode,
@@ -210,14 +211,22 @@ public record WriteRules(
   private void checkAppending() {
     if (changesRows()) {
       throw FatalException.ofSetting(
-          mode != Action.INSERT ? MODE : deletes ? DELETE_ENABLED : TRUNCATE_ENABLED,
+          mode != Action.INSERT
+              ? SharedSettings.INSERT_MODE
+              : deletes ? DELETE_ENABLED : TRUNCATE_ENABLED,
           "This store can only add rows. Use insert.mode=insert, with deletes and truncates off, or cdc.changelog=true for change events.");
     }
   }
 
   private void checkReplacing(Settings settings) {
-    refuseIf(mode == Action.UPDATE || mode == Action.IGNORE, MODE, "Use insert, upsert or delete.");
-    refuseIf(mode == Action.INSERT && deletes, MODE, "To delete rows, use upsert.");
+    refuseIf(
+        mode == Action.UPDATE || mode == Action.IGNORE,
+        SharedSettings.INSERT_MODE,
+        "Use insert, upsert or delete.");
+    refuseIf(
+        mode == Action.INSERT && deletes,
+        SharedSettings.INSERT_MODE,
+        "To delete rows, use upsert.");
     refuseIf(
         partialUpdates && settings.isGiven(PARTIAL_UPDATES), PARTIAL_UPDATES, "Set it to false.");
     refuseIf(softDeleteColumn != null, SOFT_DELETE_COLUMN, "Leave it unset.");

@@ -1,5 +1,6 @@
 package io.penstock.engine.convert;
 
+import io.penstock.spi.json.Utf8;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import java.util.regex.Matcher;
@@ -39,7 +40,7 @@ enum ControlPolicy {
 
   private boolean clean(Value value) {
     // Decoding would hide bytes that are not UTF-8.
-    Utf8.checkAndFindNul(value);
+    Utf8.checkAndFindNul(value, Rejections::of);
     Matcher controls = CONTROL.matcher(value.asString());
     if (!controls.find()) {
       return false;

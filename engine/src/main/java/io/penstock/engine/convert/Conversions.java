@@ -13,8 +13,8 @@ import io.penstock.engine.convert.time.IntervalConversion;
 import io.penstock.engine.convert.time.TimeConversion;
 import io.penstock.engine.convert.time.TimeCounts;
 import io.penstock.engine.convert.time.TimestampConversion;
-import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.ValueKind;
@@ -22,7 +22,6 @@ import io.penstock.spi.store.StoreTraits;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.GeometryForm;
 import io.penstock.spi.type.TypeKind;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +32,7 @@ import org.apache.kafka.common.config.ConfigDef;
 
 /** Makes the {@link Conversion} for each column, as the settings direct. All threads share it. */
 public final class Conversions {
-  public static final String TIMEZONE = "db.timezone";
+
   public static final String TIME_UNIT = "timestamp.unit";
   public static final String DECIMAL_SCALE = "decimal.scale";
   public static final String DATE_STYLE = "date.style";
@@ -58,7 +57,7 @@ public final class Conversions {
 
   /** Reads the settings, and throws a {@link FatalException} that names a wrong one. */
   public Conversions(Settings settings) {
-    zone = DatabaseZone.of(settings.getString(TIMEZONE));
+    zone = new DatabaseZone(SharedSettings.zone(settings));
     nulPolicy = choice(NulPolicy.class, NUL_POLICY, settings.getString(NUL_POLICY));
     bytesEncoding = bytesEncoding(settings);
     unit = choice(CountUnit.class, TIME_UNIT, settings.getString(TIME_UNIT));
@@ -90,22 +89,8 @@ public final class Conversions {
         .forEach((column, text) -> columnScales.put(column, scale(column, text)));
   }
 
-  public static SettingGroup defineZone(ConfigDef definition) {
-    return new SettingGroup(definition, "Values")
-        .add(
-            TIMEZONE,
-            ConfigDef.Type.STRING,
-            "UTC",
-            "The zone in which instants become wall-clock times and back. The JVM's zone and the"
-                + " server's never apply.");
-  }
-
-  public static ZoneId zone(Settings settings) {
-    return DatabaseZone.of(settings.getString(TIMEZONE)).id();
-  }
-
   public static void define(ConfigDef definition) {
-    defineZone(definition)
+    SharedSettings.defineZone(definition)
         .choice(
             TIME_UNIT,
             "What a bare number counts when it goes into a date, time, timestamp or interval"

@@ -4,6 +4,7 @@ import io.penstock.engine.convert.number.Numbers;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.bytes.Words;
 import io.penstock.spi.json.JsonNumbers;
+import io.penstock.spi.json.Utf8;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +38,7 @@ final class JsonConversion implements Conversion {
       Numbers.checkSize(value);
       json.makeDocument(value);
     }
-    Utf8.checkAndFindNul(value);
+    Utf8.checkAndFindNul(value, Rejections::of);
     if (roundsNumbers) {
       JsonNumbers.requireUnrounded(value, "use a text column, or send the number as a string");
     }

@@ -2,6 +2,7 @@ package io.penstock.engine.convert;
 
 import io.penstock.engine.convert.number.Numbers;
 import io.penstock.spi.failure.Reason;
+import io.penstock.spi.json.Utf8;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
@@ -27,7 +28,7 @@ final class TextConversion implements Conversion {
       }
       makeText(value);
     }
-    boolean changed = Utf8.checkAndFindNul(value) && nuls != NulPolicy.KEEP;
+    boolean changed = Utf8.checkAndFindNul(value, Rejections::of) && nuls != NulPolicy.KEEP;
     if (changed) {
       value.setText(value.asString().replace("\0", nuls.substitute(value)));
     }

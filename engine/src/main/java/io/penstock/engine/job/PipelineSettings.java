@@ -2,6 +2,7 @@ package io.penstock.engine.job;
 
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.StoreProvider;
@@ -38,7 +39,6 @@ public record PipelineSettings(
   private static final String BLOCK_BYTES = "block.bytes";
   private static final String COMMIT_ROWS = "commit.rows";
   private static final String COMMIT_BYTES = "commit.bytes";
-  public static final String COMMIT_INTERVAL = "commit.interval.ms";
   private static final String MEMORY_BYTES = "memory.bytes";
   private static final long MIB = 1 << 20;
   private static final int MAX_DEFAULT_PARSERS = 4;
@@ -98,7 +98,7 @@ public record PipelineSettings(
             Range.atLeast(1),
             "Commits at the end of the block that reaches this many bytes of values. For Parquet the default is 4 GiB.")
         .add(
-            COMMIT_INTERVAL,
+            SharedSettings.COMMIT_INTERVAL,
             ConfigDef.Type.INT,
             1000,
             Range.atLeast(0),
@@ -131,9 +131,9 @@ public record PipelineSettings(
         store.commitsFiles() && !settings.isGiven(COMMIT_BYTES)
             ? FILE_COMMIT_BYTES
             : settings.getLong(COMMIT_BYTES),
-        store.commitsFiles() && !settings.isGiven(COMMIT_INTERVAL)
+        store.commitsFiles() && !settings.isGiven(SharedSettings.COMMIT_INTERVAL)
             ? FILE_COMMIT_INTERVAL
-            : Duration.ofMillis(settings.getInt(COMMIT_INTERVAL)),
+            : Duration.ofMillis(settings.getInt(SharedSettings.COMMIT_INTERVAL)),
         settings.getLong(MEMORY_BYTES),
         settings.getLong(RECORD_MAX_BYTES),
         settings.getInt(MAX_COLUMNS),

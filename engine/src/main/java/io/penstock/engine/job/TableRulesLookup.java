@@ -5,6 +5,7 @@ import io.penstock.engine.convert.Conversions;
 import io.penstock.engine.record.MappingRules;
 import io.penstock.engine.record.debezium.ChangeEventSettings;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.TableName;
@@ -128,7 +129,7 @@ public final class TableRulesLookup {
     define(definition);
     Set<String> keys = new HashSet<>(definition.names());
     // The connection applies it too, to defaults and text forms.
-    keys.remove(Conversions.TIMEZONE);
+    keys.remove(SharedSettings.TIMEZONE);
     return keys;
   }
 

@@ -4,11 +4,10 @@ import io.penstock.engine.bind.ColumnSurvey;
 import io.penstock.engine.bind.ColumnsNeededException;
 import io.penstock.engine.bind.TableRules;
 import io.penstock.engine.bind.Target;
-import io.penstock.engine.bind.Widening;
-import io.penstock.engine.bind.WriteRules;
 import io.penstock.engine.convert.infer.InferredTypes;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.engine.job.Message;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
@@ -19,6 +18,7 @@ import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.VersionedTable;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.Widening;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -146,7 +146,7 @@ final class Catalog {
     }
     if (table != null && !(table instanceof VersionedTable) && rules.writes().changesRows()) {
       throw FatalException.ofSetting(
-          WriteRules.MODE,
+          SharedSettings.INSERT_MODE,
           "Rows of table " + table.name() + " can only be added. Use insert, with no deletes.");
     }
     return Target.Path.INSERTS;

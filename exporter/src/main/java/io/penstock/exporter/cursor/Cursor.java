@@ -1,10 +1,10 @@
 package io.penstock.exporter.cursor;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.KeyText;
 import io.penstock.exporter.Ordering;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.CursorColumn;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
@@ -58,10 +58,10 @@ public final class Cursor {
     boolean filledByServer = facts instanceof CursorColumn.FilledByServer;
     if (filledByServer && job.mode.hasTime() && !showsAge()) {
       throw FatalException.ofSetting(
-          Conversions.TIMEZONE,
+          SharedSettings.TIMEZONE,
           ("Following \"%s\" of %s could skip rows when clocks go back: it holds its writers' local"
                   + " times. Set %s to their zone, even if that is UTC.")
-              .formatted(column, relation.selection(), Conversions.TIMEZONE));
+              .formatted(column, relation.selection(), SharedSettings.TIMEZONE));
     }
     Duration margin = job.mode.hasTime() ? CLOCK_MARGIN : Duration.ZERO;
     delay = chosen.orElse(filledByServer ? margin : WRITERS_DELAY);
@@ -77,7 +77,7 @@ public final class Cursor {
    */
   boolean showsAge() {
     return job.mode.hasTime()
-        && (type.kind() == TypeKind.INSTANT || job.settings.all().isGiven(Conversions.TIMEZONE));
+        && (type.kind() == TypeKind.INSTANT || job.settings.all().isGiven(SharedSettings.TIMEZONE));
   }
 
   /** How long after a value has been seen one that is no higher may still be made. */

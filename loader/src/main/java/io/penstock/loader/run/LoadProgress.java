@@ -1,10 +1,10 @@
 package io.penstock.loader.run;
 
-import io.penstock.engine.bind.WriteRules;
 import io.penstock.loader.input.FileInput;
 import io.penstock.loader.input.Input;
 import io.penstock.loader.input.PartitionInput;
 import io.penstock.loader.input.Shard;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
@@ -159,7 +159,9 @@ final class LoadProgress implements LoadPlan.Memos {
    */
   private boolean wasEmptiedByHand(List<Input> inputs, TableName name) {
     boolean addsRows =
-        !plan.settings().getOrDefault(WriteRules.MODE, "insert").matches("(?i)update|delete");
+        !plan.settings()
+            .getOrDefault(SharedSettings.INSERT_MODE, "insert")
+            .matches("(?i)update|delete");
     if (!addsRows
         || plan.flags().allowsEmptyTable()
         || inputs.stream()

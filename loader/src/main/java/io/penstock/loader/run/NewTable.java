@@ -6,6 +6,7 @@ import io.penstock.engine.job.LoadJob;
 import io.penstock.loader.heading.ColumnNames;
 import io.penstock.loader.input.Input;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.TableName;
@@ -41,9 +42,9 @@ record NewTable(TableName name, Settings given, Map<String, DataType> types) {
   static Settings evolving(Settings given) {
     // A member of JSON may first appear, or show its type, far into the file.
     return isJson(given)
-            && !given.isGiven(FieldRules.AUTO_EVOLVE)
+            && !given.isGiven(SharedSettings.AUTO_EVOLVE)
             && !given.isGiven(FieldRules.UNKNOWN_FIELDS)
-        ? given.with(Map.of(FieldRules.AUTO_EVOLVE, "true"))
+        ? given.with(Map.of(SharedSettings.AUTO_EVOLVE, "true"))
         : given;
   }
 

@@ -1,9 +1,9 @@
 package io.penstock.loader.run;
 
-import io.penstock.engine.bind.WriteRules;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.loader.heading.ColumnNames;
 import io.penstock.loader.input.Input;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
@@ -32,7 +32,7 @@ record Sequences(LoadJob job, Connections connections, Table table, Consumer<Str
             .toList();
     List<String> candidates = names.numbersAmong(defaulted).stream().map(defaulted::get).toList();
     if (candidates.isEmpty()
-        || "delete".equalsIgnoreCase(job.settings().getString(WriteRules.MODE))) {
+        || "delete".equalsIgnoreCase(job.settings().getString(SharedSettings.INSERT_MODE))) {
       return;
     }
     try {

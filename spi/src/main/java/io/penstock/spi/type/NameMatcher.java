@@ -103,4 +103,9 @@ public final class NameMatcher {
   private List<Integer> filter(List<Integer> indexes, Predicate<String> test) {
     return indexes.stream().filter(index -> test.test(names.get(index))).toList();
   }
+
+  /** The form in which names that differ only in case are equal. */
+  public static String foldCase(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
 }

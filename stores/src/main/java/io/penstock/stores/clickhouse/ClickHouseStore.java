@@ -1,6 +1,5 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.engine.bind.Widening;
 import io.penstock.spi.compression.Codec;
 import io.penstock.spi.compression.CompressionSettings;
 import io.penstock.spi.compression.Compressor;
@@ -17,6 +16,7 @@ import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.Widening;
 import io.penstock.stores.clickhouse.delivery.DiskSync;
 import io.penstock.stores.clickhouse.delivery.InsertTransaction;
 import io.penstock.stores.clickhouse.delivery.Inserter;

@@ -1,6 +1,6 @@
 package io.penstock.stores.clickhouse;
 
-import io.penstock.engine.bind.WriteRules;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.Change;
@@ -117,7 +117,7 @@ record ReplacingTable(ClickHouseTable plain, KeyOptions keying) implements Versi
                 || holdsVersions(plain.all().get(engine.arguments().get(0))));
     if (!fits) {
       throw FatalException.ofSetting(
-          WriteRules.MODE,
+          SharedSettings.INSERT_MODE,
           "Rows of table %s cannot be changed by key. It needs the columns %s, and ENGINE = ReplacingMergeTree(%s, %s) ORDER BY (%s)."
               .formatted(
                   name(),

@@ -1,7 +1,7 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.Claim;
@@ -38,7 +38,7 @@ final class DuckDbStore implements Store {
 
   DuckDbStore(Settings all) {
     settings = StoreSettings.from(all);
-    connection = DuckDbConnections.open(settings.url(), Conversions.zone(all));
+    connection = DuckDbConnections.open(settings.url(), SharedSettings.zone(all));
     catalog = new DuckDbCatalog(connection);
   }
 

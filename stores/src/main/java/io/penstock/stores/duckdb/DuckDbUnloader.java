@@ -1,7 +1,7 @@
 package io.penstock.stores.duckdb;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.CursorColumn;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
@@ -52,7 +52,7 @@ final class DuckDbUnloader implements Unloader {
   DuckDbUnloader(Settings settings) {
     connection =
         DuckDbConnections.openToRead(
-            StoreSettings.from(settings).url(), Conversions.zone(settings));
+            StoreSettings.from(settings).url(), SharedSettings.zone(settings));
   }
 
   @Override

@@ -1,8 +1,8 @@
 package io.penstock.stores.jdbc;
 
-import io.penstock.engine.bind.FieldRules;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.BadRowException;
@@ -59,7 +59,8 @@ public final class JdbcProvider implements StoreProvider, UnloaderProvider {
       return limits.avoiding(TypeKind.values());
     }
     // An array is never widened to JSON here.
-    boolean hasArrays = product.isFullFeatured() && !settings.getBoolean(FieldRules.AUTO_EVOLVE);
+    boolean hasArrays =
+        product.isFullFeatured() && !settings.getBoolean(SharedSettings.AUTO_EVOLVE);
     return hasArrays ? limits : limits.avoiding(TypeKind.LIST);
   }
 

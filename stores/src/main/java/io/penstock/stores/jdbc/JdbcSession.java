@@ -2,8 +2,8 @@ package io.penstock.stores.jdbc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.StoreSettings;
@@ -60,7 +60,7 @@ public final class JdbcSession implements AutoCloseable {
       }
       if (product.isFullFeatured()) {
         jdbc.setReadOnly(!loading);
-        connection.execute("SET TIME ZONE " + Sql.timeZone(Conversions.zone(all)));
+        connection.execute("SET TIME ZONE " + Sql.timeZone(SharedSettings.zone(all)));
       }
     } catch (SQLException e) {
       connection.close();

@@ -2,9 +2,8 @@ package io.penstock.stores.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import io.penstock.engine.bind.FieldRules;
-import io.penstock.engine.job.PipelineSettings;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
@@ -52,7 +51,7 @@ final class JdbcStore implements Store {
 
   JdbcStore(Settings all) {
     settings = StoreSettings.from(all);
-    evolves = all.getBoolean(FieldRules.AUTO_EVOLVE);
+    evolves = all.getBoolean(SharedSettings.AUTO_EVOLVE);
     session = new JdbcSession(all, true);
     connection = session.connection();
     constraints = new Constraints(session);
@@ -70,7 +69,7 @@ final class JdbcStore implements Store {
         connection.execute("SET lock_timeout = " + wait / 2);
         connection.execute(
             "SET idle_in_transaction_session_timeout = "
-                + Math.min(Integer.MAX_VALUE, wait + all.getInt(PipelineSettings.COMMIT_INTERVAL)));
+                + Math.min(Integer.MAX_VALUE, wait + all.getInt(SharedSettings.COMMIT_INTERVAL)));
       }
     } catch (RuntimeException e) {
       session.close();

@@ -1,7 +1,7 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
@@ -57,7 +57,7 @@ public final class Session implements AutoCloseable {
 
   private Session(Settings all, boolean compressed, Map<String, String> fixed, String setup) {
     StoreSettings settings = StoreSettings.from(all);
-    this.zone = Conversions.zone(all);
+    this.zone = SharedSettings.zone(all);
     this.compressed = compressed;
     this.connection =
         MariaDbConnections.open(

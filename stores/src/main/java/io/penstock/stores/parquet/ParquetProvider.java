@@ -1,7 +1,7 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.engine.bind.FieldRules;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.BadRowException;
@@ -67,7 +67,7 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
   @Override
   public InferenceLimits inferenceLimits(Settings settings) {
     InferenceLimits limits = InferenceLimits.of(StoredTypes.UNBOUNDED_DECIMAL);
-    return settings.getBoolean(FieldRules.AUTO_EVOLVE)
+    return settings.getBoolean(SharedSettings.AUTO_EVOLVE)
         ? limits.avoiding(ParquetTable.NEVER_WIDENED.toArray(TypeKind[]::new))
         : limits;
   }

@@ -1,8 +1,7 @@
 package io.penstock.stores.parquet;
 
-import io.penstock.engine.bind.Target;
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetStore;
@@ -13,6 +12,7 @@ import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.NameMatcher;
 import io.penstock.storage.filesystem.Storage;
 import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.storage.filesystem.StorageSettings;
@@ -106,7 +106,7 @@ final class ParquetStore implements Store {
   public @Nullable Table describe(TableName name) {
     TableFolder folder = new TableFolder(storage, name);
     return StorageFailure.calling(() -> folder.describe(keysOf(name)))
-        .map(definition -> new ParquetTable(name, definition, Conversions.zone(settings.all())))
+        .map(definition -> new ParquetTable(name, definition, SharedSettings.zone(settings.all())))
         .orElse(null);
   }
 
@@ -122,11 +122,13 @@ final class ParquetStore implements Store {
         name,
         fields -> {
           Set<String> known =
-              fields.stream().map(field -> Target.fold(field.name())).collect(Collectors.toSet());
+              fields.stream()
+                  .map(field -> NameMatcher.foldCase(field.name()))
+                  .collect(Collectors.toSet());
           return Stream.concat(
                   fields.stream(),
                   added.stream()
-                      .filter(field -> !known.contains(Target.fold(field.name())))
+                      .filter(field -> !known.contains(NameMatcher.foldCase(field.name())))
                       .map(StoredTypes::forNewColumn))
               .toList();
         });

@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.SourceId;
@@ -39,7 +39,7 @@ final class PostgresStore implements Store {
 
   PostgresStore(Settings all) {
     settings = StoreSettings.from(all);
-    transactionSetup = transactionSetup(Conversions.zone(all));
+    transactionSetup = transactionSetup(SharedSettings.zone(all));
     connection = PostgresConnections.open(settings);
     catalog = new PostgresCatalog(connection, settings.exactlyOnce(), expected);
     locks = new SourceLocks(connection, settings, all.getInt(PostgresProvider.CLAIM_WAIT));

@@ -1,6 +1,7 @@
 package io.penstock.testing;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -8,37 +9,51 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.penstock.spi.store.TableName;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** The poms keep the modules apart. These are the rules that they cannot state. */
 class ImportDirectionsTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages(
-              "io.penstock.core",
-              "io.penstock.stores",
-              "io.penstock.exporter",
-              "io.penstock.connector",
-              "io.penstock.cli");
+              packages("spi formats engine storage stores exporter loader connector cli"));
 
-  @Test
-  void coreKnowsNoStoreAndNoConnectApi() {
-    forbid(
-        "io.penstock.core..",
-        "io.penstock.stores..",
-        "io.penstock.exporter..",
-        "io.penstock.connector..",
-        "org.apache.kafka.connect..",
-        "java.sql..");
+  @ParameterizedTest(name = "{0} imports none of {1}")
+  @CsvSource({
+    "spi, formats engine storage stores exporter loader connector cli",
+    "formats, engine storage stores exporter loader connector cli",
+    "engine, formats storage stores exporter loader connector cli",
+    "storage, formats engine stores exporter loader connector cli",
+    "stores, formats engine exporter loader connector cli",
+    "exporter, formats engine storage stores loader connector cli",
+    "loader, stores connector cli",
+    "connector, stores loader cli"
+  })
+  void modulesImportOnlyWhatLiesBelowThem(String module, String forbidden) {
+    forbid(module, packages(forbidden));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spi", "formats", "engine", "storage", "stores", "exporter", "loader"})
+  void librariesKnowNothingOfConnect(String module) {
+    forbid(module, "org.apache.kafka.connect");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spi", "formats", "engine"})
+  void theLoadPathKnowsNothingOfJdbc(String module) {
+    forbid(module, "java.sql");
   }
 
   @Test
-  void storesKnowNothingOfConnectOrThePipeline() {
-    forbid(
-        "io.penstock.stores..",
-        "io.penstock.connector..",
-        "org.apache.kafka.connect..",
-        "io.penstock.core.pipeline..");
+  void theConnectorLeavesConnectsRuntimeAlone() {
+    forbid("connector", "org.apache.kafka.connect.runtime");
   }
 
   @Test
@@ -51,37 +66,31 @@ class ImportDirectionsTest {
         .check(PRODUCT);
   }
 
-  @Test
-  void theConnectorFindsStoresAsServicesAndLeavesTheRuntimeAlone() {
-    forbid(
-        "io.penstock.connector..",
-        "io.penstock.stores..",
-        "io.penstock.cli..",
-        "org.apache.kafka.connect.runtime..");
+  @ParameterizedTest
+  @ValueSource(strings = {"spi", "formats", "engine"})
+  void packagesFormNoCycle(String module) {
+    slices()
+        .matching("io.penstock." + module + ".(*)..")
+        .should()
+        .beFreeOfCycles()
+        // Offsets and stores are two halves of one interface, as a job and its pipeline are of one
+        // load.
+        .ignoreDependency(alwaysTrue(), equivalentTo(TableName.class))
+        .ignoreDependency(resideInAPackage("..engine.job"), resideInAPackage("..engine.pipeline"))
+        .check(PRODUCT);
   }
 
-  @Test
-  void theExporterKnowsNoStoreAndNeitherOfItsHosts() {
-    forbid(
-        "io.penstock.exporter..",
-        "io.penstock.stores..",
-        "io.penstock.connector..",
-        "io.penstock.cli..",
-        "org.apache.kafka.connect..");
-  }
-
-  @Test
-  void corePackagesFormNoCycle() {
-    slices().matching("io.penstock.core.(*)..").should().beFreeOfCycles().check(PRODUCT);
-  }
-
-  private static void forbid(String importer, String... imported) {
+  private static void forbid(String module, String... imported) {
     noClasses()
         .that()
-        .resideInAPackage(importer)
+        .resideInAPackage("io.penstock." + module + "..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(imported)
+        .resideInAnyPackage(Stream.of(imported).map(name -> name + "..").toArray(String[]::new))
         .check(PRODUCT);
+  }
+
+  private static String[] packages(String modules) {
+    return Stream.of(modules.split(" ")).map("io.penstock."::concat).toArray(String[]::new);
   }
 }

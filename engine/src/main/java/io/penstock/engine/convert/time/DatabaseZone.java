@@ -1,17 +1,14 @@
 package io.penstock.engine.convert.time;
 
-import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
-import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The one zone that relates instants to wall-clock times. Both are in seconds since 1970. */
@@ -20,24 +17,10 @@ public final class DatabaseZone {
   private final ZoneRules rules;
   private final @Nullable ZoneOffset fixed;
 
-  private DatabaseZone(ZoneId id) {
+  public DatabaseZone(ZoneId id) {
     this.id = id;
     rules = id.getRules();
     fixed = id.normalized() instanceof ZoneOffset offset ? offset : null;
-  }
-
-  public static DatabaseZone of(@Nullable String name) {
-    try {
-      return new DatabaseZone(ZoneId.of(Objects.requireNonNullElse(name, "")));
-    } catch (DateTimeException e) {
-      throw FatalException.ofSetting(
-          Conversions.TIMEZONE,
-          "\"" + name + "\" is not a time zone. Write one like UTC, Europe/Paris or +05:30.");
-    }
-  }
-
-  public ZoneId id() {
-    return id;
   }
 
   long wallClock(long instant) {
@@ -55,7 +38,7 @@ public final class DatabaseZone {
       throw new BadRowException(
           Reason.of(
               "%s %s when the clocks change in %s ("
-                  + Conversions.TIMEZONE
+                  + SharedSettings.TIMEZONE
                   + "); send it with an offset",
               new Reason("the time", local.toString()),
               Reason.plain(offsets.isEmpty() ? "is skipped" : "happens twice"),

@@ -4,6 +4,7 @@ import io.penstock.engine.convert.Conversion;
 import io.penstock.engine.convert.Conversions;
 import io.penstock.engine.convert.Rejections;
 import io.penstock.engine.convert.number.Numbers;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
@@ -154,7 +155,7 @@ public final class TimestampConversion implements Conversion {
       throw Rejections.of(
           value,
           "is not midnight in "
-              + Conversions.TIMEZONE
+              + SharedSettings.TIMEZONE
               + ", so a date would lose its time of day; use a timestamp column");
     }
     value.setDate(seconds / TimeConversion.SECONDS_PER_DAY);

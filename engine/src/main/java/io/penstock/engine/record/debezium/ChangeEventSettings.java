@@ -5,6 +5,7 @@ import static io.penstock.engine.bind.WriteRules.CHANGELOG;
 import io.penstock.engine.bind.WriteRules;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -92,7 +93,7 @@ public record ChangeEventSettings(
           CHANGELOG,
           "A change log only adds rows, and many for each key. Remove %s, %s, %s and %s."
               .formatted(
-                  WriteRules.MODE,
+                  SharedSettings.INSERT_MODE,
                   WriteRules.PK_MODE,
                   WriteRules.DELETE_ENABLED,
                   WriteRules.TRUNCATE_ENABLED));

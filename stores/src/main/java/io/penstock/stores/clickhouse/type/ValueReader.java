@@ -2,7 +2,9 @@ package io.penstock.stores.clickhouse.type;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.penstock.engine.convert.Utf8;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+import io.penstock.spi.json.Utf8;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.TypeKind;
@@ -134,7 +136,8 @@ public final class ValueReader {
             : logical == TypeKind.JSON ? ValueKind.JSON : ValueKind.TEXT;
     into.setSlice(kind, in.array(), in.arrayOffset() + start, (int) length);
     if (kind != ValueKind.BYTES) {
-      Utf8.checkAndFindNul(into);
+      Utf8.checkAndFindNul(
+          into, (value, why) -> new BadRowException(Reason.of("the value %s", why)));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.penstock.stores.parquet.export;
 
-import io.penstock.engine.bind.Widening;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.json.JsonValueWriter;
 import io.penstock.spi.row.Value;
@@ -8,6 +7,7 @@ import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.Widening;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;

@@ -1,10 +1,10 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.engine.bind.Target;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.NameMatcher;
 import io.penstock.spi.type.TypeKind;
 import java.time.format.DateTimeFormatter;
 import java.util.EnumSet;
@@ -65,7 +65,7 @@ public record PartitionKey(String name, Kind kind, String argument) {
   /** Each reads {@code column}, {@code name=constant} or {@code name=function(column)}. */
   public static List<PartitionKey> parseAll(List<String> texts) {
     List<PartitionKey> keys = texts.stream().map(PartitionKey::parse).toList();
-    if (keys.stream().map(key -> Target.fold(key.name)).distinct().count() < keys.size()) {
+    if (keys.stream().map(key -> NameMatcher.foldCase(key.name)).distinct().count() < keys.size()) {
       throw fault("Two levels of " + texts + " have one name.");
     }
     return keys;

@@ -1,12 +1,12 @@
 package io.penstock.stores.parquet.table;
 
-import io.penstock.engine.bind.Target;
-import io.penstock.engine.bind.Widening;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.NameMatcher;
+import io.penstock.spi.type.Widening;
 import io.penstock.storage.filesystem.Entry;
 import io.penstock.storage.filesystem.Storage;
 import io.penstock.storage.parquet.ParquetReader;
@@ -176,10 +176,12 @@ public record TableFolder(Storage storage, TableName name, String path) {
           .forEach(
               field ->
                   fields.merge(
-                      Target.fold(field.name()),
+                      NameMatcher.foldCase(field.name()),
                       new Field(field.name(), field.type(), true),
                       TableFolder::wider));
-      partitionOf(file).keySet().forEach(level -> levels.putIfAbsent(Target.fold(level), level));
+      partitionOf(file)
+          .keySet()
+          .forEach(level -> levels.putIfAbsent(NameMatcher.foldCase(level), level));
     }
     levels.forEach(
         (folded, level) ->

@@ -1,7 +1,7 @@
 package io.penstock.stores.postgres.export;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.CursorColumn;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
@@ -50,7 +50,8 @@ public final class PostgresUnloader implements Unloader {
         SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0;
         SET LOCAL idle_in_transaction_session_timeout = 0
         """
-            .formatted(PostgresTransactions.READER_NAME, Sql.timeZone(Conversions.zone(settings)));
+            .formatted(
+                PostgresTransactions.READER_NAME, Sql.timeZone(SharedSettings.zone(settings)));
     connection = PostgresConnections.open(StoreSettings.from(settings));
     relations = new PostgresRelations(connection);
     lateCommits = new LateCommits(connection);

@@ -1,15 +1,18 @@
-package io.penstock.engine.convert;
+package io.penstock.spi.json;
 
 import io.penstock.spi.bytes.Words;
+import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
+import java.util.function.BiFunction;
 
 /** Checks text in UTF-8, eight bytes at a time where it is ASCII. */
 public final class Utf8 {
   private Utf8() {}
 
   /** Rejects a slice that is not valid UTF-8, and tells whether it holds a NUL. */
-  public static boolean checkAndFindNul(Value slice) {
+  public static boolean checkAndFindNul(
+      Value slice, BiFunction<Value, Reason, BadRowException> rejection) {
     byte[] bytes = slice.bytes();
     int at = slice.offset();
     int end = at + slice.length();
@@ -23,7 +26,7 @@ public final class Utf8 {
       } else {
         int count = sequenceLength(bytes, at, end);
         if (count == 0) {
-          throw Rejections.of(
+          throw rejection.apply(
               slice,
               Reason.plain(
                   "is not valid UTF-8 at byte "
@@ -36,7 +39,7 @@ public final class Utf8 {
     return nul;
   }
 
-  static int countCharacters(Value slice) {
+  public static int countCharacters(Value slice) {
     int count = 0;
     for (int i = 0; i < slice.length(); i++) {
       count += isContinuation(slice.bytes()[slice.offset() + i]) ? 0 : 1;

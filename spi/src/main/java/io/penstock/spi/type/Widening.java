@@ -1,8 +1,5 @@
-package io.penstock.engine.bind;
+package io.penstock.spi.type;
 
-import io.penstock.spi.type.DataType;
-import io.penstock.spi.type.Field;
-import io.penstock.spi.type.TypeKind;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,38 @@
+package io.penstock.spi.config;
+
+import io.penstock.spi.failure.FatalException;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Objects;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** The engine's settings that stores or the exporter also read or name. */
+public final class SharedSettings {
+  public static final String TIMEZONE = "db.timezone";
+  public static final String AUTO_EVOLVE = "auto.evolve";
+  public static final String INSERT_MODE = "insert.mode";
+  public static final String COMMIT_INTERVAL = "commit.interval.ms";
+
+  private SharedSettings() {}
+
+  public static SettingGroup defineZone(ConfigDef definition) {
+    return new SettingGroup(definition, "Values")
+        .add(
+            TIMEZONE,
+            ConfigDef.Type.STRING,
+            "UTC",
+            "The zone in which instants become wall-clock times and back. The JVM's zone and the"
+                + " server's never apply.");
+  }
+
+  public static ZoneId zone(Settings settings) {
+    String name = settings.getString(TIMEZONE);
+    try {
+      return ZoneId.of(Objects.requireNonNullElse(name, ""));
+    } catch (DateTimeException e) {
+      throw FatalException.ofSetting(
+          TIMEZONE,
+          "\"" + name + "\" is not a time zone. Write one like UTC, Europe/Paris or +05:30.");
+    }
+  }
+}
