@@ -43,7 +43,7 @@ public final class SinkValidation {
 
   private void check(SinkSettings settings) {
     UnsafeSettings.find(settings).forEach(validation::reject);
-    UnknownSettings.findRenamed(settings.all().originalsStrings()).forEach(validation::reject);
+
     checkConverter(settings);
     validation.attempt(
         StoreSettings.URL,

@@ -15,7 +15,7 @@ final class UnknownSettings {
   private static final String RETRIES = "Use max.retries and retry.backoff.ms.";
   private static final String TIME_UNITS = "Use column.<name>.timestamp.unit.";
 
-  /** The keys of Confluent's JDBC sink that have no meaning here. */
+  /** The keys of Confluent's, Debezium's and ClickHouse's sinks that have no meaning here. */
   private static final Map<String, Advice> FOREIGN =
       Map.ofEntries(
           Map.entry("batch.size", new Advice("Batches span polls; see commit.rows.")),
@@ -26,19 +26,16 @@ final class UnknownSettings {
           Map.entry("replace.null.with.default", new Advice("A null stays null.", "false")),
           Map.entry("table.types", new Advice("Tables, partitioned tables and views all load.")),
           Map.entry("timestamp.fields.list", new Advice(TIME_UNITS, "")),
-          Map.entry("timestamp.precision.mode", new Advice(TIME_UNITS)));
-
-  /** Those of Debezium's and ClickHouse's sinks that decide what is stored, and where. */
-  private static final Map<String, Advice> RENAMED =
-      Map.of(
-          "collection.name.format", new Advice("Use table.name.format."),
-          "field.exclude.list", new Advice("List the other fields in fields.whitelist.", ""),
-          "field.include.list", new Advice("Use fields.whitelist.", ""),
-          "primary.key.fields", new Advice("Use pk.fields.", ""),
-          "primary.key.mode", new Advice("Use pk.mode.", "none"),
-          "schema.evolution", new Advice("Use auto.create and auto.evolve.", "none"),
-          "topic2TableMap", new Advice("Use topic.table.map.", ""),
-          "use.time.zone", new Advice("Use db.timezone.", "UTC"));
+          Map.entry("timestamp.precision.mode", new Advice(TIME_UNITS)),
+          Map.entry("collection.name.format", new Advice("Use table.name.format.")),
+          Map.entry(
+              "field.exclude.list", new Advice("List the other fields in fields.whitelist.", "")),
+          Map.entry("field.include.list", new Advice("Use fields.whitelist.", "")),
+          Map.entry("primary.key.fields", new Advice("Use pk.fields.", "")),
+          Map.entry("primary.key.mode", new Advice("Use pk.mode.", "none")),
+          Map.entry("schema.evolution", new Advice("Use auto.create and auto.evolve.", "none")),
+          Map.entry("topic2TableMap", new Advice("Use topic.table.map.", "")),
+          Map.entry("use.time.zone", new Advice("Use db.timezone.", "UTC")));
 
   /** Prefixes under which Connect has no settings, so that an unknown key there is a mistake. */
   private static final List<String> OWN_PREFIXES =
@@ -97,12 +94,6 @@ final class UnknownSettings {
   static Map<String, String> find(Map<String, String> properties, Set<String> defined) {
     return new ForeignSettings(FOREIGN, OWN_PREFIXES)
         .find(properties, key -> defined.contains(key) || isPerColumn(key));
-  }
-
-  /** For validation alone, since connectors that already run may have these keys. */
-  static Map<String, String> findRenamed(Map<String, String> properties) {
-    return new ForeignSettings(RENAMED, List.of())
-        .find(properties, key -> !RENAMED.containsKey(key));
   }
 
   private static boolean isPerColumn(String key) {

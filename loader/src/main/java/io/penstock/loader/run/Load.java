@@ -50,29 +50,25 @@ public final class Load {
   /** Runs the load. It throws only what goes wrong before any row is read. */
   public Outcome run() throws InterruptedException {
     Settings given = new Settings(LoadPlan.definition(), plan.settings());
-    StateName written = StateName.asWritten(given);
-    try (Connections connections = new Connections(written.settings(), plan.flags().isDryRun())) {
-      LoadJob job = LoadJob.readingOnce(written.settings(), RecordLayouts::new);
+    Settings written = StateName.asWritten(given);
+    try (Connections connections = new Connections(written, plan.flags().isDryRun())) {
+      LoadJob job = LoadJob.readingOnce(written, RecordLayouts::new);
       TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
       Table table = describe(connections, job, name);
       if (table == null && !given.getBoolean(LoadPlan.CREATE)) {
         job.rulebook().rulesOf(name).fields().requireCreates(name);
       }
-      StateName state =
+      Settings state =
           job.storeSettings().exactlyOnce() && !given.isGiven(StoreSettings.OFFSETS_NAME)
-              ? connections.call(store -> written.resolve(store, name))
+              ? connections.call(store -> StateName.resolve(written, store, name))
               : written;
-      connections.use(state.settings());
+      connections.use(state);
       LoadProgress journal = new LoadProgress(plan, connections, state, watcher::note);
       journal.open();
       // Another shard may have made it since, and its positions must then not count as stale.
       table = table == null ? describe(connections, job, name) : table;
       return load(
-          LoadJob.readingOnce(state.settings(), RecordLayouts::new),
-          connections,
-          journal,
-          name,
-          table);
+          LoadJob.readingOnce(state, RecordLayouts::new), connections, journal, name, table);
     }
   }
 

@@ -4,6 +4,7 @@ import io.penstock.loader.input.FileInput;
 import io.penstock.loader.input.Input;
 import io.penstock.loader.input.PartitionInput;
 import io.penstock.loader.input.Shard;
+import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
@@ -42,7 +43,7 @@ final class LoadProgress implements LoadPlan.Memos {
 
   private final LoadPlan plan;
   private final Connections connections;
-  private final StateName name;
+
   private final Consumer<String> notes;
   private final boolean keepsPositions;
   private final Map<SourceId, SourcePosition> stored = new HashMap<>();
@@ -51,12 +52,12 @@ final class LoadProgress implements LoadPlan.Memos {
   private boolean resumes;
   private int skipped;
 
-  LoadProgress(LoadPlan plan, Connections connections, StateName name, Consumer<String> notes) {
-    this.name = name;
+  LoadProgress(LoadPlan plan, Connections connections, Settings settings, Consumer<String> notes) {
+
     this.plan = plan;
     this.connections = connections;
     this.notes = notes;
-    keepsPositions = StoreSettings.from(name.settings()).exactlyOnce();
+    keepsPositions = StoreSettings.from(settings).exactlyOnce();
   }
 
   /**
@@ -124,10 +125,7 @@ final class LoadProgress implements LoadPlan.Memos {
       restarts = true;
       resumes = false;
     }
-    if (!restarts && !plan.flags().truncates() && !plan.flags().again()) {
-      name.requireNoRivalHas(
-          inputs.stream().filter(input -> !stored.containsKey(input.id())).toList());
-    }
+
     if (!resumes) {
       List<Input> left =
           plan.flags().truncates() && !plan.flags().again() && !restarts
@@ -218,9 +216,7 @@ final class LoadProgress implements LoadPlan.Memos {
       end();
       throw refused;
     }
-    if (isEmptied) {
-      name.clearRivals();
-    }
+
     forgotten.remove(id);
     forget(List.copyOf(forgotten));
     if (needsMark) {

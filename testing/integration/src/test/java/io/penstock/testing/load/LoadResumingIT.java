@@ -39,7 +39,7 @@ class LoadResumingIT extends PostgresLoadScenario {
   }
 
   @Test
-  void positionsUnderTheSpellingsOfEarlierReleasesStillCount() {
+  void positionsUnderAnotherSpellingCountAndTwoSpellingsNeedAChoice() {
     Path first = file("a.csv", csv(1, 3));
     Path second = file("b.csv", csv(4, 6));
     load("--set=offsets.name=load:t", first).succeeded();
@@ -47,13 +47,8 @@ class LoadResumingIT extends PostgresLoadScenario {
     assertThat(load(first).succeeded()).contains("already loaded");
 
     load("--set=offsets.name=load:public.t", second).succeeded();
-    assertThat(load(second).succeeded()).contains("already loaded");
-    assertThat(load(first).failed()).contains("was loaded with --table t,");
-    assertEachOnce(1, 6);
-
-    load("--truncate", "--again", second).succeeded();
-    table = "t";
-    load(first).succeeded();
+    assertThat(load(first).failed()).contains("load:public.t, load:t", "--set offsets.name=");
+    assertThat(load("--set=offsets.name=load:t", first).succeeded()).contains("already loaded");
     assertEachOnce(1, 6);
   }
 
@@ -77,8 +72,7 @@ class LoadResumingIT extends PostgresLoadScenario {
     String url = "--url=" + store.database().url() + "?currentSchema=other,public";
 
     table = "other.t";
-    assertThat(load(url, file).failed()).contains("--restart");
-    assertThat(load(url, "--truncate", file).succeeded()).contains("Loaded 3 rows");
+    assertThat(load(url, file).succeeded()).contains("Loaded 3 rows");
     table = "t";
     assertThat(load(file).succeeded()).contains("already loaded");
   }
