@@ -24,7 +24,7 @@ public record CompressionSettings(Policy policy, Codec codec) {
     new SettingGroup(definition, "Compression")
         .choice(
             POLICY,
-            "Whether packets are compressed, where the store's protocol allows it. `auto` compresses while the link to the store is the bottleneck.",
+            "Whether packets are compressed, where the store's protocol allows it. `auto` compresses while the link to the store is the bottleneck. MariaDB and MySQL compress only under `always`.",
             "auto",
             "always",
             "never")

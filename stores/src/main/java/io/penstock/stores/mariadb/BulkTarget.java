@@ -53,11 +53,6 @@ final class BulkTarget implements InsertStream.Target {
   }
 
   @Override
-  public boolean suits(Session session) {
-    return session.insertsInBulk() && session.loadsData() == table.link().loadsData();
-  }
-
-  @Override
   public InsertStream open(Session session) throws SQLException {
     return new BulkStream(session, this);
   }

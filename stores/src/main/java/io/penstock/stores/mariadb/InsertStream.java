@@ -31,9 +31,6 @@ interface InsertStream extends AutoCloseable {
 
     String statement();
 
-    /** Whether rows that were encoded for this can go over the session. */
-    boolean suits(Session session);
-
     InsertStream open(Session session) throws SQLException;
   }
 

@@ -41,11 +41,6 @@ final class LoadTarget implements InsertStream.Target {
   }
 
   @Override
-  public boolean suits(Session session) {
-    return session.loadsData() && !session.insertsInBulk();
-  }
-
-  @Override
   public InsertStream open(Session session) {
     return new LoadStream(session, statement);
   }

@@ -27,25 +27,20 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A loading connection. Between transactions it may be replaced by one that is compressed, or is
- * not.
- */
+/** A loading connection. */
 final class MariaDbStore implements Store {
   private static final Logger LOG = LoggerFactory.getLogger(MariaDbStore.class);
 
   private final StoreSettings settings;
   private final int claimWaitMillis;
   private final ExpectedChanges expected = new ExpectedChanges();
-  private final LinkChoice links;
-  private volatile Session session;
+  private final Session session;
   private @Nullable SpanTransaction transaction;
 
   MariaDbStore(Settings all) {
     settings = StoreSettings.from(all);
     claimWaitMillis = all.getInt(MariaDbProvider.CLAIM_WAIT);
-    links = new LinkChoice(all);
-    session = links.open();
+    session = Session.toLoad(all);
     if (!session.insertsInBulk() && !session.allowsLocalInfile()) {
       LOG.warn(
           "LOAD DATA LOCAL is off, so rows go in batches of INSERTs, which is slower. It needs local_infile=ON on the server, and no allowLocalInfile=false in the URL.");
@@ -147,7 +142,7 @@ final class MariaDbStore implements Store {
 
   @Override
   public Transaction begin(Collection<Claim> claims) {
-    session = links.review(session);
+
     session.followZone();
     transaction =
         new SpanTransaction(
@@ -195,7 +190,7 @@ final class MariaDbStore implements Store {
 
     @Override
     public SpanWriter newWriter() {
-      return new MariaDbWriter(session, links.sentBytes(), this::excludeWriters);
+      return new MariaDbWriter(session, this::excludeWriters);
     }
 
     private void excludeWriters(TableName table) {

@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -30,28 +29,25 @@ final class MariaDbWriter implements SpanWriter {
 
   private final Session session;
   private final Script script;
-  private final AtomicLong sentBytes;
+
   private final Map<String, List<InsertStream.Rows>> waitingInserts = new LinkedHashMap<>();
   private final List<ScriptTarget.Rows> waitingRows = new ArrayList<>();
   private final Map<TableName, MariaDbTable> tables = new HashMap<>();
   private @Nullable InsertStream stream;
   private String streamed = "";
 
-  MariaDbWriter(Session session, AtomicLong sentBytes, Consumer<TableName> excludeWriters) {
+  MariaDbWriter(Session session, Consumer<TableName> excludeWriters) {
     this.session = session;
     this.script = new Script(session, excludeWriters);
-    this.sentBytes = sentBytes;
   }
 
   @Override
   public void send(TablePacket packet) throws SQLException {
     tables.put(packet.table().name(), (MariaDbTable) packet.table());
-    sentBytes.addAndGet(packet.heldBytes());
+
     if (packet instanceof InsertStream.Rows rows) {
       InsertStream.Target target = rows.target();
-      if (!target.suits(session)) {
-        throw new BadRowException("the rows were encoded for an earlier connection");
-      }
+
       if (stream == null) {
         script.flush();
         stream = open(rows);

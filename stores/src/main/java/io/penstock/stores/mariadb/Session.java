@@ -1,5 +1,7 @@
 package io.penstock.stores.mariadb;
 
+import io.penstock.engine.convert.Conversions;
+import io.penstock.spi.compression.CompressionSettings;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
@@ -108,7 +110,17 @@ public final class Session implements AutoCloseable {
     this.allowsLocalInfile = server.localInfile() && !allowed.matches("(?i)false|0");
   }
 
-  static Session toLoad(Settings settings, boolean compressed) {
+  /** The protocol settles compression at login, before the link's speed is known. */
+  static Session toLoad(Settings settings) {
+    String codec = settings.getString(CompressionSettings.CODEC);
+    if (codec != null && !codec.equals("zlib")) {
+      throw FatalException.ofSetting(CompressionSettings.CODEC, "This store has: zlib.");
+    }
+    if (MariaDbConnections.parameters(StoreSettings.from(settings)).containsKey("useCompression")) {
+      throw FatalException.ofSetting(
+          StoreSettings.URL, "Set " + CompressionSettings.POLICY + " instead of useCompression.");
+    }
+    boolean compressed = settings.getString(CompressionSettings.POLICY).equals("always");
     long timeout = StoreSettings.from(settings).timeout().toSeconds();
     return new Session(
         settings, compressed, Map.of("allowMultiQueries", "true"), LOADING.formatted(timeout));
@@ -158,10 +170,6 @@ public final class Session implements AutoCloseable {
   /** On a compressed connection the driver misnumbers a file's packets, and the server hangs up. */
   boolean loadsData() {
     return allowsLocalInfile && !compressed;
-  }
-
-  boolean isCompressed() {
-    return compressed;
   }
 
   int maxPacket() {

@@ -120,24 +120,13 @@ class MariaDbConnectionIT extends SinkScenario<MariaDbFixture> {
   }
 
   @ParameterizedTest
-  @CsvSource({"always,true", "never,false"})
+  @CsvSource({"always,true", "auto,false", "never,false"})
   void compressesAsThePolicySays(String policy, boolean compressed) {
     producePadded(0, 10);
     sink.set("compression.policy", policy).set("commit.sql", noteCompression()).load();
     assertNumbers(0, 10);
     assertThat(store.values("SELECT DISTINCT compressed FROM seen"))
         .containsExactly(compressed ? "ON" : "OFF");
-  }
-
-  @Test
-  void beginsToCompressOnASlowLink() {
-    proxy.limitBandwidth(5 << 20);
-    producePadded(0, 50);
-    TaskDriver task = throughTheProxy().set("commit.sql", noteCompression()).start().drain();
-    producePadded(50, 60);
-    task.drain();
-    assertNumbers(0, 60);
-    assertThat(store.values("SELECT compressed FROM seen")).startsWith("OFF").endsWith("ON");
   }
 
   private String noteCompression() {
