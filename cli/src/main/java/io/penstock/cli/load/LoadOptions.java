@@ -7,6 +7,7 @@ import io.penstock.engine.bind.FieldRules;
 import io.penstock.engine.bind.WriteRules;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.engine.job.PipelineSettings;
+import io.penstock.engine.job.SourceConcurrency;
 import io.penstock.formats.csv.CsvSyntax;
 import io.penstock.loader.heading.Dialect;
 import io.penstock.loader.input.FileFormat;
@@ -118,7 +119,7 @@ final class LoadOptions {
     putGiven(settings, WriteRules.PK_FIELDS, key);
     putGiven(settings, FieldRules.UNKNOWN_FIELDS, unknownFields);
     putGiven(settings, "pipeline.parsers", parsers);
-    putGiven(settings, LoadPlan.CONCURRENCY, concurrency);
+    putGiven(settings, SourceConcurrency.SETTING, concurrency);
     if (key != null) {
       settings.putIfAbsent(WriteRules.PK_MODE, "record_value");
     }
@@ -215,7 +216,7 @@ final class LoadOptions {
             || !writes.changesRows()
             || writes.versionColumn() != null
             || "delete".equalsIgnoreCase(settings.get(SharedSettings.INSERT_MODE))
-            || "always".equals(settings.get(LoadPlan.CONCURRENCY)),
+            || "always".equals(settings.get(SourceConcurrency.SETTING)),
         "Shards load files in no order, so an older row could replace a newer one. Leave --shard out, give --set version.column=COLUMN or, if no key is in two files, give --read-sources-concurrently always");
     if (!checked.getBoolean(SharedSettings.AUTO_EVOLVE)) {
       // A table that is only created is as wide as the source that the user chose.

@@ -86,7 +86,7 @@ public final class LoadJob {
     Nesting.define(definition);
     ErrorBudget.define(definition);
     PipelineSettings.define(definition);
-    SourceScheduler.define(definition);
+    SourceConcurrency.define(definition);
     CompressionSettings.define(definition);
     HistorySettings.define(definition);
     StoreProvider.all().forEach(provider -> provider.define(definition));

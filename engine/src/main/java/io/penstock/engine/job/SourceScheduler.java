@@ -1,6 +1,5 @@
 package io.penstock.engine.job;
 
-import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.offset.SourceId;
 import java.time.Duration;
@@ -9,8 +8,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
 
 /**
  * Chooses which of a set of endless sources to read. Under a limit they take turns. While a place
@@ -18,7 +15,6 @@ import org.apache.kafka.common.config.ConfigException;
  * first to deliver takes the place, and keeps it until it goes idle or a commit ends.
  */
 public final class SourceScheduler {
-  private static final String CONCURRENCY = "sources.concurrency";
 
   /** Longer than a Kafka fetch waits on idle partitions by default. */
   private static final long IDLE_NANOS = Duration.ofMillis(600).toNanos();
@@ -33,20 +29,8 @@ public final class SourceScheduler {
   private long placeFreeSince;
 
   public SourceScheduler(Settings settings, LongSupplier nanoClock) {
-    this.limit = limitOf(settings.getString(CONCURRENCY));
+    this.limit = SourceConcurrency.from(settings).limit(Integer.MAX_VALUE, true);
     this.nanoClock = nanoClock;
-  }
-
-  static void define(ConfigDef definition) {
-    new SettingGroup(definition, "Pipeline")
-        .add(
-            CONCURRENCY,
-            ConfigDef.Type.STRING,
-            "allow",
-            (key, value) -> limitOf(String.valueOf(value)),
-            "How many partitions a task reads side by side: all of them (`allow`, `always`), one"
-                + " (`never`), or a number. With a limit they take turns of one commit each, which"
-                + " keeps a partition's rows together in the table.");
   }
 
   public void delivered(SourceId source) {
@@ -90,18 +74,5 @@ public final class SourceScheduler {
     active.remove(source);
     served.add(source);
     placeFreeSince = nanoClock.getAsLong();
-  }
-
-  private static int limitOf(String value) {
-    if (value.matches("[1-9][0-9]{0,8}")) {
-      return Integer.parseInt(value);
-    }
-    return switch (value) {
-      case "allow", "always" -> Integer.MAX_VALUE;
-      case "never" -> 1;
-      default ->
-          throw new ConfigException(
-              CONCURRENCY, value, "Use allow, always, never or a positive number");
-    };
   }
 }

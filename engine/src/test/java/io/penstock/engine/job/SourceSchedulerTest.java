@@ -23,7 +23,7 @@ class SourceSchedulerTest {
 
   private SourceScheduler scheduler(String concurrency) {
     ConfigDef definition = new ConfigDef();
-    SourceScheduler.define(definition);
+    SourceConcurrency.define(definition);
     return new SourceScheduler(
         new Settings(definition, Map.of("sources.concurrency", concurrency)), () -> nanos);
   }

@@ -1,9 +1,9 @@
 package io.penstock.loader.run;
 
+import io.penstock.engine.job.SourceConcurrency;
 import io.penstock.loader.input.FileInput;
 import io.penstock.loader.input.Input;
 import java.util.List;
-import java.util.Set;
 
 /**
  * How the readers are spent: across inputs, or within each.
@@ -17,24 +17,19 @@ record Concurrency(int inputs, int readersEach, boolean limitsPipes) {
    * unless the user insists.
    */
   static Concurrency of(
-      String policy, List<Input> inputs, int readers, int maxConnections, boolean isOrdered) {
+      SourceConcurrency policy,
+      List<Input> inputs,
+      int readers,
+      int maxConnections,
+      boolean isOrdered) {
     long slow = inputs.stream().filter(input -> input.pace() != Input.Pace.FAST).count();
     boolean keepsOrder = isOrdered && inputs.stream().anyMatch(FileInput.class::isInstance);
-    int side =
-        switch (policy) {
-          case "never" -> 1;
-          case "always" -> readers;
-          case "allow" -> 2 * slow > inputs.size() && !keepsOrder ? readers : 1;
-          default -> Integer.parseInt(policy);
-        };
+    int side = policy.limit(readers, 2 * slow > inputs.size() && !keepsOrder);
     int most =
         inputs.stream().anyMatch(input -> input.pace() == Input.Pace.REMOTE)
             ? maxConnections
             : Integer.MAX_VALUE;
     side = Math.min(Math.min(side, most), inputs.size());
-    return new Concurrency(
-        side,
-        Math.max(1, Math.min(readers, most) / side),
-        !Set.of("allow", "always").contains(policy));
+    return new Concurrency(side, Math.max(1, Math.min(readers, most) / side), policy.isFixed());
   }
 }

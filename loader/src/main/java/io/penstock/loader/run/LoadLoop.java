@@ -3,6 +3,7 @@ package io.penstock.loader.run;
 import io.penstock.engine.job.ErrorBudget;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.engine.job.Rejection;
+import io.penstock.engine.job.SourceConcurrency;
 import io.penstock.engine.pipeline.Pipeline;
 import io.penstock.loader.input.FileInput;
 import io.penstock.loader.input.Input;
@@ -228,7 +229,7 @@ final class LoadLoop implements AutoCloseable {
   private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {
     Concurrency concurrency =
         Concurrency.of(
-            job.settings().getString(LoadPlan.CONCURRENCY),
+            SourceConcurrency.from(job.settings()),
             wave,
             plan.readers(),
             plan.maxConnections(),

@@ -31,7 +31,6 @@ public record LoadPlan(
   public static final String CREATE = "auto.create";
   public static final String FORMAT = "value.format";
   public static final String MEMORY = "memory.bytes";
-  public static final String CONCURRENCY = "sources.concurrency";
 
   /** What becomes of earlier loads, and of the rows. */
   public record Flags(
