@@ -1,6 +1,5 @@
 package io.penstock.stores.mariadb;
 
-import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.compression.CompressionSettings;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
