@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.change.KeyedScenario;
 import io.penstock.testing.driver.TaskDriver;
-import io.penstock.testing.fixture.SqlFixture;
+import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.fixture.StoreFixture.Capability;
 import java.util.List;
@@ -17,9 +17,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys that hold nulls, or that no unique index guards. */
 public abstract class LooseKeysContract extends KeyedScenario {
-  private final SqlFixture sql;
+  private final ExportFixture sql;
 
-  public LooseKeysContract(SqlFixture store) {
+  public LooseKeysContract(ExportFixture store) {
     super(store);
     sql = store;
   }

@@ -4,7 +4,7 @@ import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.TaskDriver;
-import io.penstock.testing.fixture.SqlFixture;
+import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.fixture.StoreFixture.Capability;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
  * A source changes parents, children and a table with no key at random. Its topics are loaded in
  * random order and batches, with restarts, and the mirror ends like the source.
  */
-public abstract class RandomMirrorsContract extends MirrorScenario<SqlFixture> {
+public abstract class RandomMirrorsContract extends MirrorScenario<ExportFixture> {
   private static final List<String> TABLES = List.of("parents", "children", "notes");
 
   private record Child(int parent, int part) {}
@@ -34,7 +34,7 @@ public abstract class RandomMirrorsContract extends MirrorScenario<SqlFixture> {
   private final Map<Integer, Child> children = new TreeMap<>();
   private final List<Note> notes = new ArrayList<>();
 
-  public RandomMirrorsContract(SqlFixture store) {
+  public RandomMirrorsContract(ExportFixture store) {
     super(store);
   }
 

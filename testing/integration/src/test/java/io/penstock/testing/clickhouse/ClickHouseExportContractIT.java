@@ -1,9 +1,9 @@
 package io.penstock.testing.clickhouse;
 
-import io.penstock.testing.export.ExportContract;
+import io.penstock.testing.export.ServerExportContract;
 import io.penstock.testing.fixture.ExportFixture;
 
-class ClickHouseExportContractIT extends ExportContract {
+class ClickHouseExportContractIT extends ServerExportContract {
   @Override
   protected ExportFixture newFixture() {
     return new ClickHouseFixture();

@@ -3,6 +3,7 @@ package io.penstock.testing.clickhouse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.penstock.spi.store.TableName;
+import io.penstock.testing.fixture.Backup;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.ExportFixture;
@@ -165,6 +166,11 @@ public final class ClickHouseFixture implements ExportFixture {
   /** The first column of a query. */
   public List<String> values(String sql) {
     return query(sql).stream().map(row -> row.get(0)).toList();
+  }
+
+  @Override
+  public Backup backup() {
+    return Backup.ofTables(this, "CREATE TABLE %s ENGINE = Log AS SELECT * FROM %s");
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.penstock.testing.duckdb;
 
-import io.penstock.testing.crossstore.ChangeContract;
-import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.contract.change.ChangeContract;
+import io.penstock.testing.fixture.ExportFixture;
 
 class DuckDbChangesIT extends ChangeContract {
   @Override
-  protected StoreFixture newFixture() {
+  protected ExportFixture newFixture() {
     return new DuckDbFixture();
   }
 }

@@ -1,6 +1,6 @@
 package io.penstock.testing.duckdb;
 
-import io.penstock.testing.crossstore.StoreContract;
+import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.fixture.StoreFixture;
 
 class DuckDbContractIT extends StoreContract {

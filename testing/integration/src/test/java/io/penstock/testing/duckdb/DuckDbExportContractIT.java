@@ -1,9 +1,9 @@
 package io.penstock.testing.duckdb;
 
-import io.penstock.testing.export.ExportContract;
+import io.penstock.testing.export.ServerExportContract;
 import io.penstock.testing.fixture.ExportFixture;
 
-class DuckDbExportContractIT extends ExportContract {
+class DuckDbExportContractIT extends ServerExportContract {
   @Override
   protected ExportFixture newFixture() {
     return new DuckDbFixture();

@@ -2,7 +2,7 @@ package io.penstock.testing.faults;
 
 import io.penstock.cli.demo.cluster.ConnectRest;
 import io.penstock.cli.demo.cluster.Wait;
-import io.penstock.testing.crossstore.Backup;
+import io.penstock.testing.fixture.Backup;
 import io.penstock.testing.servers.TcpProxy;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.cli.demo.cluster.Kafka;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
-import io.penstock.testing.crossstore.Backup;
+import io.penstock.testing.fixture.Backup;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.SqlFixture;
@@ -117,7 +117,7 @@ final class Sink implements Subject {
   }
 
   Backup backUp() {
-    return Backup.of(destination.store());
+    return destination.store().backup();
   }
 
   long countRows() {

@@ -1,6 +1,6 @@
 package io.penstock.testing.jdbc;
 
-import io.penstock.testing.crossstore.StoreContract;
+import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.fixture.StoreFixture;
 
 class H2ContractIT extends StoreContract {

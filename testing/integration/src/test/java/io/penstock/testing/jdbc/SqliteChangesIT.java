@@ -1,11 +1,11 @@
 package io.penstock.testing.jdbc;
 
-import io.penstock.testing.crossstore.ChangeContract;
-import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.contract.change.ChangeContract;
+import io.penstock.testing.fixture.ExportFixture;
 
 class SqliteChangesIT extends ChangeContract {
   @Override
-  protected StoreFixture newFixture() {
+  protected ExportFixture newFixture() {
     return new SqliteFixture();
   }
 }

@@ -1,9 +1,9 @@
 package io.penstock.testing.jdbc;
 
-import io.penstock.testing.export.ExportContract;
+import io.penstock.testing.export.ServerExportContract;
 import io.penstock.testing.fixture.ExportFixture;
 
-class SqliteExportContractIT extends ExportContract {
+class SqliteExportContractIT extends ServerExportContract {
   @Override
   protected ExportFixture newFixture() {
     return new SqliteFixture();

@@ -1,6 +1,6 @@
 package io.penstock.testing.mariadb;
 
-import io.penstock.testing.crossstore.StoreContract;
+import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.fixture.StoreFixture;
 
 class MariaDbContractIT extends StoreContract {

@@ -3,7 +3,7 @@ package io.penstock.testing.parquet;
 import io.penstock.testing.contract.EvolutionContract;
 import io.penstock.testing.contract.ExactlyOnceContract;
 import io.penstock.testing.contract.MappingContract;
-import io.penstock.testing.crossstore.StoreContract;
+import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.servers.Lake;
 import org.junit.jupiter.api.Nested;

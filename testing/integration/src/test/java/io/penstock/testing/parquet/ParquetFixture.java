@@ -13,6 +13,7 @@ import io.penstock.stores.parquet.table.Definition;
 import io.penstock.stores.parquet.table.Documents;
 import io.penstock.stores.parquet.table.FolderNames;
 import io.penstock.stores.parquet.table.TableFolder;
+import io.penstock.testing.fixture.Backup;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.SqlFixture;
 import io.penstock.testing.servers.Lake;
@@ -160,6 +161,11 @@ public final class ParquetFixture extends SqlFixture {
   /** Only for a lake on the local disk. */
   public Path localPath(String path) {
     return Path.of(URI.create(lake.url())).resolve(path);
+  }
+
+  @Override
+  public Backup backup() {
+    return Backup.ofFiles(storage());
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.penstock.testing.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Wait;
-import io.penstock.testing.crossstore.Backup;
 import io.penstock.testing.driver.TaskDriver;
+import io.penstock.testing.fixture.Backup;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -183,7 +183,7 @@ class DeliveryChecksIT extends PostgresScenario {
   void takesOverAGroupThroughRestartsButNotAgainAfterARestore() {
     sink.commitToGroup(T0, new OffsetAndMetadata(10));
     sink.load();
-    Backup backup = Backup.of(store);
+    Backup backup = store.backup();
     produceNumbers(T0, 10, 20);
     sink.load();
     assertNumbers(10, 20);

@@ -1,6 +1,6 @@
 package io.penstock.testing.postgres;
 
-import io.penstock.testing.crossstore.StoreContract;
+import io.penstock.testing.contract.StoreContract;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.servers.PostgresServer;
 

@@ -1,10 +1,10 @@
 package io.penstock.testing.postgres;
 
-import io.penstock.testing.export.ExportContract;
+import io.penstock.testing.export.ServerExportContract;
 import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.servers.PostgresServer;
 
-class PostgresExportContractIT extends ExportContract {
+class PostgresExportContractIT extends ServerExportContract {
   @Override
   protected ExportFixture newFixture() {
     return new PostgresFixture(PostgresServer.shared().emptiedDatabase());

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Kafka;
 import io.penstock.cli.demo.cluster.Wait;
-import io.penstock.testing.crossstore.Backup;
+import io.penstock.testing.fixture.Backup;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -121,7 +121,7 @@ class WorkerDeliveryIT extends WorkerScenario {
 
   @Test
   void takesOverAGroupButStopsWhenItsOwnStateIsRestoredAway() {
-    Backup backup = Backup.of(store);
+    Backup backup = store.backup();
     sink.fill(numbers(0, 100));
     Kafka.await(
         KAFKA

@@ -10,6 +10,7 @@ import static io.penstock.testing.fixture.ColumnType.INT64;
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.fixture.StoreFixture;
 import java.util.List;
@@ -109,6 +110,7 @@ public abstract class ConstraintsContract extends KeyedScenario {
   }
 
   @Test
+  @NeedsSql
   void runsTheUsersSqlInsideEachCommit() {
     createKeyedTable();
     store.createTable("audit", INT64.named("n", NOT_NEGATIVE));

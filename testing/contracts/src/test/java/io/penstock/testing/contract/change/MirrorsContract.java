@@ -15,7 +15,7 @@ import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.MirrorScenario;
-import io.penstock.testing.fixture.SqlFixture;
+import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.fixture.StoreFixture.Capability;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -25,8 +25,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * A mirror ends equal to its source, whatever its own keys are and however the topics interleave.
  */
-public abstract class MirrorsContract extends MirrorScenario<SqlFixture> {
-  public MirrorsContract(SqlFixture store) {
+public abstract class MirrorsContract extends MirrorScenario<ExportFixture> {
+  public MirrorsContract(ExportFixture store) {
     super(store);
   }
 

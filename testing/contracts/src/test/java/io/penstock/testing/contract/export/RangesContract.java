@@ -6,6 +6,7 @@ import static io.penstock.testing.fixture.ColumnType.INT64;
 import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.ExportFixture;
 import java.math.BigInteger;
@@ -78,6 +79,7 @@ public abstract class RangesContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @NeedsSql
   void splitsAQuery() {
     createTableWithIds();
     insertIds(0, ROWS);

@@ -6,6 +6,7 @@ import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.fixture.StoreFixture;
 import java.util.List;
@@ -37,6 +38,7 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @NeedsSql
   void exportsChosenColumnsOfTheRowsThatPassAFilter() {
     source
         .set("fields.whitelist", "n")
@@ -49,6 +51,7 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @NeedsSql
   void exportsAQuery() {
     source.query("SELECT n AS id, s FROM t WHERE s <> 'b?';").start().awaitExactly(2);
 
@@ -58,6 +61,7 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @NeedsSql
   void exportsAListOfTablesAndViewsToTopicsOfTheirOwn() {
     store.execute("CREATE VIEW v AS SELECT id FROM t WHERE id > 2");
     store.createTable("\"odd. name\"", INT64.named("id"));
@@ -83,6 +87,7 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @NeedsSql
   void failsOnAFilterThatTheStoreRefuses() {
     source.set("filter", "lost = 1");
 

@@ -1,27 +1,20 @@
-package io.penstock.testing.crossstore;
+package io.penstock.testing.contract.change;
 
 import io.penstock.testing.contract.EvolutionContract;
 import io.penstock.testing.contract.LooseKeysContract;
 import io.penstock.testing.contract.MappingContract;
 import io.penstock.testing.contract.RandomMirrorsContract;
 import io.penstock.testing.contract.SourceTypesContract;
-import io.penstock.testing.contract.change.ChangeEventsContract;
-import io.penstock.testing.contract.change.ConstraintsContract;
-import io.penstock.testing.contract.change.KeysContract;
-import io.penstock.testing.contract.change.MirrorsContract;
-import io.penstock.testing.contract.change.RandomChangesContract;
-import io.penstock.testing.contract.change.UnwrappedEventsContract;
-import io.penstock.testing.contract.change.WriteModesContract;
-import io.penstock.testing.fixture.SqlFixture;
-import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.fixture.ExportFixture;
 import org.junit.jupiter.api.Nested;
 
 /**
- * What a store promises if it can change rows by key. It is extended as {@link StoreContract} is.
+ * What a store promises if it can change rows by key. It is extended as {@link
+ * io.penstock.testing.contract.StoreContract} is.
  */
 public abstract class ChangeContract {
   /** An empty database. Each test takes its own. */
-  protected abstract StoreFixture newFixture();
+  protected abstract ExportFixture newFixture();
 
   @Nested
   class WriteModes extends WriteModesContract {
@@ -61,21 +54,21 @@ public abstract class ChangeContract {
   @Nested
   class LooseKeys extends LooseKeysContract {
     LooseKeys() {
-      super((SqlFixture) newFixture());
+      super(newFixture());
     }
   }
 
   @Nested
   class RandomMirrors extends RandomMirrorsContract {
     RandomMirrors() {
-      super((SqlFixture) newFixture());
+      super(newFixture());
     }
   }
 
   @Nested
   class Mirrors extends MirrorsContract {
     Mirrors() {
-      super((SqlFixture) newFixture());
+      super(newFixture());
     }
   }
 

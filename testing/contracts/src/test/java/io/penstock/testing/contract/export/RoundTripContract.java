@@ -1,4 +1,4 @@
-package io.penstock.testing.export;
+package io.penstock.testing.contract.export;
 
 import static io.penstock.testing.fixture.ColumnSpec.Rule.NOT_NULL;
 import static io.penstock.testing.fixture.ColumnType.DATE;
@@ -8,19 +8,16 @@ import static io.penstock.testing.fixture.ColumnType.INT64;
 import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.contract.export.ExportScenario;
-import io.penstock.testing.contract.export.RandomValues;
-import io.penstock.testing.contract.export.Transfer;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.fixture.StoreFixture;
-import io.penstock.testing.postgres.PostgresFixture;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,8 +29,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 abstract class RoundTripContract extends ExportScenario<ExportFixture> {
   private static final int ROWS = 150;
 
-  RoundTripContract(ExportFixture store) {
+  private final Supplier<ExportFixture> otherStore;
+
+  RoundTripContract(ExportFixture store, Supplier<ExportFixture> otherStore) {
     super(store);
+    this.otherStore = otherStore;
   }
 
   @ParameterizedTest
@@ -53,7 +53,7 @@ abstract class RoundTripContract extends ExportScenario<ExportFixture> {
     Transfer.copy(format, store, "t", store, "again");
     assertSameRows(store, "again");
 
-    try (PostgresFixture other = new PostgresFixture()) {
+    try (ExportFixture other = otherStore.get()) {
       other.createKeyedTable("there", List.of("id"), columns);
       Transfer.copy(format, store, "t", other, "there");
       assertSameRows(other, "there");

@@ -1,19 +1,5 @@
-package io.penstock.testing.crossstore;
+package io.penstock.testing.contract;
 
-import io.penstock.testing.contract.BadRowsContract;
-import io.penstock.testing.contract.DefaultsContract;
-import io.penstock.testing.contract.ExactlyOnceContract;
-import io.penstock.testing.contract.FlowControlContract;
-import io.penstock.testing.contract.FormatsContract;
-import io.penstock.testing.contract.InferenceContract;
-import io.penstock.testing.contract.LifecycleContract;
-import io.penstock.testing.contract.MessagesContract;
-import io.penstock.testing.contract.MonitoringContract;
-import io.penstock.testing.contract.NamesContract;
-import io.penstock.testing.contract.RandomHistoriesContract;
-import io.penstock.testing.contract.ResumingContract;
-import io.penstock.testing.contract.TableCreationContract;
-import io.penstock.testing.contract.TypesContract;
 import io.penstock.testing.contract.change.ChangeLogContract;
 import io.penstock.testing.fixture.StoreFixture;
 import org.junit.jupiter.api.Nested;

@@ -1,9 +1,5 @@
-package io.penstock.testing.export;
+package io.penstock.testing.contract.export;
 
-import io.penstock.testing.contract.export.FollowingContract;
-import io.penstock.testing.contract.export.RangesContract;
-import io.penstock.testing.contract.export.RestartsContract;
-import io.penstock.testing.contract.export.SelectingContract;
 import io.penstock.testing.fixture.ExportFixture;
 import org.junit.jupiter.api.Nested;
 
@@ -14,10 +10,13 @@ public abstract class ExportContract {
   /** An empty database. Each test takes its own. */
   protected abstract ExportFixture newFixture();
 
+  /** An empty database that tables are copied to and back from. */
+  protected abstract ExportFixture newOtherFixture();
+
   @Nested
   class RoundTrip extends RoundTripContract {
     RoundTrip() {
-      super(newFixture());
+      super(newFixture(), ExportContract.this::newOtherFixture);
     }
   }
 

@@ -1,9 +1,9 @@
-package io.penstock.testing.crossstore;
+package io.penstock.testing.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.driver.TaskDriver;
+import io.penstock.testing.fixture.Backup;
 import io.penstock.testing.fixture.StoreFixture;
 import org.junit.jupiter.api.Test;
 
@@ -18,7 +18,7 @@ abstract class RestoresContract extends SinkScenario<StoreFixture> {
   @Test
   void reloadsWhatWasLostWhileTheTopicIsQuiet() {
     TaskDriver task = sink.set("offsets.check.interval.ms", 200).start().drain();
-    Backup backup = Backup.of(store);
+    Backup backup = store.backup();
     produceNumbers(T0, 10, 20);
     task.drain();
 
@@ -31,7 +31,7 @@ abstract class RestoresContract extends SinkScenario<StoreFixture> {
   @Test
   void reloadsWhatWasLostBeforeItCommitsNewRecords() {
     TaskDriver task = sink.set("offsets.check.interval.ms", 0).start().drain();
-    Backup backup = Backup.of(store);
+    Backup backup = store.backup();
     produceNumbers(T0, 10, 20);
     task.drain();
 
@@ -45,7 +45,7 @@ abstract class RestoresContract extends SinkScenario<StoreFixture> {
   @Test
   void stopsAtAPartitionThatHadNoOffsetYetUntilItIsGivenOne() {
     sink.startTask().assign(T0, T1).drain().stop();
-    Backup backup = Backup.of(store);
+    Backup backup = store.backup();
     produceNumbers(T0, 10, 20);
     produceNumbers(T1, 20, 30);
     sink.load();
@@ -61,7 +61,7 @@ abstract class RestoresContract extends SinkScenario<StoreFixture> {
 
   @Test
   void stopsAtARestoreToBeforeTheStateTableUntilOffsetsAreReset() {
-    Backup backup = Backup.of(store);
+    Backup backup = store.backup();
     sink.load();
 
     backup.restore();

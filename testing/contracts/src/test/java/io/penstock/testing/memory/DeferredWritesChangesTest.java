@@ -1,0 +1,11 @@
+package io.penstock.testing.memory;
+
+import io.penstock.testing.contract.change.ChangeContract;
+import io.penstock.testing.fixture.ExportFixture;
+
+class DeferredWritesChangesTest extends ChangeContract {
+  @Override
+  protected ExportFixture newFixture() {
+    return new MemoryFixture(CommitProtocol.DEFERRED_WRITES);
+  }
+}

@@ -1,0 +1,112 @@
+package io.penstock.testing.memory;
+
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.KeyedTable;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.PacketEncoder;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A table as it was described, and the encoding of its rows. */
+record MemoryTable(
+    TableName name, Definition definition, List<Definition.ForeignKey> references, boolean suspends)
+    implements KeyedTable {
+  record Rows(MemoryTable table, Change change, List<List<Cell>> rows, long heldBytes)
+      implements Packet {}
+
+  @Override
+  public List<Column> columns() {
+    return definition.columns();
+  }
+
+  @Override
+  public List<Integer> primaryKey() {
+    return definition.primaryKey();
+  }
+
+  @Override
+  public StoreTraits traits() {
+    return new StoreTraits(true, false);
+  }
+
+  @Override
+  public boolean mayWiden(int column) {
+    return true;
+  }
+
+  @Override
+  public boolean refusesDuplicates(List<Integer> key) {
+    return definition.uniqueKeys().stream()
+        .anyMatch(unique -> Set.copyOf(unique.columns()).equals(Set.copyOf(key)));
+  }
+
+  @Override
+  public boolean matchesNulls(List<Integer> key) {
+    return definition.uniqueKeys().contains(new Definition.UniqueKey(key, true));
+  }
+
+  @Override
+  public boolean isEntangled(List<Integer> key) {
+    return (!references.isEmpty() && !suspends)
+        || (!key.isEmpty() && definition.uniqueKeys().size() > (refusesDuplicates(key) ? 1 : 0));
+  }
+
+  @Override
+  public ForeignKeys foreignKeys() {
+    return suspends && !references.isEmpty()
+        ? ForeignKeys.suspended(references.stream().anyMatch(Definition.ForeignKey::hasAction))
+        : ForeignKeys.ACTIVE;
+  }
+
+  @Override
+  public boolean checksValues() {
+    return !definition.rules().isEmpty();
+  }
+
+  @Override
+  public boolean comparesTextBytewise(int column) {
+    return true;
+  }
+
+  @Override
+  public Layout layout(List<Integer> columnIndexes) {
+    return layout(Change.insert(columnIndexes));
+  }
+
+  @Override
+  public Layout layout(Change change) {
+    return expectedRows ->
+        new PacketEncoder() {
+          private final List<List<Cell>> rows = new ArrayList<>();
+          private int marked;
+
+          @Override
+          public void add(Value[] values) {
+            rows.add(Stream.of(values).map(Cell::of).toList());
+          }
+
+          @Override
+          public void mark() {
+            marked = rows.size();
+          }
+
+          @Override
+          public void rollBack() {
+            rows.subList(marked, rows.size()).clear();
+          }
+
+          @Override
+          public Packet finish() {
+            return new Rows(MemoryTable.this, change, rows, Cell.bytesOf(rows));
+          }
+        };
+  }
+}

@@ -1,0 +1,108 @@
+package io.penstock.testing.memory;
+
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.offset.OffsetRange;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * An optimistic transaction. Its packets are tried on a copy of the tables when they are settled,
+ * and applied again at the commit. If another writer has made them fail by then, that is an outage.
+ */
+final class MemoryTransaction implements Transaction {
+  private final Database database;
+  private final MemoryOffsets offsets;
+  private final Collection<Claim> claims;
+  private final List<MemoryTable.Rows> packets = new ArrayList<>();
+
+  // How many packets come before the span that was last settled, and before the open one.
+  private int savepoint;
+  private int settled;
+
+  MemoryTransaction(Database database, MemoryOffsets offsets, Collection<Claim> claims) {
+    this.database = database;
+    this.offsets = offsets;
+    this.claims = claims;
+  }
+
+  @Override
+  public boolean hasSavepoints() {
+    return database.protocol == CommitProtocol.SAVEPOINTS;
+  }
+
+  @Override
+  public boolean holdsPacketsBack() {
+    return database.protocol == CommitProtocol.DEFERRED_WRITES;
+  }
+
+  @Override
+  public void send(Packet packet) {
+    packets.add((MemoryTable.Rows) packet);
+  }
+
+  @Override
+  public void settle() {
+    database.reach(Database.Step.SETTLE);
+    savepoint = hasSavepoints() ? settled : 0;
+    settled = packets.size();
+    if (!holdsPacketsBack()) {
+      Tables trial = database.snapshot().copy();
+      applyAgain(packets.subList(0, savepoint), trial);
+      apply(packets.subList(savepoint, settled), trial);
+    }
+  }
+
+  @Override
+  public void write(List<OffsetRange> ranges) {
+    synchronized (database) {
+      database.reach(Database.Step.BEFORE_WRITE);
+      offsets.requireCurrent(claims);
+      offsets.writeOnce(
+          claims.isEmpty() ? List.of() : ranges,
+          () -> database.update(tables -> apply(packets, tables)));
+      packets.clear();
+      database.reach(Database.Step.AFTER_WRITE);
+    }
+  }
+
+  @Override
+  public void discard() {
+    packets.subList(savepoint, packets.size()).clear();
+    settled = savepoint;
+  }
+
+  @Override
+  public void commit(List<OffsetAdvance> advances) {
+    synchronized (database) {
+      database.reach(Database.Step.BEFORE_COMMIT);
+      offsets.requireCurrent(advances.stream().map(OffsetAdvance::from).toList());
+      database.update(tables -> applyAgain(packets, tables));
+      advances.forEach(advance -> offsets.store(advance.to()));
+      database.reach(Database.Step.AFTER_COMMIT);
+    }
+  }
+
+  private static void applyAgain(List<MemoryTable.Rows> packets, Tables tables) {
+    try {
+      apply(packets, tables);
+    } catch (BadRowException e) {
+      throw new OutageException("Another writer has changed what this transaction read", e);
+    }
+  }
+
+  private static void apply(List<MemoryTable.Rows> packets, Tables tables) {
+    for (MemoryTable.Rows packet : packets) {
+      MemoryTable table = packet.table();
+      if (!table.definition().equals(tables.definition(table.name()))) {
+        throw new BadRowException("the table changed while it was being loaded");
+      }
+      tables.apply(table.name(), packet.change(), packet.rows(), !table.suspends());
+    }
+  }
+}

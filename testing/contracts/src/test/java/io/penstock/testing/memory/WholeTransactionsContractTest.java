@@ -1,0 +1,11 @@
+package io.penstock.testing.memory;
+
+import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.fixture.ExportFixture;
+
+class WholeTransactionsContractTest extends StoreContract {
+  @Override
+  protected ExportFixture newFixture() {
+    return new MemoryFixture(CommitProtocol.WHOLE_TRANSACTIONS);
+  }
+}
