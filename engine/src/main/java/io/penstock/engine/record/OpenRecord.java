@@ -99,7 +99,7 @@ public final class OpenRecord {
       Payload payload = parts().keyPayload();
       try {
         if (payload.value() != null) {
-          readerOf(payload.value()).read(payload, row -> key = row);
+          readKey(payload, payload.value());
         }
       } catch (BadRowException e) {
         throw new BadRowException(Reason.of("the record's key is not valid: %s", e.explanation()));
@@ -109,12 +109,21 @@ public final class OpenRecord {
     return key;
   }
 
-  private RowReader readerOf(Object rawKey) {
+  private void readKey(Payload payload, Object rawKey) {
     boolean hasFields =
         rawKey instanceof byte[] bytes
             ? bytes.length > 0 && (bytes[0] == '{' || bytes[0] == 0)
             : rawKey instanceof String text && text.startsWith("{");
-    return hasFields && eventKeyReader != null ? eventKeyReader : keyReader;
+    if (hasFields && eventKeyReader != null) {
+      try {
+        eventKeyReader.read(payload, row -> key = row);
+        return;
+      } catch (BadRowException notInThatFormat) {
+        // The format was only a guess: a binary number also starts with a zero.
+        key = null;
+      }
+    }
+    keyReader.read(payload, row -> key = row);
   }
 
   public void readHeader(String name, Value into) {

@@ -12,12 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the columns that identify a change event's row. They are those of the event's key, since
  * the target's primary key may hold others, such as a partitioning date, that an update can change.
  */
-final class SourceKey {
+public final class SourceKey {
   /** Debezium's topic router adds a field to the key, to keep the merged tables apart. */
   private static final String ADDED_KEY_FIELD = "__dbz__";
 
@@ -71,17 +72,34 @@ final class SourceKey {
                         .anyMatch(field -> isAdded(field) && fills(field, column)));
   }
 
+  /** The column of the primary key that tells which source table a row is from, or null. */
+  public static @Nullable String columnNamingTheSource(Target target, MappingRules mapping) {
+    List<Integer> naming =
+        mapping.sources().stream()
+            .filter(SourceKey::namesTheSource)
+            .flatMap(source -> target.columnsFor(source.column()).stream())
+            .toList();
+    return target.primaryKey().stream()
+        .filter(
+            column ->
+                column.startsWith(ADDED_KEY_FIELD) || naming.containsAll(target.columnsFor(column)))
+        .findFirst()
+        .orElse(null);
+  }
+
   /** Whether a transform added this field to an unwrapped row. */
   boolean isAdded(String field) {
-
     return example.envelope().shape().size() == 0 && UnwrappedRows.isAddedField(field);
   }
 
   /** Whether a delete has the same value for this column as the event that wrote its row. */
   static boolean isSameInDelete(ColumnSource source) {
+    return source.part() == Part.VALUE || namesTheSource(source);
+  }
+
+  private static boolean namesTheSource(ColumnSource source) {
     List<String> path = source.path();
-    return source.part() == Part.VALUE
-        || source.part() == Part.TOPIC
+    return source.part() == Part.TOPIC
         || (source.part() == Part.ENVELOPE
             && path.size() == 2
             && path.get(0).equals("source")

@@ -68,6 +68,7 @@ final class DebeziumEvents {
 
   private boolean truncate(EventTable table, Consumer<Row> rows) {
     if (table.writes().truncates()) {
+      table.requireOneSource();
       noFields.operation(Operation.TRUNCATE);
       rows.accept(noFields);
       return true;

@@ -32,6 +32,7 @@ public final class EventStream {
   private final Map<TableName, EventTable> tables = new RecentlyUsed<>();
 
   private @Nullable EventTable lastTable;
+  private @Nullable RecognisedKeys recognisedKeys;
   private boolean isRecognised;
 
   /** Whether a delete comes as a record of its own, so that its tombstone only repeats it. */
@@ -62,6 +63,9 @@ public final class EventStream {
           (record.header(DEBEZIUM_HEADER) != null && record.header(OUTBOX_HEADER) == null)
               || (unwrapped.hasDeletedFlag(value) && record.keyPayload().value() != null);
       isRecognised = hasMarks && !kinds.isWhole(value);
+    }
+    if (isRecognised && !settings.enabled() && recognisedKeys == null) {
+      recognisedKeys = new RecognisedKeys(record);
     }
   }
 
@@ -106,8 +110,11 @@ public final class EventStream {
     return log.ofTombstone(key, record);
   }
 
-  /** Decodes a finished row's values, if they came with no schema. */
+  /** Checks a finished row's key, and decodes its values if they came with no schema. */
   public void decode(Row row, Target target) {
+    if (recognisedKeys != null) {
+      recognisedKeys.check(row.shape(), target);
+    }
     if (isRecognised && !settings.plainValues() && !row.shape().isDeclared()) {
       tableOf(target).encodedValues().decode(row);
     }

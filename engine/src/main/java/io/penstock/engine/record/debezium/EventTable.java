@@ -6,6 +6,7 @@ import io.penstock.engine.record.ColumnSource;
 import io.penstock.engine.record.ColumnSource.Part;
 import io.penstock.engine.record.MappingRules;
 import io.penstock.engine.record.RecordParts;
+import io.penstock.engine.record.SourceKey;
 import io.penstock.spi.cache.RecentlyUsed;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Operation;
@@ -72,6 +73,16 @@ final class EventTable {
     return writes.keyMode() == WriteRules.KeyMode.NONE
         && record.keyPayload().value() == null
         && !fillsPrimaryKey(row.shape());
+  }
+
+  /** A truncate of one source must not remove the rows of the others. */
+  void requireOneSource() {
+    String column = SourceKey.columnNamingTheSource(target, mapping);
+    if (column != null) {
+      throw new FatalException(
+          "A source of table %s was truncated, and column \"%s\" of its primary key shows that it merges several. Delete that source's rows by hand, and set %s=false."
+              .formatted(target.name(), column, WriteRules.TRUNCATE_ENABLED));
+    }
   }
 
   boolean takesVersionFromEnvelope() {

@@ -61,12 +61,16 @@ public final class UnwrappedRows {
     if (!field.isMissing()) {
       return EventKinds.letterOf(field);
     }
-    Object header = record.header(OP);
-    String text =
-        header instanceof byte[] bytes
-            ? new String(bytes, StandardCharsets.UTF_8)
-            : Objects.toString(header, "");
+    String text = textOfHeader(record, OP);
     return text.length() == 1 ? text.charAt(0) : '?';
+  }
+
+  /** Empty if the record has no such header. */
+  static String textOfHeader(RecordParts record, String name) {
+    Object header = record.header(name);
+    return header instanceof byte[] bytes
+        ? new String(bytes, StandardCharsets.UTF_8)
+        : Objects.toString(header, "");
   }
 
   /** Hands over the row with its operation, unless it is a delete that the user chose to skip. */
