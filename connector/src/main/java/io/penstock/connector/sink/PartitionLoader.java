@@ -6,7 +6,6 @@ import io.penstock.engine.job.LoadJob;
 import io.penstock.engine.job.Message;
 import io.penstock.engine.job.SourceScheduler;
 import io.penstock.engine.pipeline.Pipeline;
-import io.penstock.engine.pipeline.RereadException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.Claim;
@@ -184,10 +183,7 @@ public final class PartitionLoader {
   private boolean guarded(Step step) {
     try {
       return step.run();
-    } catch (RereadException e) {
-      LOG.info(e.getMessage());
-      dropPipeline();
-      return false;
+
     } catch (OutageException e) {
       dropPipeline();
       retries.after(e);
@@ -219,6 +215,11 @@ public final class PartitionLoader {
     Pipeline running = Objects.requireNonNull(pipeline);
     running.submit(messages);
     boolean hasRoom = running.awaitRoom(LONGEST_WAIT);
+    if (running.needsReread()) {
+      LOG.info("A batch was refused or its table changed, so its records are read again");
+      dropPipeline();
+      return false;
+    }
     // The group's offset may be stale after a reread too, and the runtime commits only each minute.
     if (noteCommits() || messages.size() < records.size()) {
       requestCommit();

@@ -3,6 +3,7 @@ package io.penstock.engine.pipeline;
 import io.penstock.engine.change.ChangePlan;
 import io.penstock.engine.job.ErrorBudget;
 import io.penstock.engine.job.LoadJob;
+import io.penstock.engine.job.Message;
 import io.penstock.engine.job.PipelineSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
   private final Store store;
   private final OffsetLedger ledger;
-  private final SenderMailbox exchange;
+  private final SenderMailbox mailbox;
   private final DeadLetters deadLetters;
   private final ErrorBudget budget;
   private final PipelineSettings sizes;
@@ -36,11 +37,11 @@ final class Batch {
   private final LoadMetrics metrics;
 
   /** Tables that took rows and were then found unchanged, which they stay until the commit. */
-  private final Set<TableName> verifiedTables = new HashSet<>();
+  private final Set<TableName> writtenTables = new HashSet<>();
 
   private @Nullable Transaction transaction;
   private ChangePlan changes = new ChangePlan();
-  private CommitCounts tally = new CommitCounts();
+  private CommitCounts counts = new CommitCounts();
   private long startedAt;
   private long rows;
   private long bytes;
@@ -49,13 +50,13 @@ final class Batch {
       LoadJob job,
       Store store,
       OffsetLedger ledger,
-      SenderMailbox exchange,
+      SenderMailbox mailbox,
       DeadLetters deadLetters,
       ErrorBudget budget) {
     this.budget = budget;
     this.store = store;
     this.ledger = ledger;
-    this.exchange = exchange;
+    this.mailbox = mailbox;
     this.deadLetters = deadLetters;
     this.sizes = job.sizes;
     this.metrics = job.metrics();
@@ -75,16 +76,22 @@ final class Batch {
     transaction();
     changes.add(block.packets, this::sendPacket);
     block.packets.clear();
-    exchange.beat();
+    mailbox.beat();
   }
 
   void sendPacket(Packet packet) {
-    tally.sent(packet);
+    counts.sent(packet);
     transaction().send(packet);
   }
 
-  CommitCounts tally() {
-    return tally;
+  /** Whether a span can be undone by itself. If not, each one is committed. */
+  boolean hasSavepoints() {
+    return transaction().hasSavepoints();
+  }
+
+  /** Why so many more faults cannot be tolerated, or null if they can. */
+  @Nullable String objectionTo(int rejections, long warnings) {
+    return budget.objection(counts, rejections, warnings);
   }
 
   boolean isCrowded() {
@@ -104,25 +111,44 @@ final class Batch {
     bytes += block.valueBytes;
   }
 
+  /** Keeps a span that the store has taken, and moves the offsets past it. */
+  void keep(List<ParsedBlock> span, Set<TableName> written) throws InterruptedException {
+    if (transaction().holdsPacketsBack()) {
+      write(span);
+    }
+    writtenTables.addAll(written);
+    for (ParsedBlock block : span) {
+      block.firstWarnings.forEach(metrics.warnings()::tell);
+      ledger.pass(block);
+      counts.passed(block);
+    }
+  }
+
+  /** Moves the offsets past a message that the store has refused. */
+  void skip(Message rejected) {
+    ledger.pass(rejected, Set.of());
+    counts.refused();
+  }
+
   /** Lets a store that has held the span back write it, while the next one is read and parsed. */
-  void write(List<ParsedBlock> span) throws InterruptedException {
+  private void write(List<ParsedBlock> span) throws InterruptedException {
     deadLetters.awaitAll();
     Map<SourceId, OffsetRange> ranges = new HashMap<>();
     for (ParsedBlock block : span) {
-      block.reaches.forEach(
-          (source, reach) -> {
+      block.ranges.forEach(
+          (source, range) -> {
             OffsetRange before = ranges.get(source);
-            SourcePosition to = OffsetLedger.positionAfter(reach.last);
+            SourcePosition to = OffsetLedger.positionAfter(range.last);
             ranges.put(
                 source,
-                new OffsetRange(source, before == null ? reach.firstOffset : before.from(), to));
+                new OffsetRange(source, before == null ? range.firstOffset : before.from(), to));
           });
     }
-    exchange.allowBacklog(true);
+    mailbox.allowBacklog(true);
     try {
       transaction().write(List.copyOf(ranges.values()));
     } finally {
-      exchange.allowBacklog(false);
+      mailbox.allowBacklog(false);
     }
   }
 
@@ -131,19 +157,23 @@ final class Batch {
     open.discard();
     if (!open.hasSavepoints()) {
       transaction = null;
-      tally.unsent();
+      counts.unsent();
     }
   }
 
-  Set<TableName> verifiedTables() {
-    return verifiedTables;
+  boolean hasWritten(TableName table) {
+    return writtenTables.contains(table);
   }
 
   /** Whether the table can be created or altered with no commit before. */
   boolean leavesFree(TableName table) {
-    return transaction != null
-        && transaction.leavesOtherTablesFree()
-        && !verifiedTables.contains(table);
+    return isEmpty()
+        || (transaction != null && transaction.leavesOtherTablesFree() && !hasWritten(table));
+  }
+
+  /** Whether there is nothing to commit. */
+  boolean isEmpty() {
+    return !isOpen() && ledger.advances().isEmpty();
   }
 
   boolean isOpen() {
@@ -168,7 +198,7 @@ final class Batch {
 
   /** Commits what is settled, once every dead letter that the new positions pass is safe. */
   void commit() throws InterruptedException {
-    if (!isOpen() && ledger.advances().isEmpty()) {
+    if (isEmpty()) {
       return;
     }
     if (isOpen() && !deadLetters.areAcknowledged()) {
@@ -176,14 +206,14 @@ final class Batch {
     }
     deadLetters.awaitAll();
     metrics.committed(metrics.timesheet().call(Activity.COMMITTING, this::commitTransaction));
-    budget.spend(tally);
-    tally = new CommitCounts();
+    budget.spend(counts);
+    counts = new CommitCounts();
     transaction = null;
     rows = 0;
     bytes = 0;
-    verifiedTables.clear();
+    writtenTables.clear();
     ledger.markCommitted();
-    exchange.publish(ledger.committed());
+    mailbox.publish(ledger.committed());
   }
 
   /** No transaction is open. */
@@ -193,16 +223,16 @@ final class Batch {
 
   private Commit commitTransaction() {
     long start = System.nanoTime();
-    if (!verifiedTables.isEmpty() && !sizes.commitSql().isEmpty()) {
+    if (!writtenTables.isEmpty() && !sizes.commitSql().isEmpty()) {
       runCommitSql();
     }
     Transaction open = transaction();
     open.commit(exactlyOnce ? ledger.advances() : List.of());
     long end = System.nanoTime();
-    return tally.committed(
+    return counts.committed(
         Duration.ofNanos(end - Math.min(start, startedAt)),
         Duration.ofNanos(end - start),
-        verifiedTables,
+        writtenTables,
         open.compressedBytes());
   }
 

@@ -12,7 +12,7 @@ sealed interface Block {
   record Parsing(int size, Future<ParsedBlock> parsed) implements Block {}
 
   /**
-   * An unfinished stretch, which the sender parses and loads by itself.
+   * An unfinished range, which the sender parses and loads by itself.
    *
    * @param inDoubt whether it must not be split
    */

@@ -161,10 +161,10 @@ final class BlockParser implements RouteReader.Tables {
             e.explanation().map(why -> message.place() + ": " + why), e.getCause());
       }
     }
-    ParsedBlock.Reach reach =
-        block.reaches.computeIfAbsent(source, id -> new ParsedBlock.Reach(messages.get(from)));
-    reach.last = messages.get(end - 1);
-    reach.tables.addAll(fedInRun);
+    ParsedBlock.SourceRange range =
+        block.ranges.computeIfAbsent(source, id -> new ParsedBlock.SourceRange(messages.get(from)));
+    range.last = messages.get(end - 1);
+    range.tables.addAll(fedInRun);
     if (keepsSourcesApart && (end == messages.size() || messages.get(end).source() != source)) {
       packets.finish(packet -> block.packets.add(new SourcePacket(source, packet)));
     }

@@ -28,9 +28,9 @@ public final class CommitCounts {
     rejected += block.rejections.size();
     warnings += block.warnings;
     inputBytes += block.valueBytes;
-    for (ParsedBlock.Reach reach : block.reaches.values()) {
-      if (reach.firstTimestamp != null) {
-        oldestTimestamp = Math.min(oldestTimestamp, reach.firstTimestamp);
+    for (ParsedBlock.SourceRange range : block.ranges.values()) {
+      if (range.firstTimestamp != null) {
+        oldestTimestamp = Math.min(oldestTimestamp, range.firstTimestamp);
       }
     }
   }

@@ -19,25 +19,25 @@ import org.apache.kafka.common.errors.ApiException;
 final class DeadLetters {
   private static final long HEARTBEAT_MILLIS = 200;
 
-  private final SenderMailbox exchange;
-  private final ActivityTimer<Activity> timesheet;
+  private final SenderMailbox mailbox;
+  private final ActivityTimer<Activity> timer;
   private final Deque<SenderMailbox.Letter> unacknowledged = new ArrayDeque<>();
   private long heldBytes;
 
-  DeadLetters(SenderMailbox exchange, ActivityTimer<Activity> timesheet) {
-    this.timesheet = timesheet;
-    this.exchange = exchange;
+  DeadLetters(SenderMailbox mailbox, ActivityTimer<Activity> timer) {
+    this.timer = timer;
+    this.mailbox = mailbox;
   }
 
   void post(Rejection rejection) {
-    unacknowledged.add(exchange.post(rejection));
+    unacknowledged.add(mailbox.post(rejection));
     heldBytes += rejection.message().heldBytes();
   }
 
   /** Waits for acknowledgements, oldest first, until no more than so many bytes are outstanding. */
   void awaitDownTo(long bytes) throws InterruptedException {
     while (heldBytes > bytes) {
-      timesheet.run(Activity.AWAITING_DEAD_LETTERS, this::acknowledgeOldest);
+      timer.run(Activity.AWAITING_DEAD_LETTERS, this::acknowledgeOldest);
     }
   }
 
@@ -47,7 +47,7 @@ final class DeadLetters {
 
   void awaitAll() throws InterruptedException {
     while (!unacknowledged.isEmpty()) {
-      timesheet.run(Activity.AWAITING_DEAD_LETTERS, this::acknowledgeOldest);
+      timer.run(Activity.AWAITING_DEAD_LETTERS, this::acknowledgeOldest);
     }
   }
 
@@ -77,7 +77,7 @@ final class DeadLetters {
       try {
         return future.get(HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillWaiting) {
-        exchange.beat();
+        mailbox.beat();
       }
     }
   }

@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Gathers the messages of each {@linkplain Claim#unfinished unfinished stretch}, so that it becomes
- * a span of its own. They are outside the memory bound until then, or a stretch from a writer with
- * a larger bound could never be read to its end.
+ * Gathers the messages of each {@linkplain Claim#unfinished unfinished range}, so that it becomes a
+ * span of its own. They are outside the memory bound until then, or a range from a writer with a
+ * larger bound could never be read to its end.
  */
 final class InDoubtReplays {
-  private record Gathering(Deque<InDoubtOffsetRange> stretches, List<Message> messages) {}
+  private record Gathering(Deque<InDoubtOffsetRange> ranges, List<Message> messages) {}
 
   private final Map<SourceId, Gathering> open = new HashMap<>();
   private final Consumer<Block.Replay> whenWhole;
@@ -34,7 +34,7 @@ final class InDoubtReplays {
     }
   }
 
-  /** Keeps the messages that lie in a stretch, and returns the others. */
+  /** Keeps the messages that lie in a range, and returns the others. */
   List<Message> divert(List<Message> messages) {
     if (open.isEmpty()) {
       return messages;
@@ -52,18 +52,16 @@ final class InDoubtReplays {
   /** Notes that no more messages will come from below this offset. */
   void reached(SourceId source, long offset) {
     Gathering gathering = open.get(source);
-    while (gathering != null && offset >= gathering.stretches().getFirst().end()) {
-      InDoubtOffsetRange stretch = gathering.stretches().removeFirst();
+    while (gathering != null && offset >= gathering.ranges().getFirst().end()) {
+      InDoubtOffsetRange range = gathering.ranges().removeFirst();
       List<Message> messages = List.copyOf(gathering.messages());
       gathering.messages().clear();
       if (!messages.isEmpty()) {
         whenWhole.accept(
             new Block.Replay(
-                messages,
-                messages.stream().mapToLong(Message::heldBytes).sum(),
-                stretch.inDoubt()));
+                messages, messages.stream().mapToLong(Message::heldBytes).sum(), range.inDoubt()));
       }
-      if (gathering.stretches().isEmpty()) {
+      if (gathering.ranges().isEmpty()) {
         open.remove(source);
         return;
       }

@@ -30,7 +30,7 @@ final class OffsetLedger {
 
   /** Moves past a block whose messages are all loaded or rejected. */
   void pass(ParsedBlock block) {
-    block.reaches.values().forEach(r -> pass(r.last, r.tables));
+    block.ranges.values().forEach(r -> pass(r.last, r.tables));
   }
 
   void pass(Message last, Set<TableName> loadedInto) {

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** What parsing made of some messages. One thread fills it and then hands it on. */
 final class ParsedBlock {
   /** How far the block goes in one source. */
-  static final class Reach {
+  static final class SourceRange {
     final Set<TableName> tables = new HashSet<>();
     final long firstOffset;
     final @Nullable Long firstTimestamp;
     Message last;
 
-    Reach(Message first) {
+    SourceRange(Message first) {
       firstOffset = first.offset();
       firstTimestamp = first.timestamp();
       last = first;
@@ -41,7 +41,7 @@ final class ParsedBlock {
   final List<Packet> packets = new ArrayList<>();
   final List<Rejection> rejections = new ArrayList<>();
 
-  final Map<SourceId, Reach> reaches = new HashMap<>();
+  final Map<SourceId, SourceRange> ranges = new HashMap<>();
 
   /** The descriptions that its messages were judged by. */
   final Set<Target> targets = new HashSet<>();
@@ -79,8 +79,8 @@ final class ParsedBlock {
   }
 
   Set<TableName> writtenTables() {
-    return reaches.values().stream()
-        .flatMap(reach -> reach.tables.stream())
+    return ranges.values().stream()
+        .flatMap(range -> range.tables.stream())
         .collect(Collectors.toSet());
   }
 

@@ -42,8 +42,8 @@ public final class Pipeline implements AutoCloseable {
   private final Function<Rejection, Future<?>> reporter;
   private final Duration storeTimeout;
   private final long maxQueuedMessages;
-  private final ActivityTimer<Activity> timesheet;
-  private final SenderMailbox exchange;
+  private final ActivityTimer<Activity> timer;
+  private final SenderMailbox mailbox;
   private final MemoryShare memory;
   private final ExecutorService parsers;
   private final ThreadLocal<BlockParser> parser;
@@ -75,8 +75,8 @@ public final class Pipeline implements AutoCloseable {
       Function<Rejection, Future<?>> reporter) {
     this.job = job;
     this.reporter = reporter;
-    timesheet = job.metrics().timesheet();
-    exchange = new SenderMailbox(job.metrics());
+    timer = job.metrics().timesheet();
+    mailbox = new SenderMailbox(job.metrics());
     PipelineSettings sizes = job.sizes;
     storeTimeout = job.storeSettings().timeout();
     maxQueuedMessages = ((long) sizes.queueSize() + sizes.parsers()) * sizes.blockRows();
@@ -92,7 +92,7 @@ public final class Pipeline implements AutoCloseable {
 
   /** Each source's committed state, or null until the sources are claimed. */
   public @Nullable Map<SourceId, Claim> committed() {
-    return exchange.committed();
+    return mailbox.committed();
   }
 
   /** Takes messages, which go on from the claimed positions. It neither waits nor refuses. */
@@ -125,36 +125,44 @@ public final class Pipeline implements AutoCloseable {
   }
 
   public boolean awaitClaims(Duration limit) throws InterruptedException {
-    return await(() -> exchange.committed() != null, limit);
+    return await(() -> mailbox.committed() != null, limit);
   }
 
   /** Waits until more messages may be submitted, and returns whether they may. */
   public boolean awaitRoom(Duration limit) throws InterruptedException {
-    BooleanSupplier hasRoom = () -> exchange.isWithin(maxQueuedMessages, memory.bytes());
+    BooleanSupplier hasRoom = () -> mailbox.isWithin(maxQueuedMessages, memory.bytes());
     Activity waiting =
-        exchange.heldBytes() > memory.bytes() ? Activity.AWAITING_MEMORY : Activity.AWAITING_QUEUE;
-    return timesheet.call(waiting, () -> await(hasRoom, limit));
+        mailbox.heldBytes() > memory.bytes() ? Activity.AWAITING_MEMORY : Activity.AWAITING_QUEUE;
+    return timer.call(waiting, () -> await(hasRoom, limit));
   }
 
   /** Asks for all that was submitted to be committed now, and returns whether it was in time. */
   public boolean flush(Duration limit) throws InterruptedException {
-    exchange.requestFlush();
-    return await(exchange::isDrained, limit);
+    mailbox.requestFlush();
+    return await(mailbox::isDrained, limit);
   }
 
   /** Has the sender, once it is idle, fail with an outage if the store has lost a commit. */
   public void requestStateCheck() {
-    exchange.requestStateCheck();
+    mailbox.requestStateCheck();
+  }
+
+  /**
+   * Whether it has stopped because it needs messages that it no longer holds. That is no failure,
+   * and a new pipeline may start at once.
+   */
+  public boolean needsReread() {
+    return mailbox.isRereadRequested();
   }
 
   public boolean isDrained() {
-    return exchange.isDrained();
+    return mailbox.isDrained();
   }
 
   /** Drops uncommitted work. A commit that is already under way may still succeed. */
   @Override
   public void close() {
-    exchange.fail(new CancellationException("The pipeline is closed"));
+    mailbox.fail(new CancellationException("The pipeline is closed"));
     parsers.shutdownNow();
     senderThread.interrupt();
     Store connected = store;
@@ -174,25 +182,24 @@ public final class Pipeline implements AutoCloseable {
     long deadline = System.nanoTime() + limit.toNanos();
     while (true) {
       throwIfFailed();
-      exchange.collectLetters().forEach(this::report);
+      mailbox.collectLetters().forEach(this::report);
       Duration left = Duration.ofNanos(deadline - System.nanoTime());
       if (condition.getAsBoolean()) {
         return true;
       }
-      if (left.isNegative()) {
+      if (left.isNegative() || needsReread()) {
         return false;
       }
-      exchange.await(() -> condition.getAsBoolean() || exchange.needsOwner(), left);
+      mailbox.await(() -> condition.getAsBoolean() || mailbox.needsOwner(), left);
     }
   }
 
   private InDoubtReplays replays() {
     if (replays == null) {
       // Only a load that keeps no positions can start before it knows its claims.
-      Map<SourceId, Claim> claims = Objects.requireNonNullElse(exchange.committed(), Map.of());
+      Map<SourceId, Claim> claims = Objects.requireNonNullElse(mailbox.committed(), Map.of());
       replays =
-          new InDoubtReplays(
-              claims.values(), replay -> exchange.submit(replay, replay.heldBytes()));
+          new InDoubtReplays(claims.values(), replay -> mailbox.submit(replay, replay.heldBytes()));
     }
     return replays;
   }
@@ -207,11 +214,11 @@ public final class Pipeline implements AutoCloseable {
 
   private void throwIfFailed() {
     // A socket has no time-out for writing, so the owner is the sender's watchdog.
-    if (exchange.silence().compareTo(storeTimeout) > 0) {
-      exchange.fail(
+    if (!needsReread() && mailbox.silence().compareTo(storeTimeout) > 0) {
+      mailbox.fail(
           new OutageException("The store has not answered for " + storeTimeout.toMillis() + " ms"));
     }
-    Throwable failure = exchange.failure();
+    Throwable failure = mailbox.failure();
     if (failure instanceof RuntimeException e) {
       throw e;
     }
@@ -221,35 +228,35 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void submitBlock(List<Message> messages, long heldBytes) {
-    exchange.submit(
+    mailbox.submit(
         new Block.Parsing(messages.size(), parsers.submit(() -> parse(messages, heldBytes))),
         heldBytes);
   }
 
   private ParsedBlock parse(List<Message> messages, long messageBytes) {
     ParsedBlock block =
-        timesheet.call(Activity.PARSING, () -> parser.get().parseIfCatalogSuffices(messages));
+        timer.call(Activity.PARSING, () -> parser.get().parseIfCatalogSuffices(messages));
     boolean forgets = block.isParsed && job.confidence.isHigh();
     block.messageBytes = messageBytes;
     block.heldBytes = block.packetBytes() + (forgets ? block.forget() : messageBytes);
-    exchange.hold(block.heldBytes - messageBytes);
+    mailbox.hold(block.heldBytes - messageBytes);
     return block;
   }
 
   private void runSender(
       Supplier<Store> connect, Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
-    try (Store connected = timesheet.call(Activity.CONNECTING, connect::get)) {
+    try (Store connected = timer.call(Activity.CONNECTING, connect::get)) {
       store = connected;
       // Closed while connecting: a claim now would only fence the sources' rightful owner.
-      if (exchange.failure() == null) {
+      if (mailbox.failure() == null) {
         Sender sender =
-            timesheet.call(
+            timer.call(
                 Activity.CONNECTING,
-                () -> new Sender(job, connected, sources, exchange, catalog, memory, budget));
-        timesheet.run(Activity.SENDING, sender::run);
+                () -> new Sender(job, connected, sources, mailbox, catalog, memory, budget));
+        timer.run(Activity.SENDING, sender::run);
       }
     } catch (InterruptedException | RuntimeException | Error e) {
-      exchange.fail(e);
+      mailbox.fail(e);
     }
   }
 

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The ordered stage. It streams blocks to the store in the order in which they were submitted, and
- * decides when a span ends and when to commit. Messages are kept until their span is settled,
- * unless {@link RecordRetention} is high.
+ * decides when a span ends and when a commit is due. Messages are kept until their span is settled,
+ * unless {@link RecordRetention} drops them.
  */
 final class Sender {
   private static final Duration HEARTBEAT = Duration.ofMillis(500);
@@ -38,17 +38,19 @@ final class Sender {
   /** Leaves room for one more block below the million rows that an insert should not pass. */
   private static final long MAX_HELD_BACK_ROWS = 900_000;
 
-  private final SenderMailbox exchange;
+  private final SenderMailbox mailbox;
   private final Catalog catalog;
   private final MemoryShare memory;
   private final DeadLetters deadLetters;
 
-  private final WriteSizeLimit pace;
+  private final WriteSizeLimit sizeLimit;
   private final Batch batch;
-  private final Settler settler;
+  private final RecordRetention retention;
+  private final BlockParser parser;
+  private final Committer committer;
   private long heldByStore;
 
-  private final ActivityTimer<Activity> timesheet;
+  private final ActivityTimer<Activity> timer;
 
   private Span span = new Span();
 
@@ -57,16 +59,17 @@ final class Sender {
       LoadJob job,
       Store store,
       Set<SourceId> sources,
-      SenderMailbox exchange,
+      SenderMailbox mailbox,
       Catalog catalog,
       MemoryShare memory,
       ErrorBudget budget) {
-    this.exchange = exchange;
+    this.mailbox = mailbox;
     this.catalog = catalog;
     this.memory = memory;
-    this.pace = job.pace;
-    this.timesheet = job.metrics().timesheet();
-    store.onProgress(exchange::beat);
+    this.sizeLimit = job.pace;
+    this.retention = job.confidence;
+    this.timer = job.metrics().timesheet();
+    store.onProgress(mailbox::beat);
     store.limitMemory(() -> memory.bytes() / 2);
 
     List<Claim> claims =
@@ -81,64 +84,93 @@ final class Sender {
       }
     }
     OffsetLedger ledger = new OffsetLedger(claims);
-    deadLetters = new DeadLetters(exchange, timesheet);
-    batch = new Batch(job, store, ledger, exchange, deadLetters, budget);
-    settler = new Settler(job, store, catalog, batch, ledger, deadLetters, budget);
-    exchange.publish(ledger.committed());
+    deadLetters = new DeadLetters(mailbox, timer);
+    batch = new Batch(job, store, ledger, mailbox, deadLetters, budget);
+    parser = new BlockParser(job, catalog);
+    Rejecter rejecter =
+        new Rejecter(batch, deadLetters, new FaultScope(parser, batch), job.referenceWaits());
+    committer =
+        new Committer(
+            job,
+            batch,
+            new SchemaEvolver(job, store, catalog, batch, parser),
+            new SpanVerifier(store, catalog, batch, rejecter));
+    mailbox.publish(ledger.committed());
   }
 
-  /** Runs until the pipeline fails or is closed. */
+  /** Runs until the pipeline fails, is closed, or needs messages that it has dropped. */
   void run() throws InterruptedException {
-    while (exchange.failure() == null) {
-      exchange.beat();
-      boolean commitsSoon = batch.isOpen() && batch.timeLeft().compareTo(HEARTBEAT) < 0;
-      Block block = awaitBlock(commitsSoon ? batch.timeLeft() : HEARTBEAT);
-      if (block instanceof Block.Parsing parsing) {
-        send(timesheet.call(Activity.AWAITING_PARSERS, () -> awaitParser(parsing.parsed())));
-      } else if (block instanceof Block.Replay stretch) {
-        replay(stretch);
-      }
-      if (batch.isDue() || exchange.isFlushDue()) {
-        endSpan();
-        batch.commit();
-      } else if (isSpanFull()) {
-        endSpan();
+    while (mailbox.failure() == null) {
+      mailbox.beat();
+      if (!takeBlock() || !endWhatIsDue()) {
+        retention.refused();
+        committer.commit();
+        mailbox.requestReread();
+        return;
       }
       countStoresMemory();
       if (!batch.isOpen()) {
-        exchange.markTakenCommitted();
-        if (exchange.takeStateCheckRequest()) {
+        mailbox.markTakenCommitted();
+        if (mailbox.takeStateCheckRequest()) {
           batch.requireCommitsStillStored();
         }
       }
     }
   }
 
+  /** Like the other steps, it returns false if dropped messages must be read again. */
+  private boolean takeBlock() throws InterruptedException {
+    boolean commitsSoon = batch.isOpen() && batch.timeLeft().compareTo(HEARTBEAT) < 0;
+    Block block = awaitBlock(commitsSoon ? batch.timeLeft() : HEARTBEAT);
+    if (block instanceof Block.Parsing parsing) {
+      return send(timer.call(Activity.AWAITING_PARSERS, () -> awaitParser(parsing.parsed())));
+    }
+    return !(block instanceof Block.Replay range) || replay(range);
+  }
+
+  private boolean endWhatIsDue() throws InterruptedException {
+    boolean commits = batch.isDue() || mailbox.isFlushDue();
+    if ((commits || isSpanFull()) && !endSpan()) {
+      return false;
+    }
+    if (commits) {
+      committer.commit();
+    }
+    return true;
+  }
+
   private @Nullable Block awaitBlock(Duration limit) throws InterruptedException {
-    return timesheet
-        .call(Activity.AWAITING_RECORDS, () -> Optional.ofNullable(exchange.take(limit)))
+    return timer
+        .call(Activity.AWAITING_RECORDS, () -> Optional.ofNullable(mailbox.take(limit)))
         .orElse(null);
   }
 
   private void countStoresMemory() {
     long held = batch.heldBytes();
     if (held != heldByStore) {
-      exchange.release(heldByStore - held);
+      mailbox.release(heldByStore - held);
       heldByStore = held;
     }
   }
 
-  private void replay(Block.Replay stretch) throws InterruptedException {
-    endSpan();
-    settler.replay(stretch.messages(), stretch.inDoubt());
-    exchange.release(stretch.heldBytes());
+  private boolean replay(Block.Replay range) throws InterruptedException {
+    if (!endSpan()) {
+      return false;
+    }
+    committer.replay(range.messages(), range.inDoubt());
+    mailbox.release(range.heldBytes());
+    return true;
   }
 
-  private void send(ParsedBlock block) throws InterruptedException {
+  private boolean send(ParsedBlock block) throws InterruptedException {
     ParsedBlock parsed = block.isParsed && catalog.isCurrent(block) ? block : parseAgain(block);
+    if (parsed == null) {
+      return false;
+    }
     span.add(parsed, block);
     batch.send(parsed);
     batch.count(parsed);
+    return true;
   }
 
   private static ParsedBlock awaitParser(Future<ParsedBlock> parsing) throws InterruptedException {
@@ -151,17 +183,16 @@ final class Sender {
     }
   }
 
-  private ParsedBlock parseAgain(ParsedBlock block) throws InterruptedException {
-    if (block.isForgotten()) {
-      endSpan();
-      throw settler.reread();
+  /** Returns null if dropped messages must be read again. */
+  private @Nullable ParsedBlock parseAgain(ParsedBlock block) throws InterruptedException {
+    if (!block.isForgotten()) {
+      ParsedBlock parsed = parser.parseIfCatalogSuffices(block.messages);
+      if (parsed.isParsed) {
+        return parsed;
+      }
     }
-    ParsedBlock parsed = settler.parseIfCatalogSuffices(block.messages);
-    if (parsed.isParsed) {
-      return parsed;
-    }
-    endSpan();
-    return settler.parse(block.messages);
+    // The connection is needed, and the span may be using it.
+    return endSpan() && !block.isForgotten() ? committer.parse(block.messages) : null;
   }
 
   /** Half the memory goes to the span, so that the blocks behind it always have room. */
@@ -170,7 +201,7 @@ final class Sender {
       return false;
     }
     return span.heldBytes() >= memory.bytes() / 2
-        || span.messages() >= pace.messages()
+        || span.messages() >= sizeLimit.messages()
         || batch.isCrowded()
         || batch.transaction().isSpanFull()
         || (batch.transaction().holdsPacketsBack() && isTooBigToReplay())
@@ -185,29 +216,34 @@ final class Sender {
     return span.messageBytes() >= memory.bytes() / 2 || span.rows() >= MAX_HELD_BACK_ROWS;
   }
 
-  private void endSpan() throws InterruptedException {
+  private boolean endSpan() throws InterruptedException {
     if (span.isEmpty()) {
-      return;
+      return true;
     }
-    settleAtPace();
+    if (!settleTimed()) {
+      return false;
+    }
     long heldBytes = span.heldBytes();
     span = new Span();
     deadLetters.awaitDownTo(memory.bytes() / 8);
-    exchange.release(heldBytes);
+    mailbox.release(heldBytes);
+    return true;
   }
 
-  /** A store that holds packets back only inserts, and is best served by large spans. */
-  private void settleAtPace() throws InterruptedException {
+  /** A store that defers its writes only inserts, and is best served by large spans. */
+  private boolean settleTimed() throws InterruptedException {
     if (batch.transaction().holdsPacketsBack()) {
-      settler.settle(span.blocks());
-      return;
+      return committer.settle(span.blocks());
     }
     long start = System.nanoTime();
     try {
-      settler.settle(span.blocks());
-      pace.note(span.messages(), System.nanoTime() - start, true);
+      boolean settled = committer.settle(span.blocks());
+      if (settled) {
+        sizeLimit.note(span.messages(), System.nanoTime() - start, true);
+      }
+      return settled;
     } catch (OutageException e) {
-      pace.note(span.messages(), System.nanoTime() - start, false);
+      sizeLimit.note(span.messages(), System.nanoTime() - start, false);
       throw e;
     }
   }

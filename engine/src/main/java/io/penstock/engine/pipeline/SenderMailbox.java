@@ -34,6 +34,7 @@ final class SenderMailbox {
   private long flushUpTo;
   private boolean backlogAllowed;
   private boolean stateCheckRequested;
+  private boolean rereadRequested;
   private @Nullable Map<SourceId, Claim> committed;
   private @Nullable Throwable failure;
 
@@ -109,6 +110,15 @@ final class SenderMailbox {
     return requested;
   }
 
+  synchronized void requestReread() {
+    rereadRequested = true;
+    notifyAll();
+  }
+
+  synchronized boolean isRereadRequested() {
+    return rereadRequested;
+  }
+
   synchronized boolean isDrained() {
     return blocksCommitted == blocksSubmitted;
   }
@@ -156,7 +166,7 @@ final class SenderMailbox {
   }
 
   synchronized boolean needsOwner() {
-    return failure != null || !letters.isEmpty();
+    return failure != null || rereadRequested || !letters.isEmpty();
   }
 
   void beat() {

@@ -11,13 +11,13 @@ import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.Store;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * Parses messages between spans, and describes, creates or alters tables as they need. A message is
  * rejected if it needs columns that its table cannot have.
  */
-final class TableProvider {
+final class SchemaEvolver {
   private final LoadJob job;
   private final Store store;
   private final Catalog catalog;
@@ -27,7 +27,7 @@ final class TableProvider {
   /** The span's messages whose columns were refused. */
   private final IdentityHashMap<Message, BadRowException> refused = new IdentityHashMap<>();
 
-  TableProvider(LoadJob job, Store store, Catalog catalog, Batch batch, BlockParser parser) {
+  SchemaEvolver(LoadJob job, Store store, Catalog catalog, Batch batch, BlockParser parser) {
     this.job = job;
     this.store = store;
     this.catalog = catalog;
@@ -39,15 +39,25 @@ final class TableProvider {
     refused.clear();
   }
 
-  ParsedBlock parse(List<Message> messages) throws InterruptedException {
+  /**
+   * Returns nothing if the batch must be committed first: a table has to change, or the load has to
+   * stop and what came before should stay loaded. The caller then asks again.
+   */
+  Optional<ParsedBlock> parse(List<Message> messages) {
     while (true) {
       try {
-        return parser.parse(messages, refused);
+        return Optional.of(parser.parse(messages, refused));
       } catch (ColumnsNeededException e) {
-        provide(e, messages.stream().filter(message -> !refused.containsKey(message)).toList());
+        List<Message> candidates =
+            messages.stream().filter(message -> !refused.containsKey(message)).toList();
+        if (!provide(e, candidates)) {
+          return Optional.empty();
+        }
       } catch (FatalException e) {
-        // What came before stays loaded; and a schema may fit a table that was altered by hand.
-        batch.commit();
+        if (!batch.isEmpty()) {
+          return Optional.empty();
+        }
+        // A schema may fit a table that was altered by hand.
         if (!catalog.refreshAll(store)) {
           throw e;
         }
@@ -55,47 +65,45 @@ final class TableProvider {
     }
   }
 
-  private void provide(ColumnsNeededException need, List<Message> messages)
-      throws InterruptedException {
-    BadRowException refusal = tryToProvide(need, messages);
-    if (refusal == null) {
-      return;
+  /** Takes one step towards tables that fit, or returns false if a commit must come first. */
+  private boolean provide(ColumnsNeededException need, List<Message> messages) {
+    if (exceedsLimit(need, messages)) {
+      return catalog.refresh(store, need.table()) || refuse(need, messages, tooManyColumns());
     }
+    if (!batch.leavesFree(need.table())) {
+      return false;
+    }
+    try {
+      catalog.provide(store, need, messages);
+      return true;
+    } catch (FatalException e) {
+      if (!batch.isEmpty()) {
+        return false;
+      }
+      if (!e.blamesColumns()) {
+        throw e;
+      }
+      Reason reason =
+          Reason.of("the table cannot have columns for its new fields. %s", e.explanation());
+      return refuse(need, messages, new BadRowException(reason));
+    }
+  }
+
+  /** Finds the messages whose columns cannot be had. It returns as {@link #provide} does. */
+  private boolean refuse(
+      ColumnsNeededException need, List<Message> messages, BadRowException refusal) {
     if (messages.size() == 1) {
       refused.put(messages.get(0), refusal);
-      return;
+      return true;
     }
     // Without those that are too wide by themselves, the others can still shape the table together.
     List<Message> tooWide =
         messages.stream().filter(one -> exceedsLimit(need, List.of(one))).toList();
     tooWide.forEach(message -> refused.put(message, tooManyColumns()));
-    if (tooWide.isEmpty()) {
-      parse(messages.subList(0, messages.size() / 2));
-      parse(messages.subList(messages.size() / 2, messages.size()));
-    }
-  }
-
-  /** Returns why the table cannot have the columns that the messages need, or null. */
-  private @Nullable BadRowException tryToProvide(
-      ColumnsNeededException need, List<Message> messages) throws InterruptedException {
-    if (exceedsLimit(need, messages)) {
-      return catalog.refresh(store, need.table()) ? null : tooManyColumns();
-    }
-    if (!batch.leavesFree(need.table())) {
-      batch.commit();
-    }
-    try {
-      catalog.provide(store, need, messages);
-      return null;
-    } catch (FatalException e) {
-      // What came before stays loaded.
-      batch.commit();
-      if (!e.blamesColumns()) {
-        throw e;
-      }
-      return new BadRowException(
-          Reason.of("the table cannot have columns for its new fields. %s", e.explanation()));
-    }
+    int half = messages.size() / 2;
+    return !tooWide.isEmpty()
+        || (parse(messages.subList(0, half)).isPresent()
+            && parse(messages.subList(half, messages.size())).isPresent());
   }
 
   private boolean exceedsLimit(ColumnsNeededException need, List<Message> messages) {
