@@ -4,6 +4,7 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -19,8 +20,8 @@ final class AlterGate {
   private final StoreSettings settings;
   private int held;
 
-  AlterGate(Product product, StoreSettings settings) {
-    this.needed = product == Product.H2;
+  AlterGate(JdbcDialect dialect, StoreSettings settings) {
+    this.needed = dialect.has(Trait.ALTERS_BY_COPYING);
     this.settings = settings;
   }
 

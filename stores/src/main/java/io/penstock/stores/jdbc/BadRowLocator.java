@@ -1,6 +1,7 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,7 +37,7 @@ final class BadRowLocator {
         culprits.add(column.name());
       }
     }
-    if (culprits.isEmpty() && session.product().isFullFeatured()) {
+    if (culprits.isEmpty() && session.dialect().has(Trait.FULL_FEATURED)) {
       constraints.computeIfAbsent(table.description().name(), this::constraintsOf).stream()
           .filter(usage -> follows("\"", usage.get(0), line))
           .forEach(usage -> culprits.add(usage.get(1)));

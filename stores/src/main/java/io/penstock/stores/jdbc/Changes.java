@@ -9,6 +9,7 @@ import io.penstock.spi.row.ValueCodec;
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.Change.Action;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.sql.RowSql;
 import io.penstock.stores.sql.SpanTransaction;
@@ -72,12 +73,12 @@ final class Changes implements Applier {
     this.exactKey =
         change.key().stream()
             .noneMatch(column -> INEXACT.contains(table.columns().get(column).type().kind()));
-    // SQLite admits one writer, so no row changes between a look-up and its update.
+    // With one writer at a time, no row changes between a look-up and its update.
     this.checksUpdates =
         apply != null
             && change.action() != Action.DELETE
             && change.action() != Action.TRUNCATE
-            && table.product() != Product.SQLITE;
+            && !table.dialect().has(Trait.ONE_WRITER);
     this.batchesUpdates = !checksUpdates || session.countsBatches(table.idleUpdate(change));
     this.groupSize =
         exactKey || session.undo() != SpanTransaction.Undo.NONE ? lookup.capacity() : 1;

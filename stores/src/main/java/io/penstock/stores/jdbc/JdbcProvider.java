@@ -12,6 +12,7 @@ import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.export.JdbcUnloader;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
@@ -52,15 +53,15 @@ public final class JdbcProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public InferenceLimits inferenceLimits(Settings settings) {
-    Product product = Product.of(StoreSettings.from(settings).url());
+    JdbcDialect dialect = Dialects.of(StoreSettings.from(settings).url());
     InferenceLimits limits = InferenceLimits.of(DataType.ANY_DECIMAL);
-    if (product == Product.OTHER) {
+    if (!dialect.has(Trait.KNOWN)) {
       // No statement that all databases share marks a column or changes its type.
       return limits.avoiding(TypeKind.values());
     }
     // An array is never widened to JSON here.
     boolean hasArrays =
-        product.isFullFeatured() && !settings.getBoolean(SharedSettings.AUTO_EVOLVE);
+        dialect.has(Trait.FULL_FEATURED) && !settings.getBoolean(SharedSettings.AUTO_EVOLVE);
     return hasArrays ? limits : limits.avoiding(TypeKind.LIST);
   }
 

@@ -8,8 +8,8 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.sql.Drivers;
-import io.penstock.stores.sql.PostgresDriver;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection, with what its driver says of the database. */
 public final class JdbcSession implements AutoCloseable {
-  private final Product product;
+  private final JdbcDialect dialect;
   private final JdbcErrors errors;
   private final SqlConnection connection;
   private final String url;
@@ -41,24 +41,24 @@ public final class JdbcSession implements AutoCloseable {
     StoreSettings settings = StoreSettings.from(all);
     url = settings.url();
     hasOneTask = Objects.toString(all.originals().get("tasks.max"), "1").trim().equals("1");
-    product = Product.of(url);
-    errors = new JdbcErrors(product, settings);
-    Connection jdbc = connect(all, product.properties(settings, loading), errors);
+    dialect = Dialects.of(url);
+    errors = dialect.newErrors(settings);
+    Connection jdbc = connect(all, dialect.driverProperties(settings, loading), errors);
     connection = new SqlConnection(jdbc, errors::classify);
     try {
       DatabaseMetaData database = jdbc.getMetaData();
       refuseMySql(database.getDatabaseProductName());
       quote = database.getIdentifierQuoteString().strip();
-      undo = undoOf(product, database);
+      undo = undoOf(dialect, database);
       jdbc.setAutoCommit(true);
       // A claim must see what was committed while it waited.
       if (database.supportsTransactionIsolationLevel(Connection.TRANSACTION_READ_COMMITTED)) {
         jdbc.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
       }
-      if (product == Product.OTHER) {
+      if (!dialect.has(Trait.KNOWN)) {
         limitSilence(jdbc, settings);
       }
-      if (product.isFullFeatured()) {
+      if (dialect.has(Trait.FULL_FEATURED)) {
         jdbc.setReadOnly(!loading);
         connection.execute("SET TIME ZONE " + Sql.timeZone(SharedSettings.zone(all)));
       }
@@ -71,8 +71,8 @@ public final class JdbcSession implements AutoCloseable {
     }
   }
 
-  public Product product() {
-    return product;
+  public JdbcDialect dialect() {
+    return dialect;
   }
 
   boolean hasOneTask() {
@@ -85,7 +85,7 @@ public final class JdbcSession implements AutoCloseable {
   boolean countsBatches(String idleUpdate) {
     if (countsBatches == null) {
       countsBatches =
-          product != Product.OTHER
+          dialect.has(Trait.KNOWN)
               || IntStream.of(connection.batch(idleUpdate, List.of(List.of(), List.of())))
                   .allMatch(count -> count == 0);
     }
@@ -139,9 +139,7 @@ public final class JdbcSession implements AutoCloseable {
       requireName(part, DatabaseMetaData::getMaxTableNameLength, FatalException::new);
     }
     try {
-      return product == Product.SQLITE
-          ? SqliteCatalog.describe(this, name)
-          : DriverCatalog.describe(connection.jdbc(), name);
+      return dialect.describe(this, name);
     } catch (SQLException e) {
       throw errors.classify(e);
     }
@@ -186,9 +184,7 @@ public final class JdbcSession implements AutoCloseable {
     Optional.ofNullable(settings.password())
         .ifPresent(secret -> properties.put("password", secret));
     refuseMySql(settings.url());
-    if (Product.of(settings.url()) == Product.POSTGRESQL) {
-      PostgresDriver.requireWellFormed(settings.url());
-    }
+
     try {
       Connection jdbc =
           Drivers.find(
@@ -226,17 +222,14 @@ public final class JdbcSession implements AutoCloseable {
     }
   }
 
-  private static SpanTransaction.Undo undoOf(Product product, DatabaseMetaData database)
+  private static SpanTransaction.Undo undoOf(JdbcDialect dialect, DatabaseMetaData database)
       throws SQLException {
     if (!database.supportsTransactions()) {
       return SpanTransaction.Undo.NONE;
     }
-    if (product == Product.SQLITE || !database.supportsSavepoints()) {
-      return SpanTransaction.Undo.ROLLBACK;
-    }
-    return product == Product.OTHER
-        ? SpanTransaction.Undo.KEPT_SAVEPOINT
-        : SpanTransaction.Undo.SAVEPOINT;
+    return database.supportsSavepoints()
+        ? dialect.undoWithSavepoints()
+        : SpanTransaction.Undo.ROLLBACK;
   }
 
   /** One of the driver's limits; zero if it has none. */

@@ -9,7 +9,6 @@ import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.ForeignKeys;
-import io.penstock.spi.store.InferredMark;
 import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreSettings;
@@ -18,10 +17,9 @@ import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
-import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.type.TypeNames;
 import io.penstock.stores.sql.ExpectedChanges;
-import io.penstock.stores.sql.InferredSql;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
@@ -33,6 +31,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A loading connection. */
@@ -46,7 +45,8 @@ final class JdbcStore implements Store {
   private final int statementRows;
   private final ExpectedChanges expected = new ExpectedChanges();
   private final Constraints constraints;
-  private final Durability durability;
+  private final JdbcDialect dialect;
+  private final Function<TableName, ForeignKeys> suspendForeignKeys;
   private final AlterGate gate;
 
   JdbcStore(Settings all) {
@@ -55,22 +55,16 @@ final class JdbcStore implements Store {
     session = new JdbcSession(all, true);
     connection = session.connection();
     constraints = new Constraints(session);
-    durability = new Durability(session);
-    gate = new AlterGate(session.product(), settings);
+    dialect = session.dialect();
+    suspendForeignKeys = dialect.foreignKeySuspender(connection);
+    gate = new AlterGate(dialect, settings);
     statementRows =
         Objects.requireNonNullElse(
             all.getInt(JdbcProvider.STATEMENT_ROWS),
-            session.product() == Product.OTHER ? 1 : USUAL_STATEMENT_ROWS);
+            dialect.has(Trait.KNOWN) ? USUAL_STATEMENT_ROWS : 1);
     try {
-      requireDurable();
-      if (session.product() == Product.POSTGRESQL) {
-        // A frozen writer would otherwise keep its locks for ever.
-        long wait = settings.timeout().toMillis();
-        connection.execute("SET lock_timeout = " + wait / 2);
-        connection.execute(
-            "SET idle_in_transaction_session_timeout = "
-                + Math.min(Integer.MAX_VALUE, wait + all.getInt(SharedSettings.COMMIT_INTERVAL)));
-      }
+      requireTransactions();
+      dialect.startLoading(connection, all);
     } catch (RuntimeException e) {
       session.close();
       throw e;
@@ -93,14 +87,14 @@ final class JdbcStore implements Store {
       return null;
     }
     if (settings.exactlyOnce()) {
-      durability.requireDurable(description.name());
+      dialect.requireDurable(connection, description.name());
     }
     return JdbcTable.of(
         name,
         description,
         session,
         expected.suspendsForeignKeysOf(name)
-            ? constraints.suspendFor(description.name())
+            ? suspendForeignKeys.apply(description.name())
             : ForeignKeys.ACTIVE,
         expected.includes(name) ? constraints.keysWithEqualNulls(description.name()) : Set.of());
   }
@@ -130,14 +124,11 @@ final class JdbcStore implements Store {
         table.name(),
         () -> {
           connection.begin();
-          if (session.product() == Product.POSTGRESQL) {
-            connection.execute("LOCK TABLE " + table.quotedName());
-          }
+          dialect.lockForAltering(connection, table);
           if (table.equals(describe(table.name()))) {
-            boolean staysInferred =
-                table.columns().get(column).inferred() && type.kind() != TypeKind.TEXT;
-            String typeName = typeName(typeNames(), type, false, staysInferred);
-            Retyping.statements(table, column, type, typeName).forEach(connection::execute);
+            dialect
+                .widen(table, column, type, typeNames().of(type, false))
+                .forEach(connection::execute);
           }
           connection.commit();
         });
@@ -163,17 +154,12 @@ final class JdbcStore implements Store {
 
   @Override
   public TableName fullName(TableName name) {
-    if (session.product() == Product.SQLITE) {
-      return new TableName(null, name.name());
-    }
-    return name.schema() != null
-        ? name
-        : connection.call(jdbc -> new TableName(jdbc.getSchema(), name.name()));
+    return dialect.fullName(connection, name);
   }
 
   @Override
   public List<String> advanceSequences(TableName name, List<String> columns) {
-    return JdbcSequences.advance(session, fullName(name), columns);
+    return dialect.advanceSequences(session, fullName(name), columns);
   }
 
   @Override
@@ -206,56 +192,29 @@ final class JdbcStore implements Store {
     gate.leave();
   }
 
-  private void requireDurable() {
+  private void requireTransactions() {
     if (session.undo() == SpanTransaction.Undo.NONE && settings.exactlyOnce()) {
       throw FatalException.ofSetting(
           StoreSettings.GUARANTEE,
           "The database has no transactions, so rows cannot commit with their offsets. Set delivery.guarantee=at_least_once.");
     }
-    // The consumer group would have moved past rows that a crash then takes back.
-    String delaysCommits =
-        "SELECT 1 FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'WRITE_DELAY' AND SETTING_VALUE <> '0' AND DATABASE_PATH() IS NOT NULL";
-    if (session.product() == Product.H2
-        && !connection.query(delaysCommits, row -> true).isEmpty()) {
-      throw FatalException.ofSetting(
-          StoreSettings.URL,
-          "H2 writes commits to its file with a delay, so a crash would lose rows. Add ;WRITE_DELAY=0 to the URL.");
-    }
   }
 
   private TypeNames typeNames() {
-    return connection.call(jdbc -> new TypeNames(session.product(), jdbc));
+    return connection.call(dialect::typeNames);
   }
 
   private String define(Field field, TypeNames types, boolean key) {
     session.requireName(field.name(), DatabaseMetaData::getMaxColumnNameLength);
-    DataType type = field.type();
-    // SQLite cannot alter a column, so one whose field may change is made as wide as it can be.
-    if (session.product() == Product.SQLITE && evolves && !key) {
-      type =
-          type.kind() == TypeKind.DECIMAL
-              ? DataType.ANY_DECIMAL
-              : type.kind() == TypeKind.FLOAT32 ? DataType.FLOAT64 : type;
-    }
-    boolean hasComment = field.inferred() && session.product() == Product.H2;
+    String typeName =
+        types.of(evolves && !key ? dialect.evolvingType(field.type()) : field.type(), key);
     return session.quote(field.name())
         + " "
-        + typeName(types, type, key, field.inferred())
-        + (hasComment ? " COMMENT '" + InferredMark.WORD + "'" : "");
+        + (field.inferred() ? dialect.markInferred(typeName) : typeName);
   }
 
-  private String typeName(TypeNames types, DataType type, boolean key, boolean inferred) {
-    String name = types.of(type, key);
-    return inferred && session.product() == Product.SQLITE
-        ? SqliteCatalog.INFERRED + " " + name
-        : name;
-  }
-
-  /** PostgreSQL takes comments only as statements, which commit with the one that they follow. */
   private String marks(TableName table, List<Field> fields) {
-    return session.product() == Product.POSTGRESQL
-        ? InferredSql.marks(session.quote(table), fields)
-        : "";
+    return dialect.markingStatements(session.quote(table), fields);
   }
 
   private boolean hasColumn(TableName table, String name) {
@@ -282,14 +241,11 @@ final class JdbcStore implements Store {
   private final class TransactionHost implements SpanTransaction.Host {
     private final BadRowLocator culprits = new BadRowLocator(session);
 
-    /** A deferred constraint must fail with its span, where the row can be found. */
     @Override
     public void begin() {
       gate.enter();
       connection.begin();
-      if (session.product() == Product.POSTGRESQL) {
-        connection.execute("SET CONSTRAINTS ALL IMMEDIATE");
-      }
+      dialect.afterBegin(connection);
     }
 
     @Override
@@ -307,7 +263,7 @@ final class JdbcStore implements Store {
       if (!advances.isEmpty()) {
         offsets().advance(advances);
       }
-      durability.requireNoCopying();
+      dialect.beforeCommit(connection);
       connection.commit();
       gate.leave();
     }
@@ -354,7 +310,7 @@ final class JdbcStore implements Store {
 
     @Override
     public boolean countsBatches() {
-      return session.product() != Product.OTHER;
+      return dialect.has(Trait.KNOWN);
     }
   }
 }

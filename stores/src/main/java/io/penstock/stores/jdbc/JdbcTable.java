@@ -2,7 +2,6 @@ package io.penstock.stores.jdbc;
 
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.BadRowException;
-import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueCodec;
 import io.penstock.spi.store.Change;
@@ -12,9 +11,8 @@ import io.penstock.spi.store.KeyedTable;
 import io.penstock.spi.store.Layout;
 import io.penstock.spi.store.StoreTraits;
 import io.penstock.spi.store.TableName;
-import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.type.JdbcType;
-import io.penstock.stores.jdbc.type.SqliteValues;
 import io.penstock.stores.jdbc.type.Values;
 import io.penstock.stores.sql.RowSql;
 import io.penstock.stores.sql.RowsLayout;
@@ -37,7 +35,7 @@ record JdbcTable(
     String quotedName,
     List<String> quotedColumns,
     List<Column> columns,
-    Product product,
+    JdbcDialect dialect,
     ForeignKeys foreignKeys,
     Set<Set<String>> keysWithEqualNulls)
     implements KeyedTable {
@@ -82,14 +80,14 @@ record JdbcTable(
                         column.fill(),
                         column.inferred()))
             .toList(),
-        session.product(),
+        session.dialect(),
         foreignKeys,
         keysWithEqualNulls);
   }
 
   @Override
   public StoreTraits traits() {
-    return product.traits();
+    return dialect.traits();
   }
 
   @Override
@@ -101,7 +99,7 @@ record JdbcTable(
   public Layout layout(Change change) {
     requireComparable(change.version());
     JdbcType[] types = typesOf(change);
-    Values values = product.newValues();
+    Values values = dialect.newValues();
     RowsLayout.Encoding encoding =
         (row, out) -> {
           for (int i = 0; i < types.length; i++) {
@@ -116,23 +114,9 @@ record JdbcTable(
     return new RowsLayout(encoding, (bytes, count) -> new Rows(this, change, bytes, count));
   }
 
-  /**
-   * In H2 a new type must say all that the old one did, so its texts, which may ignore case, stay.
-   */
   @Override
   public boolean mayWiden(int column) {
-    Description.Attribute attribute = description.attributes().get(column);
-    if (attribute.inferred()) {
-      return attribute.type().element() == null
-          && !(product == Product.SQLITE && description.key().contains(attribute.name()));
-    }
-    String plain =
-        product == Product.POSTGRESQL
-            ? "int[24]|numeric|float4|varchar|int8"
-            : "tinyint|smallint|integer|bigint|numeric|decimal|real";
-    return product.isFullFeatured()
-        && !attribute.identity()
-        && attribute.type().name().matches(plain);
+    return dialect.mayWiden(description, description.attributes().get(column));
   }
 
   @Override
@@ -169,10 +153,12 @@ record JdbcTable(
     return false;
   }
 
+  JdbcType typeOf(int column) {
+    return description.attributes().get(column).type();
+  }
+
   JdbcType[] typesOf(Change change) {
-    return change.columns().stream()
-        .map(column -> description.attributes().get(column).type())
-        .toArray(JdbcType[]::new);
+    return change.columns().stream().map(this::typeOf).toArray(JdbcType[]::new);
   }
 
   RowSql sql(Change change) {
@@ -191,7 +177,7 @@ record JdbcTable(
       return "INSERT INTO " + quotedName + " DEFAULT VALUES";
     }
     boolean overrides =
-        product.isFullFeatured()
+        dialect.has(Trait.FULL_FEATURED)
             && change.columns().stream()
                 .anyMatch(column -> description.attributes().get(column).identity());
     String row = "(" + String.join(",", Collections.nCopies(change.columns().size(), "?")) + ")";
@@ -202,14 +188,8 @@ record JdbcTable(
   }
 
   private void requireComparable(@Nullable Integer version) {
-    if (version == null || product != Product.SQLITE) {
-      return;
-    }
-    JdbcType type = description.attributes().get(version).type();
-    if (type.logical().kind() == TypeKind.DECIMAL && SqliteValues.keepsText(type)) {
-      throw new FatalException(
-          "SQLite would compare the versions in column \"%s\" of %s as texts. Make it an INTEGER."
-              .formatted(columns.get(version).name(), name));
+    if (version != null) {
+      dialect.requireComparable(name, description.attributes().get(version));
     }
   }
 }

@@ -4,6 +4,7 @@ import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.BadRowException.Doubt;
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.sql.ForeignKeySwitch;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.SpanTransaction;
@@ -46,7 +47,7 @@ final class JdbcWriter implements SpanWriter {
       current.drain();
     }
     current = applier;
-    if (session.product() == Product.POSTGRESQL && !foreignKeys.isSetFor(rows.table())) {
+    if (session.dialect().has(Trait.FOREIGN_KEY_SWITCH) && !foreignKeys.isSetFor(rows.table())) {
       statements.flush();
       foreignKeys.setFor(rows.table());
     }

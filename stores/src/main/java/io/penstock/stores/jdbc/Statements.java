@@ -43,7 +43,7 @@ final class Statements implements AutoCloseable {
 
   Statements(JdbcSession session) {
     this.connection = session.connection().jdbc();
-    this.values = session.product().newValues();
+    this.values = session.dialect().newValues();
   }
 
   /** The statement to bind and then {@link #add}. */

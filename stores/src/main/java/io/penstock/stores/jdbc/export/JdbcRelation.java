@@ -7,8 +7,9 @@ import io.penstock.spi.export.Selection;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.stores.jdbc.JdbcDialect;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.JdbcSession;
-import io.penstock.stores.jdbc.Product;
 import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.jdbc.type.StandardValues;
 import io.penstock.stores.jdbc.type.Values;
@@ -43,7 +44,7 @@ record JdbcRelation(
     List<Field> fields,
     List<JdbcType> types,
     List<String> key,
-    Product product,
+    JdbcDialect dialect,
     String quote)
     implements SqlRelation {
   private static final Pattern MARK = Pattern.compile("\0(\\d+):(\\w*)\0");
@@ -55,7 +56,7 @@ record JdbcRelation(
   /** Some databases take a key as a mere hint. */
   @Override
   public boolean keyIsUnique() {
-    return !key.isEmpty() && product != Product.OTHER;
+    return !key.isEmpty() && dialect.has(Trait.KNOWN);
   }
 
   @Override
@@ -71,12 +72,12 @@ record JdbcRelation(
             + ":"
             + HexFormat.of().formatHex(text.getBytes(UTF_8))
             + "\0";
-    return product.newValues().ordered(type(column), mark);
+    return dialect.newValues().ordered(type(column), mark);
   }
 
   @Override
   public String column(String name) {
-    return product.newValues().ordered(type(name), output(name));
+    return dialect.newValues().ordered(type(name), output(name));
   }
 
   @Override
@@ -101,34 +102,29 @@ record JdbcRelation(
             Types.OTHER);
     List<String> sortable =
         columns.stream()
-            .filter(name -> product != Product.OTHER || !unsortable.contains(type(name).code()))
+            .filter(name -> dialect.has(Trait.KNOWN) || !unsortable.contains(type(name).code()))
             .toList();
     return SqlRelation.super.tieBreakers(sortable);
   }
 
-  /** Otherwise the driver is told to stop after one row. */
   @Override
   public String firstRowOnly() {
-    return switch (product) {
-      case SQLITE -> " LIMIT 1";
-      case POSTGRESQL, H2 -> " FETCH FIRST 1 ROWS ONLY";
-      case OTHER -> "";
-    };
+    return dialect.firstRowOnly();
   }
 
   @Override
   public String random() {
-    return product == Product.SQLITE ? "(random() / 18446744073709551616.0 + 0.5)" : "random()";
+    return dialect.random();
   }
 
   @Override
   public boolean comparesRows() {
-    return product == Product.POSTGRESQL;
+    return dialect.has(Trait.COMPARES_ROWS);
   }
 
   PreparedStatement prepare(Connection connection, Scan scan) throws SQLException {
     // Standard SQL has no random numbers, so a sample is all rows, which the planner thins out.
-    boolean all = product == Product.OTHER && scan.rows() instanceof Scan.Sample;
+    boolean all = !dialect.has(Trait.KNOWN) && scan.rows() instanceof Scan.Sample;
     Scan read =
         all
             ? new Scan(
@@ -157,7 +153,7 @@ record JdbcRelation(
   private PreparedStatement prepare(Connection connection, String sql, Scan scan)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(MARK.matcher(sql).replaceAll("?"));
-    Values values = product.newValues();
+    Values values = dialect.newValues();
     Matcher marks = MARK.matcher(sql);
     for (int index = 1; marks.find(); index++) {
       int column = Integer.parseInt(marks.group(1));
@@ -170,13 +166,10 @@ record JdbcRelation(
     return statement;
   }
 
-  /** PostgreSQL reads infinities, NaN and 24:00:00 from their text. */
   private Value parse(Field column, String text) throws SQLException {
     Value value = new Value();
     TypeKind kind = column.type().kind();
-    if (product == Product.POSTGRESQL
-        && kind != TypeKind.BYTES
-        && text.matches("-?[iI]nfinity|NaN|24:00:00")) {
+    if (kind != TypeKind.BYTES && dialect.bindsAsText(text)) {
       value.setText(text);
       return value;
     }

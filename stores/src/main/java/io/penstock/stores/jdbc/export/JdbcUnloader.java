@@ -13,9 +13,9 @@ import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.stores.jdbc.Description;
+import io.penstock.stores.jdbc.JdbcDialect;
+import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.JdbcSession;
-import io.penstock.stores.jdbc.Product;
-import io.penstock.stores.jdbc.SqliteCatalog;
 import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.jdbc.type.Values;
 import io.penstock.stores.sql.FetchSizes;
@@ -54,7 +54,7 @@ public final class JdbcUnloader implements Unloader {
   public JdbcUnloader(Settings settings) {
     session = new JdbcSession(settings, false);
     connection = session.connection();
-    values = session.product().newValues();
+    values = session.dialect().newValues();
   }
 
   @Override
@@ -77,7 +77,7 @@ public final class JdbcUnloader implements Unloader {
             fields,
             columns.stream().map(Description.Attribute::type).toList(),
             description.key(),
-            session.product(),
+            session.dialect(),
             session.identifierQuote());
     if (!selection.filter().isBlank()) {
       connection.query(ScanSql.selectAll("1", relation) + " AND 1 = 0", row -> true);
@@ -103,7 +103,9 @@ public final class JdbcUnloader implements Unloader {
 
   /** While H2 alters a table, it is gone for a moment. */
   private <T> T patiently(Supplier<T> step) {
-    for (int tries = session.product() == Product.H2 ? H2_TRIES : 1; tries > 1; tries--) {
+    for (int tries = session.dialect().has(Trait.ALTERS_BY_COPYING) ? H2_TRIES : 1;
+        tries > 1;
+        tries--) {
       try {
         return step.get();
       } catch (FatalException perhapsPassing) {
@@ -133,12 +135,12 @@ public final class JdbcUnloader implements Unloader {
 
   private FetchSizes fetchSizes(Connection jdbc, JdbcRelation relation, Scan scan)
       throws SQLException {
-    if (session.product() == Product.SQLITE) {
+    if (session.dialect().has(Trait.READS_ROW_BY_ROW)) {
       return FetchSizes.ONE_ROW;
     }
     List<DataType> types =
         scan.columns().stream().map(name -> relation.field(name).type()).toList();
-    return session.product().isFullFeatured()
+    return session.dialect().has(Trait.FULL_FEATURED)
             && scan.rows() instanceof Scan.All
             && BoundedFetches.mayBeWide(types)
         ? BoundedFetches.byWidths(relation.prepareWidths(jdbc, scan))
@@ -167,9 +169,7 @@ public final class JdbcUnloader implements Unloader {
   }
 
   private Optional<PostgresTransactions> postgresTransactions() {
-    return session.product() == Product.POSTGRESQL
-        ? Optional.of(new PostgresTransactions(connection)).filter(PostgresTransactions::areShown)
-        : Optional.empty();
+    return session.dialect().transactions(connection);
   }
 
   /**
@@ -177,7 +177,7 @@ public final class JdbcUnloader implements Unloader {
    */
   @Override
   public Instant clock() {
-    return session.product().isFullFeatured()
+    return session.dialect().has(Trait.FULL_FEATURED)
         ? connection
             .query("SELECT CURRENT_TIMESTAMP", row -> row.getObject(1, OffsetDateTime.class))
             .get(0)
@@ -197,23 +197,22 @@ public final class JdbcUnloader implements Unloader {
 
   /** In SQLite an expression has no type but that of its value, so there the first row is read. */
   private Description describeQuery(Selection selection) {
-    boolean sqlite = session.product() == Product.SQLITE;
+    JdbcDialect dialect = session.dialect();
     String sql =
         "SELECT * FROM "
             + ScanSql.source(selection, session::quote)
-            + (sqlite ? " LIMIT 1" : " WHERE 1 = 0");
+            + (dialect.has(Trait.READS_ROW_BY_ROW) ? dialect.firstRowOnly() : " WHERE 1 = 0");
     try (PreparedStatement statement = connection.jdbc().prepareStatement(sql);
         ResultSet result = statement.executeQuery()) {
       ResultSetMetaData found = result.getMetaData();
       List<Description.Attribute> columns = new ArrayList<>();
       for (int i = 1; i <= found.getColumnCount(); i++) {
-        String name = found.getColumnTypeName(i);
-        int size = found.getPrecision(i);
         JdbcType type =
-            sqlite
-                ? SqliteCatalog.typeOf(
-                    size == 0 ? name : name + "(" + size + "," + found.getScale(i) + ")")
-                : JdbcType.of(found.getColumnType(i), name, size, found.getScale(i));
+            dialect.typeOfResult(
+                found.getColumnType(i),
+                found.getColumnTypeName(i),
+                found.getPrecision(i),
+                found.getScale(i));
         columns.add(
             new Description.Attribute(
                 found.getColumnLabel(i), type, true, false, Column.Fill.NONE));

@@ -1,16 +1,15 @@
 package io.penstock.stores.jdbc;
 
 import io.penstock.spi.store.TableName;
-import io.penstock.stores.sql.PostgresSequences;
 import io.penstock.stores.sql.SequenceMove;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Moves the sequences of identity columns and defaults, in the products that are known. */
-final class JdbcSequences {
-  private static final String H2_SEQUENCE =
+/** Moves the sequences of H2's identity columns and defaults. */
+final class H2Sequences {
+  private static final String SEQUENCE =
       """
       SELECT '"' || REPLACE(s.SEQUENCE_SCHEMA, '"', '""') || '"."' || REPLACE(s.SEQUENCE_NAME, '"', '""') || '"',
         COALESCE(c.IDENTITY_BASE, s.BASE_VALUE), COALESCE(c.IDENTITY_INCREMENT, s.INCREMENT),
@@ -24,27 +23,20 @@ final class JdbcSequences {
   /** The name is null for an identity's own sequence. */
   private record Sequence(@Nullable String name, long next, long step, long min, long max) {}
 
-  private JdbcSequences() {}
+  private H2Sequences() {}
 
-  /** The table's name has its schema, if the product has schemas. */
+  /** The table's name has its schema. */
   static List<String> advance(JdbcSession session, TableName table, List<String> columns) {
-    return switch (session.product()) {
-      case POSTGRESQL -> PostgresSequences.advance(session.connection(), table, columns);
-      case H2 ->
-          SequenceMove.runAll(
-              session.connection(),
-              columns.stream().flatMap(column -> h2Moves(session, table, column)).toList());
-      // Its row ids follow the largest one by themselves.
-      case SQLITE -> List.of();
-      case OTHER -> remindersFor(session, table, columns);
-    };
+    return SequenceMove.runAll(
+        session.connection(),
+        columns.stream().flatMap(column -> moves(session, table, column)).toList());
   }
 
-  private static Stream<SequenceMove> h2Moves(JdbcSession session, TableName table, String column) {
+  private static Stream<SequenceMove> moves(JdbcSession session, TableName table, String column) {
     return session
         .connection()
         .query(
-            H2_SEQUENCE,
+            SEQUENCE,
             row ->
                 new Sequence(
                     row.getString(1),
@@ -82,21 +74,5 @@ final class JdbcSequences {
                             .add(BigInteger.valueOf(sequence.step()))),
             ascends ? sequence.next() : sequence.min(),
             ascends ? sequence.max() : sequence.next());
-  }
-
-  /** JDBC does not show a counter's value, so a statement from here might move it back. */
-  private static List<String> remindersFor(
-      JdbcSession session, TableName table, List<String> columns) {
-    Description description = session.describe(table);
-    return description == null
-        ? List.of()
-        : description.attributes().stream()
-            .filter(column -> column.identity() && columns.contains(column.name()))
-            .map(
-                column ->
-                    "Column \"%s\" is an identity, and was loaded with values of its own. Unless this database follows them by itself, restart it above the highest, as in: ALTER TABLE %s ALTER COLUMN %s RESTART WITH n;"
-                        .formatted(
-                            column.name(), session.quote(table), session.quote(column.name())))
-            .toList();
   }
 }

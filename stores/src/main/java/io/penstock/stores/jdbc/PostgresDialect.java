@@ -1,0 +1,203 @@
+package io.penstock.stores.jdbc;
+
+import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.SharedSettings;
+import io.penstock.spi.failure.BadRowException.Doubt;
+import io.penstock.spi.store.ForeignKeys;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.StoreTraits;
+import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.Field;
+import io.penstock.stores.jdbc.type.JdbcType;
+import io.penstock.stores.jdbc.type.PostgresValues;
+import io.penstock.stores.jdbc.type.TypeNames;
+import io.penstock.stores.jdbc.type.Values;
+import io.penstock.stores.sql.Faults;
+import io.penstock.stores.sql.InferredSql;
+import io.penstock.stores.sql.KeyConditions;
+import io.penstock.stores.sql.PostgresDriver;
+import io.penstock.stores.sql.PostgresDurability;
+import io.penstock.stores.sql.PostgresMessages;
+import io.penstock.stores.sql.PostgresRows;
+import io.penstock.stores.sql.PostgresSequences;
+import io.penstock.stores.sql.PostgresTransactions;
+import io.penstock.stores.sql.ReplicaRole;
+import io.penstock.stores.sql.Sql;
+import io.penstock.stores.sql.SqlConnection;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL through plain JDBC. */
+final class PostgresDialect extends JdbcDialect {
+  private static final String NULLS_EQUAL =
+      """
+      SELECT indexrelid::text, attname FROM pg_catalog.pg_index i JOIN pg_catalog.pg_attribute
+        ON attrelid = indrelid AND attnum = ANY ((indkey::int2[])[0 : indnkeyatts - 1])
+      WHERE indrelid = pg_catalog.to_regclass(quote_ident(?) || '.' || quote_ident(?))
+        AND indexprs IS NULL AND indpred IS NULL
+        AND (pg_catalog.to_jsonb(i) ->> 'indnullsnotdistinct')::bool
+      """;
+
+  PostgresDialect() {
+    super(Trait.KNOWN, Trait.FULL_FEATURED, Trait.FOREIGN_KEY_SWITCH, Trait.COMPARES_ROWS);
+  }
+
+  @Override
+  StoreTraits traits() {
+    return new StoreTraits(false, true);
+  }
+
+  @Override
+  public Values newValues() {
+    return new PostgresValues();
+  }
+
+  @Override
+  JdbcErrors newErrors(StoreSettings settings) {
+    return new Errors(settings);
+  }
+
+  @Override
+  Map<String, String> driverProperties(StoreSettings settings, boolean loading) {
+    PostgresDriver.requireWellFormed(settings.url());
+    return loading
+        ? PostgresDriver.properties(settings.timeout())
+        : PostgresDriver.properties(settings.timeout(), PostgresTransactions.READER_NAME);
+  }
+
+  /** A frozen writer would otherwise keep its locks for ever. */
+  @Override
+  void startLoading(SqlConnection connection, Settings settings) {
+    long wait = StoreSettings.from(settings).timeout().toMillis();
+    connection.execute("SET lock_timeout = " + wait / 2);
+    connection.execute(
+        "SET idle_in_transaction_session_timeout = "
+            + Math.min(Integer.MAX_VALUE, wait + settings.getInt(SharedSettings.COMMIT_INTERVAL)));
+  }
+
+  /** A deferred constraint must fail with its span, where the row can be found. */
+  @Override
+  void afterBegin(SqlConnection connection) {
+    connection.execute("SET CONSTRAINTS ALL IMMEDIATE");
+  }
+
+  @Override
+  String excludeWritersQuery() {
+    return "SELECT " + PostgresRows.excludeWriters("pg_catalog.to_regclass(?)::oid");
+  }
+
+  @Override
+  void requireDurable(SqlConnection connection, TableName table) {
+    String isLossy = PostgresDurability.isLossy("pg_catalog.to_regclass(?)::oid");
+    if (connection.query(isLossy, row -> row.getBoolean(1), Sql.quote(table)).get(0)) {
+      throw PostgresDurability.refusal(table);
+    }
+  }
+
+  @Override
+  Function<TableName, ForeignKeys> foreignKeySuspender(SqlConnection connection) {
+    return new ReplicaRole(connection)::suspendFor;
+  }
+
+  @Override
+  List<Constraints.IndexColumn> indexesWithEqualNulls(SqlConnection connection, TableName table) {
+    return connection.query(
+        NULLS_EQUAL,
+        row -> new Constraints.IndexColumn(row.getString(1), row.getString(2)),
+        table.schema(),
+        table.name());
+  }
+
+  @Override
+  List<String> advanceSequences(JdbcSession session, TableName table, List<String> columns) {
+    return PostgresSequences.advance(session.connection(), table, columns);
+  }
+
+  @Override
+  TypeNames typeNames(Connection jdbc) {
+    return TypeNames.POSTGRES;
+  }
+
+  /** Comments are statements of their own, which commit with the one that they follow. */
+  @Override
+  String markingStatements(String quotedTable, List<Field> fields) {
+    return InferredSql.marks(quotedTable, fields);
+  }
+
+  @Override
+  void lockForAltering(SqlConnection connection, JdbcTable table) {
+    connection.execute("LOCK TABLE " + table.quotedName());
+  }
+
+  @Override
+  boolean mayWiden(Description table, Description.Attribute column) {
+    return column.inferred()
+        ? super.mayWiden(table, column)
+        : !column.identity() && column.type().name().matches("int[24]|numeric|float4|varchar|int8");
+  }
+
+  @Override
+  String deleteOne(JdbcTable table, KeyConditions key, String url) {
+    return PostgresRows.deleteOne(
+        table.quotedName(),
+        key.matching(equality(table))
+            + key.identicalFirst(
+                (column, stored, incoming) -> identical(table.typeOf(column), stored, incoming)));
+  }
+
+  @Override
+  KeyConditions.Comparison equality(JdbcTable table) {
+    return (column, stored, incoming) -> equal(table.typeOf(column), stored, incoming);
+  }
+
+  @Override
+  public boolean bindsAsText(String text) {
+    return text.matches("-?[iI]nfinity|NaN|24:00:00");
+  }
+
+  @Override
+  public Optional<PostgresTransactions> transactions(SqlConnection connection) {
+    return Optional.of(new PostgresTransactions(connection)).filter(PostgresTransactions::areShown);
+  }
+
+  private static String equal(JdbcType type, String stored, String incoming) {
+    return PostgresValues.isOpaque(type) && !type.name().equals("jsonb")
+        ? sameText(stored, incoming)
+        : stored + " = " + incoming;
+  }
+
+  private static @Nullable String identical(JdbcType type, String stored, String incoming) {
+    return PostgresRows.hasSpellings(type.logical()) ? sameText(stored, incoming) : null;
+  }
+
+  /** COALESCE gives the parameter the type of the column. */
+  private static String sameText(String stored, String incoming) {
+    return PostgresRows.sameText(stored, "COALESCE(" + incoming + ", " + stored + ")");
+  }
+
+  private static final class Errors extends JdbcErrors {
+    Errors(StoreSettings settings) {
+      super(settings);
+    }
+
+    @Override
+    @Nullable Doubt doubtOfUnclear(SQLException e, boolean outage) {
+      return PostgresMessages.doubtOf(e, outage);
+    }
+
+    @Override
+    String withoutValues(SQLException e) {
+      return PostgresMessages.of(e).redacted();
+    }
+
+    @Override
+    boolean isTlsRefusal(SQLException e) {
+      return PostgresDriver.serverMessage(e) == null && Faults.isTlsRefusal(e);
+    }
+  }
+}
