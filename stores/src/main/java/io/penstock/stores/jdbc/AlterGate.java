@@ -35,14 +35,12 @@ final class AlterGate {
     held = 0;
   }
 
-  /** Whether it had to look, in which case any altering that was under way has ended. */
-  boolean awaitAltering() {
-    if (!needed || held > 0) {
-      return false;
+  /** Waits for any altering by this process to end. */
+  void awaitAltering() {
+    if (held == 0) {
+      enter();
+      leave();
     }
-    enter();
-    leave();
-    return true;
   }
 
   void alter(TableName table, Runnable steps) {

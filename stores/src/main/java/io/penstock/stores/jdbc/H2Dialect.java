@@ -85,7 +85,7 @@ final class H2Dialect extends JdbcDialect {
    * commit is enough.
    */
   @Override
-  void beforeCommit(SqlConnection connection) {
+  void requireNoAltering(SqlConnection connection) {
     for (String query : ALTERING) {
       List<String> signs = connection.query(query, row -> row.getString(1));
       if (!signs.isEmpty()) {

@@ -94,7 +94,8 @@ public class JdbcDialect {
 
   void afterBegin(SqlConnection connection) {}
 
-  void beforeCommit(SqlConnection connection) {}
+  /** Throws an outage while any session alters a table in a way that hides it or loses rows. */
+  void requireNoAltering(SqlConnection connection) {}
 
   /** A query that keeps other writers out of the table named by its parameter, if there is one. */
   @Nullable String excludeWritersQuery() {

@@ -80,7 +80,9 @@ final class JdbcStore implements Store {
   public @Nullable Table describe(TableName name) {
     Description description = session.describe(name);
     // While H2 alters a table, it is gone for a moment.
-    if (description == null && gate.awaitAltering()) {
+    if (description == null && dialect.has(Trait.ALTERS_BY_COPYING)) {
+      gate.awaitAltering();
+      dialect.requireNoAltering(connection);
       description = session.describe(name);
     }
     if (description == null) {
@@ -263,7 +265,7 @@ final class JdbcStore implements Store {
       if (!advances.isEmpty()) {
         offsets().advance(advances);
       }
-      dialect.beforeCommit(connection);
+      dialect.requireNoAltering(connection);
       connection.commit();
       gate.leave();
     }
