@@ -16,7 +16,7 @@ import org.apache.kafka.common.utils.Utils;
 /** A Markdown file of the manual. */
 public record Page(Path file) {
   /** Tests run in their module's folder. */
-  static final Path ROOT = Path.of("..");
+  static final Path ROOT = Path.of("..", "..");
 
   private static final Pattern FENCED = Pattern.compile("(?s)```(\\w*)\n(.*?)\\s*```");
 
