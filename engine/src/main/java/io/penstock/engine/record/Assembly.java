@@ -39,6 +39,14 @@ final class Assembly {
     void fill(OpenRecord record, Value into);
   }
 
+  /** Copies a field of the value, as most fillers do. */
+  private record ValueField(int field) implements Filler {
+    @Override
+    public void fill(OpenRecord record, Value into) {
+      into.copyFrom(record.value().value(field));
+    }
+  }
+
   private record Output(@Nullable DataType type, boolean nullable, Filler filler) {}
 
   /** Tells whether a field of a row is meant. */
@@ -153,7 +161,12 @@ final class Assembly {
     row.shape(shape);
     row.operation(record.value().operation());
     for (int i = 0; i < fillers.length; i++) {
-      fillers[i].fill(record, row.value(i));
+      // A call on a known class is inlined, while one on any of many fillers is not.
+      if (fillers[i] instanceof ValueField copy) {
+        copy.fill(record, row.value(i));
+      } else {
+        fillers[i].fill(record, row.value(i));
+      }
     }
   }
 
@@ -276,7 +289,7 @@ final class Assembly {
     List<Integer> unknown = new ArrayList<>();
     for (int field = 0; field < value.size(); field++) {
       String name = value.names().get(field);
-      Output copy = copyOf(OpenRecord::value, value, field);
+      Output copy = typedAs(value, field, new ValueField(field));
       if (name.equals(Format.SCALAR) && !mapping.scalarColumn().isEmpty()) {
         outputs.put(mapping.scalarColumn(), copy);
         continue;
@@ -438,11 +451,13 @@ final class Assembly {
   }
 
   private static Output copyOf(Function<OpenRecord, Row> part, Shape shape, int field) {
+    return typedAs(shape, field, (record, into) -> into.copyFrom(part.apply(record).value(field)));
+  }
+
+  private static Output typedAs(Shape shape, int field, Filler filler) {
     Field declared = shape.declaration(field);
     return new Output(
-        declared == null ? null : declared.type(),
-        declared == null || declared.nullable(),
-        (record, into) -> into.copyFrom(part.apply(record).value(field)));
+        declared == null ? null : declared.type(), declared == null || declared.nullable(), filler);
   }
 
   /** A map of those of the fields that a row has, or absent if it has none. */

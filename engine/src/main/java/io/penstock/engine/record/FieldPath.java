@@ -1,6 +1,7 @@
 package io.penstock.engine.record;
 
 import io.penstock.spi.json.JsonValueReader;
+import io.penstock.spi.row.ExtraFields;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Shape;
 import io.penstock.spi.row.Value;
@@ -39,7 +40,7 @@ public final class FieldPath {
       lastShape = row.shape();
       topField = lastShape.names().indexOf(names.get(0));
     }
-    Value value = topField < 0 ? absent : row.value(topField);
+    Value value = topField < 0 ? extraIn(row) : row.value(topField);
     for (int depth = 1; depth < encodedNames.length && !value.isMissing(); depth++) {
       value = entryOf(value, encodedNames[depth]);
     }
@@ -62,6 +63,16 @@ public final class FieldPath {
     return IntStream.range(1, names.size())
         .mapToObj(depth -> new FieldPath(names.subList(0, depth)).typeIn(shape))
         .anyMatch(type -> type != null && type.kind() == TypeKind.MAP);
+  }
+
+  private Value extraIn(Row row) {
+    ExtraFields extras = row.extras();
+    for (int i = 0; extras != null && i < extras.size(); i++) {
+      if (extras.name(i).equals(names.get(0))) {
+        return extras.value(i);
+      }
+    }
+    return absent;
   }
 
   private Value entryOf(Value container, byte[] name) {

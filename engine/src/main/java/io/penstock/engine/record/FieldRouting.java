@@ -34,9 +34,6 @@ final class FieldRouting {
   }
 
   TableName tableOf(Row row) {
-    if (row.extras() != null) {
-      row.extras().addToShape(this::readsField);
-    }
     List<String> values = new ArrayList<>(paths.size());
     for (int i = 0; i < paths.size(); i++) {
       Value value = paths.get(i).in(row);
@@ -63,10 +60,6 @@ final class FieldRouting {
     } catch (BadRowException noPossibleTable) {
       return null;
     }
-  }
-
-  private boolean readsField(String field) {
-    return pattern.paths().stream().anyMatch(path -> path.get(0).equals(field));
   }
 
   private String textOf(Value value, int path) {

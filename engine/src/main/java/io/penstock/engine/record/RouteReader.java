@@ -218,8 +218,21 @@ public final class RouteReader {
   }
 
   private void takeValue(Row value) {
-    RecordParts parts = Objects.requireNonNull(record);
     open.nextRow();
+    try {
+      route(value);
+    } catch (BadRowException e) {
+      // A format with no types is made of lines, and names the line itself.
+      if (open.rowIndex() == 0 || value.shape().isUntyped()) {
+        throw e;
+      }
+      String place = " (row " + (open.rowIndex() + 1) + " of its record)";
+      throw new BadRowException(e.column(), e.reason().map(why -> why + place), e.conflict());
+    }
+  }
+
+  private void route(Row value) {
+    RecordParts parts = Objects.requireNonNull(record);
     addExtrasOfEvents(value);
     if (isFirstOfRun) {
       inspect(parts, value);

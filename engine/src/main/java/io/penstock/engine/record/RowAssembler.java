@@ -28,6 +28,8 @@ final class RowAssembler {
       boolean findsOldRow,
       BitSet unusedNames) {}
 
+  private record Planned(Shapes shapes, Assembly assembly) {}
+
   private final Target target;
   private final MappingRules mapping;
   private final KeyMode keyMode;
@@ -44,6 +46,7 @@ final class RowAssembler {
   private final @Nullable NullObjects nullObjects;
   private final @Nullable RepeatedKeys repeatedKeys;
   private final boolean readsMessage;
+  private @Nullable Planned last;
 
   RowAssembler(Target target, boolean changeEvents) {
     WriteRules writes = target.rules().writes();
@@ -105,10 +108,16 @@ final class RowAssembler {
       unusedNames = absentIn(record.value());
     }
     Shape around = (readsMessage ? record.message() : record.envelope()).shape();
-    Assembly assembly =
-        assemblies.computeIfAbsent(
-            new Shapes(record.value().shape(), key, around, usesKey, findsOldRow, unusedNames),
-            shapes -> new Assembly(target, mapping, selection, record, usesKey));
+    Shapes shapes =
+        new Shapes(record.value().shape(), key, around, usesKey, findsOldRow, unusedNames);
+    if (last == null || !last.shapes().equals(shapes)) {
+      last =
+          new Planned(
+              shapes,
+              assemblies.computeIfAbsent(
+                  shapes, unplanned -> new Assembly(target, mapping, selection, record, usesKey)));
+    }
+    Assembly assembly = last.assembly();
     assembly.fill(record, assembled);
     if (shared.followsAnotherRow(record)) {
       assembly.requireKeyForEachRow();

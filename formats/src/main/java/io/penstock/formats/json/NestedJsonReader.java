@@ -75,6 +75,7 @@ final class NestedJsonReader implements RowReader {
 
   @Override
   public void deferNewFields() {
+    messages.deferNewFields();
     plainRows.deferNewFields();
     if (flatRows != null) {
       flatRows.deferNewFields();

@@ -73,6 +73,10 @@ public final class Shape {
     return copy;
   }
 
+  public boolean isUntyped() {
+    return untyped;
+  }
+
   public Typing typingOf(int field) {
     return declaration(field) != null ? Typing.SCHEMA : untyped ? Typing.NONE : Typing.VALUES;
   }

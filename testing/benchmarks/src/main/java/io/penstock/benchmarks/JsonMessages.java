@@ -20,6 +20,8 @@ final class JsonMessages implements Scenario {
   private static final String PLAIN = "messages-plain";
   private static final String NEW_NAMES = "messages-new-";
   private static final String GATHERING = NEW_NAMES + "column";
+  private static final Map<String, String> ID_FROM_ENVELOPE =
+      Map.of("value.root", "data", "column.id.source", "value.id");
   private static final int EVENTS_IN_LIST = 50;
   private static final double LEAST_SHARE_OF_RATE = 0.8;
   private static final double MOST_TIMES_CPU = 3;
@@ -54,6 +56,12 @@ final class JsonMessages implements Scenario {
             EVENTS_IN_LIST,
             n -> wrapped(list(n)),
             Map.of("value.root", "data")),
+        of("messages-root-column", 1, JsonMessages::withIdInEnvelope, ID_FROM_ENVELOPE),
+        of(
+            NEW_NAMES + "envelope",
+            1,
+            id -> "{\"k" + id + "\":1," + withIdInEnvelope(id).substring(1),
+            ID_FROM_ENVELOPE),
         of("messages-flatten", 1, JsonMessages::nested, Map.of("value.flatten", "true")),
         // A null is the only value of an unknown field that is not rejected.
         of(NEW_NAMES + "reject", 1, id -> withNewName(id, "null"), Map.of()),
@@ -140,6 +148,12 @@ final class JsonMessages implements Scenario {
     return "{\"specversion\":\"1.0\",\"type\":\"shop.event\",\"source\":\"/shop\",\"data\":"
         + data
         + "}";
+  }
+
+  /** As in CloudEvents, where the event's id is beside its data. */
+  private static String withIdInEnvelope(long id) {
+    String member = "\"id\":" + id + ",";
+    return "{" + member + wrapped(plain(id).replace(member, "")).substring(1);
   }
 
   /** Makes an object of each field with an underscore in its name, such as user_id. */

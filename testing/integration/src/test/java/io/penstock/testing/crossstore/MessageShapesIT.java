@@ -200,6 +200,36 @@ class MessageShapesIT extends SinkScenario<PostgresFixture> {
   }
 
   @Test
+  void sourcesAndRoutesFindMembersAmongEverNewOnesOfAnEnvelope() {
+    store.execute("CREATE TABLE t_a (n int, late int, whole jsonb)");
+    IntStream.range(0, 100).forEach(n -> produce("{'k%d':1,'data':{'n':%1$d}}".formatted(n)));
+    produce("{'to':'a','data':[{'n':100},{'n':101}],'new':{'x':7}}");
+
+    sink.set("value.root", "data")
+        .set("table.name.format", "t_${value.to}")
+        .set("column.late.source", "value.new.x")
+        .set("column.whole.source", "value")
+        .load();
+
+    assertThat(store.query("SELECT n, late, whole->>'to', whole#>>'{data,n}' FROM t_a"))
+        .containsExactly(row(100, 7, "a", 100), row(101, 7, "a", 101));
+  }
+
+  @Test
+  void aNullObjectLeavesAColumnThatHasItsOwnSource() {
+    create("id int PRIMARY KEY, user_name text, user_id int");
+    store.execute("INSERT INTO t VALUES (1, 'Ada', 7), (2, 'Bo', 8)");
+    produce("{'id':1,'user':null}", "{'id':2,'user':null,'user_id':9}");
+
+    sink.set("value.flatten", true)
+        .set("insert.mode", "upsert")
+        .set("column.user_id.source", "value.user_id")
+        .load();
+
+    assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, null, 7), row(2, null, 9));
+  }
+
+  @Test
   void sourcesReachIntoObjectsThatAreFlattened() {
     create("id int, town text, home_zip text, home json");
     produce("[{'id':1,'home':{'city':'Oslo','zip':'007'}},{'id':2}]");
