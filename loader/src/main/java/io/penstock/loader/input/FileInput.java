@@ -138,7 +138,12 @@ public record FileInput(
       }
       turn.context()
           .notes()
-          .accept(name() + " has changed since it was loaded, so it is loaded as a new file.");
+          .accept(
+              name()
+                  + " has changed since it was loaded, so it is loaded as a new file."
+                  + (e.difference == Numbering.Difference.FEW_RECORDS
+                      ? " A few of its rows were in the old one too."
+                      : ""));
       read(turn, Checkpoint.START, next, stamp);
     }
   }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ final class Numbering {
   /** Batches wait outside the pipeline's bound on memory. */
   private static final int BATCH_RECORDS = 4000;
 
+  /** Files of different days may have so many rows in common by chance. */
+  private static final int FEW_RECORDS = 5;
+
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   /** How a file differs from what was loaded of it. */
@@ -25,6 +29,8 @@ final class Numbering {
     LAST_RECORD,
     /** A finished file has changed, and still has records that were loaded. */
     SOME_RECORDS,
+    /** A finished file has changed, and only a few of its records are known to be old ones. */
+    FEW_RECORDS,
     /** No record is known to be the same, or the file was not finished. */
     ANY
   }
@@ -45,6 +51,7 @@ final class Numbering {
   private final Input.Outlet outlet;
   private final RowSample sample = new RowSample();
   private final RowSample loadedSample;
+  private final BitSet sharedOfSample = new BitSet();
   private boolean differs;
   private boolean sharesRecords;
   private FileRecord.Origin origin;
@@ -116,10 +123,7 @@ final class Numbering {
     Checkpoint.End end = loaded.end();
     if (records < loaded.records() || differs) {
       boolean lacksOnlyLast = end != null && records > 0 && hash == end.hashBeforeLast();
-      throw new Changed(
-          lacksOnlyLast
-              ? Difference.LAST_RECORD
-              : sharesRecords ? Difference.SOME_RECORDS : Difference.ANY);
+      throw new Changed(lacksOnlyLast ? Difference.LAST_RECORD : overlap());
     }
     batch.add(
         new FileRecord.End(
@@ -131,20 +135,31 @@ final class Numbering {
     flush();
   }
 
+  /** In a small file, even a few records are too many if they are over a quarter of it. */
+  private Difference overlap() {
+    int shared = sharedOfSample.cardinality();
+    if (sharesRecords || 4L * shared > Math.min(loadedSample.size(), records)) {
+      return Difference.SOME_RECORDS;
+    }
+    return shared > 0 ? Difference.FEW_RECORDS : Difference.ANY;
+  }
+
   /**
-   * A finished file that differs is read on, with nothing handed over, to see whether it shares a
-   * record.
+   * A finished file that differs is read on, with nothing handed over, to see whether it shares
+   * records.
    */
   private void compare(byte[] array, int from, int to, int checksum) {
     Checkpoint.End end = loaded.end();
-    if (end != null && !sharesRecords) {
+    int sampled = loadedSample.indexOf(array, from, to, checksum);
+    if (sampled >= 0) {
+      sharedOfSample.set(sampled);
+      sharesRecords = sharedOfSample.cardinality() > FEW_RECORDS;
+    } else if (end != null && loadedSample.size() == 0) {
       // With no sample, the position still tells the last record, and all the others together.
-      sharesRecords =
-          loadedSample.isEmpty()
-              ? hash == end.hashBeforeLast()
-                  || (lastLength == end.lastLength()
-                      && fold(end.hashBeforeLast(), checksum) == loaded.hash())
-              : loadedSample.contains(array, from, to, checksum);
+      sharesRecords |=
+          hash == end.hashBeforeLast()
+              || (lastLength == end.lastLength()
+                  && fold(end.hashBeforeLast(), checksum) == loaded.hash());
     }
     if (records == loaded.records() && hash != loaded.hash()) {
       if (end == null || hasGrown(array, from)) {

@@ -7,11 +7,11 @@ import java.util.zip.CRC32;
 
 /**
  * The hashes of a few of a file's records: those with the lowest checksums, which is a random
- * choice that does not depend on their order. Another file that has one of them shares rows with
- * this one. Its text is stored in positions.
+ * choice that does not depend on their order. How many of them another file has tells how much of
+ * this one it repeats. Its text is stored in positions.
  */
 final class RowSample {
-  private static final int SIZE = 32;
+  private static final int SIZE = 128;
 
   /** Spreads the checksums of records that differ little. */
   private static final int SCRAMBLER = 0x9E3779B1;
@@ -34,8 +34,8 @@ final class RowSample {
     return sample;
   }
 
-  boolean isEmpty() {
-    return size == 0;
+  int size() {
+    return size;
   }
 
   void add(byte[] record, int from, int to, int checksum) {
@@ -53,9 +53,10 @@ final class RowSample {
     }
   }
 
-  boolean contains(byte[] record, int from, int to, int checksum) {
+  /** The record's place in the sample, or -1. */
+  int indexOf(byte[] record, int from, int to, int checksum) {
     int at = Arrays.binarySearch(ranks, 0, size, checksum * SCRAMBLER);
-    return at >= 0 && hashes[at] == hash(record, from, to);
+    return at >= 0 && hashes[at] == hash(record, from, to) ? at : -1;
   }
 
   @Override

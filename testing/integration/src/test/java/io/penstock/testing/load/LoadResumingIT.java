@@ -176,12 +176,23 @@ class LoadResumingIT extends PostgresLoadScenario {
             csv(1, 5000).replace("name 5000", "last"),
             csv(0, 5000),
             csv(2000, 4000),
+            csv(4500, 9000),
             csv(3000, 9000))) {
       assertThat(load(file("a.csv", corrected)).failed()).contains("--again", "--truncate");
     }
     assertEachOnce(1, 5000);
     load("--truncate", file).succeeded();
     assertEachOnce(3000, 9000);
+  }
+
+  @Test
+  void aDailyFileMayShareAFewRowsWithTheLastOne() {
+    load(file("a.csv", csv(1, 20))).succeeded();
+    assertThat(load(file("a.csv", csv(16, 40))).succeeded()).contains("A few of its rows");
+    assertThat(count()).isEqualTo(45);
+    for (String overlapping : List.of(csv(35, 99), csv(39, 42))) {
+      assertThat(load(file("a.csv", overlapping)).failed()).contains("--again", "--truncate");
+    }
   }
 
   @Test
