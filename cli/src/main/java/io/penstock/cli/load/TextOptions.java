@@ -17,6 +17,8 @@ import io.penstock.loader.input.FileFormat;
 import io.penstock.loader.input.FileRules;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
+import io.penstock.spi.format.nested.Nesting;
+import io.penstock.spi.format.schema.NullMarkers;
 import io.penstock.storage.source.Compression;
 import io.penstock.storage.source.SourceFile;
 import java.nio.charset.Charset;
@@ -192,7 +194,7 @@ final class TextOptions {
     putGiven(settings, HEADER, (header || noHeader) ? header : null);
     putGiven(settings, "fixed.widths", widths);
     for (String prefix : List.of("csv.", "copy.", "fixed.")) {
-      putGiven(settings, prefix + "null", nulls.isEmpty() ? null : String.join(",", nulls));
+      putGiven(settings, prefix + "null", nulls.isEmpty() ? null : NullMarkers.listOf(nulls));
       putGiven(settings, prefix + "columns", columns);
     }
     putGiven(settings, "csv.lax", lax ? "true" : null);
@@ -282,6 +284,7 @@ final class TextOptions {
             choice ->
                 switch (choice) {
                   case FORMAT -> formatIsGiven;
+                  case NESTING -> !Nesting.from(settings).changesNothing();
                   case COMMENT -> settings.isGiven(CsvFormatProvider.COMMENT);
                   case DATE_STYLE ->
                       !settings.getString(Conversions.DATE_STYLE).equals(USUAL_DATE_STYLE)

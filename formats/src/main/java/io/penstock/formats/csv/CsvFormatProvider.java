@@ -70,7 +70,7 @@ public final class CsvFormatProvider implements FormatProvider {
             NULL,
             ConfigDef.Type.STRING,
             "",
-            "The unquoted text that stands for null. Separate several with commas, as in `NA,NULL`; an export writes the first.");
+            "The unquoted text that stands for null. Separate several with commas, as in `NA,NULL`, and write a comma in one as `\\,`. An export writes the first.");
   }
 
   @Override

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Advice implements Supplier<String> {
   private static final Set<TypeKind> NOT_TEXT =
       EnumSet.complementOf(EnumSet.of(TypeKind.TEXT, TypeKind.ENUM, TypeKind.BYTES, TypeKind.JSON));
-  private static final Set<TypeKind> DATES =
+  static final Set<TypeKind> DATES =
       EnumSet.of(TypeKind.DATE, TypeKind.TIMESTAMP, TypeKind.INSTANT);
   private static final Pattern USUAL_NULL =
       Pattern.compile("(?i)#?n/?a|null|none|nil|\\(null\\)|[-?.]");

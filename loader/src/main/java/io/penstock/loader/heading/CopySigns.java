@@ -1,6 +1,7 @@
 package io.penstock.loader.heading;
 
 import java.io.IOException;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
  * values.
  */
 public final class CopySigns {
-  private static final Pattern NULL = Pattern.compile("(?m)(?:^|[\\t,;|])\\\\N(?:$|[\\t,;|])");
+  private static final Pattern NULL = Pattern.compile("(?m)(^|[\\t,;|])\\\\N(?=$|([\\t,;|]))");
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.)");
   private static final String ESCAPED = "\\Nbfnrtv0.\t\n";
 
@@ -26,11 +27,13 @@ public final class CopySigns {
     }
     if (delimited.syntax().refusesCopyNull()) {
       Matcher found = NULL.matcher(text);
-      if (found.find()) {
-        throw refusal(
-            "\\N",
-            lineAt(text, found.start(), rules),
-            "--null '\\N' if that is null and other backslashes mean nothing, or --null '' if it is text");
+      while (found.find()) {
+        if (isWholeField(text, found)) {
+          throw refusal(
+              "\\N",
+              lineAt(text, found.start(), rules),
+              "--null '\\N' if that is null and other backslashes mean nothing, or --null '' if it is text");
+        }
       }
     }
     int doubled = text.indexOf("\\\\");
@@ -41,6 +44,15 @@ public final class CopySigns {
       throw refusal(
           "\\\\", lineAt(text, doubled, rules), "--format tsv if backslashes mean nothing in it");
     }
+  }
+
+  /** It is not if it lies inside quotes, or beside a delimiter that the first line lacks. */
+  private static boolean isWholeField(String text, Matcher marker) {
+    String firstLine = text.lines().findFirst().orElseThrow();
+    String before = text.substring(text.lastIndexOf('\n', marker.start()) + 1, marker.end());
+    return firstLine.contains(marker.group(1))
+        && firstLine.contains(Objects.requireNonNullElse(marker.group(2), ""))
+        && before.chars().filter(next -> next == '"').count() % 2 == 0;
   }
 
   private static long lineAt(String text, int index, HeadingRules rules) {

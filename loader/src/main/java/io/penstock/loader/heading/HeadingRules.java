@@ -27,7 +27,9 @@ public record HeadingRules(
     FORMAT,
     COMMENT,
     DATE_STYLE,
-    NUMBER_STYLE
+    NUMBER_STYLE,
+    /** A root or flattening, under which the members of a record are not its fields. */
+    NESTING
   }
 
   public boolean has(Choice choice) {

@@ -12,6 +12,7 @@ import io.penstock.loader.heading.Head;
 import io.penstock.loader.heading.HeaderFinder;
 import io.penstock.loader.heading.Heading;
 import io.penstock.loader.heading.HeadingRules;
+import io.penstock.loader.heading.JsonAdvice;
 import io.penstock.loader.heading.JsonLayout;
 import io.penstock.loader.split.Chunk;
 import io.penstock.loader.split.CopySplitter;
@@ -25,6 +26,8 @@ import io.penstock.storage.source.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,8 @@ record TextFile(SourceFile file, FileRules rules, LoadContext context, Numbering
             && file.size() > chunkBytes
             && rules.compressionOf(file) == Compression.NONE
             && rules.encoding().equals(UTF_8);
+    // Standard input shows what it is only until it is closed.
+    boolean needsLastLineEnd = mayBeCutUnnoticed();
     RecordSplitter splitter;
     boolean strides;
     long offset;
@@ -79,7 +84,7 @@ record TextFile(SourceFile file, FileRules rules, LoadContext context, Numbering
     if (file.kind() == SourceFile.Kind.PIPE) {
       awaitSignal();
     }
-    if (splitter.isInLine() && mayBeCutUnnoticed()) {
+    if (splitter.isInLine() && needsLastLineEnd) {
       throw new IOException(
           "its last line has no line end, so it may be cut short, and was not loaded. If that line is whole, give --no-final-newline");
     }
@@ -96,7 +101,14 @@ record TextFile(SourceFile file, FileRules rules, LoadContext context, Numbering
     return !rules.trustsLastLine()
         && rules.format() != FileFormat.JSON
         && (compression == Compression.SNAPPY
-            || (compression == Compression.NONE && file.kind() == SourceFile.Kind.PIPE));
+            || (compression == Compression.NONE
+                && file.kind() == SourceFile.Kind.PIPE
+                && !isRedirectedFile()));
+  }
+
+  /** Whether it is standard input as in {@code < file}, which has no writer that could die. */
+  private boolean isRedirectedFile() {
+    return file.path().equals("-") && Files.isRegularFile(Path.of("/dev/stdin"));
   }
 
   private RecordSplitter splitterFor(Head head, int firstLine, TextRecords sink)
@@ -141,7 +153,10 @@ record TextFile(SourceFile file, FileRules rules, LoadContext context, Numbering
     HeadingRules given = rules.heading();
     if (rules.format() == FileFormat.JSON) {
       sink.expect(Comments.of(head, given, Integer.MAX_VALUE));
-      return HeaderFinder.nextFilled(head, given.skip());
+      int firstLine = HeaderFinder.nextFilled(head, given.skip());
+      JsonAdvice advice = new JsonAdvice(head.from(firstLine), given, context.table());
+      records.form(new RecordLayout(null, RecordLayout.Layout.JSON, true, advice));
+      return firstLine;
     }
     CopySigns.requireNone(head, given);
     Heading heading = findHeading(head);

@@ -150,7 +150,10 @@ final class TextRecords implements RecordSplitter.Sink {
             + bytes
             + " bytes are more than --max-line-bytes allows ("
             + rules.maxRecordBytes()
-            + ")");
+            + ")"
+            + (rules.format() == FileFormat.JSON
+                ? "; raise that limit, and the heap to eight times as much. If it is an object around a list of rows, you can instead load the list alone: an array may have any size"
+                : ""));
   }
 
   void finish(Consumer<String> notes) {

@@ -19,9 +19,21 @@ public final class NullMarkers {
     markers = texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
   }
 
-  /** Reads a list with commas between the markers, any of which may be empty. */
+  /**
+   * Reads a list with commas between the markers, any of which may be empty. A comma after a
+   * backslash is part of its marker.
+   */
   public static NullMarkers parse(String list) {
-    return new NullMarkers(Stream.of(list.split(",", -1)).map(String::strip).toList());
+    return new NullMarkers(
+        Stream.of(list.split("(?<!\\\\),", -1))
+            .map(marker -> marker.strip().replace("\\,", ","))
+            .toList());
+  }
+
+  /** The list from which {@link #parse} reads these markers. */
+  public static String listOf(List<String> markers) {
+    // The space keeps a marker's last backslash from escaping the comma after it.
+    return String.join(" ,", markers.stream().map(marker -> marker.replace(",", "\\,")).toList());
   }
 
   public List<String> texts() {

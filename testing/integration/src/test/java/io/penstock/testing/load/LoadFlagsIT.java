@@ -31,6 +31,24 @@ class LoadFlagsIT extends PostgresLoadScenario {
   }
 
   @Test
+  void aNullMarkerMayHoldACommaOrEndInABackslash() {
+    store.execute("CREATE TABLE n (id int, reading numeric)");
+    table = "n";
+    Path file = file("a.csv", "id;reading\n1;-999,0\n2;0\n3;-999\n4;\\\n");
+    load(file, "--delimiter=;", "--null=\\", "--null=-999,0").succeeded();
+    assertThat(store.rows("n"))
+        .containsExactly(row(1, null), row(2, 0), row(3, -999), row(4, null));
+  }
+
+  @Test
+  void theNullOfCopyIsTextWhereItIsOnlyPartOfAField() {
+    store.execute("CREATE TABLE n (id int, path text)");
+    table = "n";
+    load(file("a.csv", "id,path\n1,\"x,\\N,y\"\n2,dir;\\N;b\n")).succeeded();
+    assertThat(store.values("SELECT path FROM n")).containsExactly("x,\\N,y", "dir;\\N;b");
+  }
+
+  @Test
   void skipsCommentsOnlyWhenTold() {
     store.execute("ALTER TABLE t DROP id, DROP born, DROP total, ADD city text");
     String rows = "full_name,city\nAnn,Oslo\n%s\n\"# Bob\",Rome\n";

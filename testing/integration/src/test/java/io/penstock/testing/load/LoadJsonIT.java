@@ -70,6 +70,35 @@ class LoadJsonIT extends PostgresLoadScenario {
   }
 
   @Test
+  void oneMessageNamesEveryFlagThatTheFileNeeds() {
+    store.execute("ALTER TABLE t ADD due date, ADD total numeric");
+    Path file =
+        file(
+            "a.json",
+            """
+            [{"id": 1, "due": "01/03/2024", "total": "1.234,5", "note": null},
+             {"id": 2, "due": "25/03/2024", "total": 2.5, "colour": "red"}]
+            """);
+    assertThat(load(file).failed())
+        .contains("--unknown-fields ignore", "colour", "--date-style dmy", "--number-style 1.234,5")
+        .doesNotContain("\"note\"");
+    load(file, "--unknown-fields=ignore", "--date-style=dmy", "--number-style=1.234,5").succeeded();
+    assertThat(store.rows("t", "due", "total"))
+        .containsExactly(row("2024-03-01", "1234.5"), row("2024-03-25", "2.5"));
+  }
+
+  @Test
+  void aFailureInAnObjectAroundManyRowsSaysWhatToDo() {
+    String wrapped = "{\"data\": " + array(1, 9).replace(": 4", ": true") + "}";
+    assertThat(load(file("a.json", wrapped)).failed()).contains("--set value.root=data");
+    assertThat(load("--set=value.root=data", file("a.json", wrapped)).failed())
+        .contains("row 4 of its record");
+    assertThat(
+            load("--set=value.root=data", "--max-line-bytes=100", file("a.json", wrapped)).failed())
+        .contains("raise that limit", "load the list alone");
+  }
+
+  @Test
   void anArrayLargerThanTheHeapLoads() throws IOException {
     long elements = Effort.LONG ? 10_000_000 : 300_000;
     String name = "x".repeat(480);

@@ -71,6 +71,17 @@ class LoadProcessIT extends PostgresLoadScenario {
   }
 
   @Test
+  void aFileOnStandardInputNeedsNoLastLineEnd() {
+    String file = file("a.csv", csv(1, 3).strip()).toString();
+    try (ChildProcess load =
+        startThrough(List.of("sh", "-c", "exec \"$@\" <\"$0\"", file), "", "-")) {
+      load.awaitSuccess();
+    }
+    assertThat(store.values("SELECT name FROM t WHERE id > 0 ORDER BY id"))
+        .containsExactly("name 1", "name 2", "name 3");
+  }
+
+  @Test
   void aSignalCommitsWhatWasReadAndSaysSo() throws IOException {
     Path pipe = fifo("rows");
     try (ChildProcess load = start("", "--set=commit.interval.ms=600000", pipe);

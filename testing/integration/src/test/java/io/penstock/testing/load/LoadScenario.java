@@ -131,12 +131,17 @@ abstract class LoadScenario<F extends StoreFixture> {
 
   /** Starts {@code bin/penstock}. Closing it is SIGKILL. */
   ChildProcess start(String jvmFlags, Object... more) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "env",
-                "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1 " + jvmFlags,
-                Checkout.resolve("bin/penstock").toString()));
+    return startThrough(List.of(), jvmFlags, more);
+  }
+
+  /** The same by way of a command that runs its arguments. */
+  ChildProcess startThrough(List<String> wrapper, String jvmFlags, Object... more) {
+    List<String> command = new ArrayList<>(wrapper);
+    command.addAll(
+        List.of(
+            "env",
+            "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1 " + jvmFlags,
+            Checkout.resolve("bin/penstock").toString()));
     command.addAll(arguments("load", more));
     return ChildProcess.start(
         "The load", command, folder.resolve("." + System.nanoTime() + ".log"), "KILL");
