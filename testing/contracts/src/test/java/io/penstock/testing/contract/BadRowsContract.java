@@ -31,6 +31,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
 
   @ParameterizedTest
   @ValueSource(strings = {"'x'", "-1"})
+  @Essential
   void commitsTheRowsBeforeABadRecordAndStopsThere(String bad) {
     produceBadRecordAmongTen(bad);
 
@@ -45,6 +46,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
 
   @ParameterizedTest
   @ValueSource(strings = {"'x'", "-1"})
+  @Essential
   void reportsABadRecordAndLoadsItsNeighbours(String bad) {
     produceBadRecordAmongTen(bad);
 
@@ -56,6 +58,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void stopsAtABadRecordWhenADeadLetterTopicIsSetWithoutTolerance() {
     produceBadRecordAmongTen("-1");
 
@@ -108,6 +111,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void rejectsMessagesThatAreNoRecords() {
     createNumbersTable();
     produce("{'n':7", "", "7", "{'n':7} x", "{'n':7,'n':8}", "{'n':" + "[".repeat(100_000));
@@ -121,6 +125,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void rejectsARecordAboveTheSizeLimit() {
     createNumbersTable();
     produce("{'n':7}" + " ".repeat(5000), "{'n':0}");
@@ -132,6 +137,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void refusesATombstoneUnlessToldToIgnoreIt() {
     createNumbersTable();
     produceBytes(T0, null);
@@ -145,6 +151,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void failsOnASchemaOfWhichNoRecordCouldLoad() {
     createNumbersTable();
     produce(
@@ -157,6 +164,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void failsPastTheLimitOfRejectedRows() {
     createNumbersTable();
     produce("{'n':'a'}", "{'n':'b'}");
@@ -168,6 +176,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void dropsBadRecordsOnlyWhenThatIsAllowed() {
     produceBadRecordAmongTen("-1");
     sink.set("errors.tolerance", "all").set("errors.log.enable", true);
@@ -181,6 +190,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void storesNoOffsetPastADeadLetterUntilItIsAcknowledged() {
     produceBadRecordAmongTen("-1");
     CompletableFuture<Void> acknowledgement = sink.deadLetters().hold();
@@ -195,6 +205,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void reportsARecordAgainIfItsDeadLetterWasLost() {
     produceBadRecordAmongTen("'x'");
     CompletableFuture<Void> acknowledgement = sink.deadLetters().hold();
@@ -211,6 +222,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
 
   /** By then the sink no longer holds the records that it has sent. */
   @Test
+  @EngineOnly
   void findsARefusedRowAfterALongRunOfGoodOnes() {
     store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
     produceNumbers(T0, 0, 51_000);

@@ -21,6 +21,7 @@ public abstract class DefaultsContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void appliesDefaultsRowByRowAndOnlyToAbsentFields() {
     store.createTable("t", INT32.named("id"), INT32.named("q", Rule.DEFAULT_5), TEXT.named("s"));
     produce("{'id':1}", "{'id':2,'q':8,'s':'x'}", "{'id':3,'q':null}", "{'s':'y'}", "{}");

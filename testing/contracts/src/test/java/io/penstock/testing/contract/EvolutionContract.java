@@ -28,6 +28,7 @@ public abstract class EvolutionContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void followsAnAddedFieldADroppedOneAndAWiderType() {
     produce(FIRST, 1, "x");
     TaskDriver task = sink.start().drain();
@@ -43,6 +44,7 @@ public abstract class EvolutionContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void widensADecimalInsteadOfRoundingIt() {
     produce(struct("id", Schema.INT32_SCHEMA, "p", decimal(5, 2)), 1, new BigDecimal("123.45"));
     TaskDriver task = sink.start().drain();

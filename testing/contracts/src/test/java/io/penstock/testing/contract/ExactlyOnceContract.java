@@ -18,6 +18,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void rereadsWhatWasNotCommittedAtACrash() {
     produceNumbers(T0, 0, 1000);
     crashBetweenCommits();
@@ -28,6 +29,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void trustsTheStoreOverAGroupOffsetThatIsBehind() {
     produceNumbers(T0, 0, 100);
     sink.load();
@@ -40,6 +42,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void trustsTheStoreOverAGroupOffsetThatIsAhead() {
     produceNumbers(T0, 0, 10);
     sink.load();
@@ -52,6 +55,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void goesOnFromTheOffsetOfAGroupThatItTakesOver() {
     produceNumbers(T0, 0, 10);
     sink.groupOffsets().put(T0, 4L);
@@ -62,6 +66,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void fencesAWriterThatResumesAfterItsSuccessorHasLoaded() {
     produceNumbers(T0, 0, 200);
     TaskDriver zombie =
@@ -93,6 +98,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void claimsAgainAfterAStaleClaimOvertakesItsOwn() {
     produceNumbers(T0, 0, 10);
     TaskDriver rightful = sink.start().drain();
@@ -116,6 +122,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void keepsOnePartitionOfABatchWhenTheOtherIsRevoked() {
     produceNumbers(T0, 0, 10);
     produceNumbers(T1, 10, 20);
@@ -131,6 +138,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void keepsBufferedRowsThroughAnEagerRebalance() {
     produceNumbers(T0, 0, 10);
     produceNumbers(T1, 10, 20);
@@ -144,6 +152,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void keepsTheStateOfTwoConnectorsApart() {
     store.createTable("second", INT64.named("n"));
     produceNumbers(T0, 0, 10);
@@ -169,6 +178,7 @@ public abstract class ExactlyOnceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void letsARenamedConnectorGoOnUnderItsOldOffsetsName() {
     produceNumbers(T0, 0, 10);
     sink.load();

@@ -22,6 +22,7 @@ public abstract class FlowControlContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void commitsALoneRecordOnAnIdleTopic() {
     produceNumbers(T0, 0, 1);
 
@@ -33,6 +34,7 @@ public abstract class FlowControlContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void gathersManyPollsIntoOneCommit() {
     produceNumbers(T0, 0, 100);
     TaskDriver task = sink.set("commit.interval.ms", NEVER).set("commit.rows", 100).start();
@@ -47,6 +49,7 @@ public abstract class FlowControlContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void commitsWhenEnoughBytesHaveCome() {
     producePadded(T0, 0, 30, 10_000);
 
@@ -69,6 +72,7 @@ public abstract class FlowControlContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void pausesWhenFullAndResumesThroughARebalance() {
     produce("{'n':'bad'}");
     producePadded(T0, 0, 50, 50_000);
@@ -92,6 +96,7 @@ public abstract class FlowControlContract extends SinkScenario<StoreFixture> {
 
   @ParameterizedTest
   @ValueSource(strings = {"allow", "always", "never", "2"})
+  @EngineOnly
   void starvesNoPartition(String concurrency) {
     for (int i = 0; i < 5; i++) {
       produceNumbers(new TopicPartition("t", i), 700L * i, 700L * (i + 1));

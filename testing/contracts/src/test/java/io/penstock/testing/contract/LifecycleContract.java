@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.driver.Await;
+import io.penstock.testing.driver.RunsAlone;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.fixture.StoreFixture;
 import java.util.Map;
@@ -18,12 +19,14 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void validatesWithoutChangingTheDatabase() {
     assertThat(sink.set("auto.create", true).validate()).isEmpty();
     assertThat(store.tables()).isEmpty();
   }
 
   @Test
+  @EngineOnly
   void idlesAndStopsWithNoPartitions() {
     TaskDriver task = sink.startTask();
 
@@ -35,6 +38,7 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void stopsWithPartitionsThatWereRevokedLongBefore() {
     createNumbersTable();
     produceNumbers(T0, 0, 5);
@@ -51,6 +55,7 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void commitsNoGroupOffsetForRowsThatAreNotStored() {
     createNumbersTable();
     produceNumbers(T0, 0, 10);
@@ -64,6 +69,7 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void failsOnAnIdleTopicWhenThePipelineHasFailed() {
     produceNumbers(T0, 0, 10);
     TaskDriver task = sink.start();
@@ -74,6 +80,7 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void commitsPastATailThatATransformDropped() {
     createNumbersTable();
     produceNumbers(T0, 0, 1010);
@@ -86,6 +93,7 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void bringsTheGroupUpToTheStoredOffsetOnAnIdleTopic() {
     createNumbersTable();
     produceNumbers(T0, 0, 10);
@@ -98,6 +106,7 @@ public abstract class LifecycleContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @RunsAlone
   void leavesNoThreadBehind() {
     createNumbersTable();
     produceNumbers(T0, 0, 10);

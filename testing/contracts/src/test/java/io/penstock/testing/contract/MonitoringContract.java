@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.Await;
 import io.penstock.testing.driver.Bean;
+import io.penstock.testing.driver.RunsAlone;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.fixture.StoreFixture;
 import java.util.List;
@@ -16,6 +17,7 @@ public abstract class MonitoringContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @RunsAlone
   void metricsAndHistoryAgreeWithTheTable() {
     createNumbersTable();
     produceNumbers(T0, 10, 40);

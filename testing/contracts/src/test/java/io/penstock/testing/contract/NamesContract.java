@@ -24,6 +24,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void keepsTheDotsAndDashesOfATopic() {
     if (refusesSchemas()) {
       return;
@@ -39,6 +40,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void mapsSeveralTopicsToOneTable() {
     createNumbersTable();
     produceNumbers(new TopicPartition("a", 0), 0, 2);
@@ -95,6 +97,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void neverCutsALongColumnName() {
     String name = "é".repeat(40);
     produce("{'" + name + "':1}");
@@ -109,6 +112,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void takesNamesThatLookLikeSqlAsNames() {
     String name = "a\"; drop table x; -- ?'";
     produceVerbatim("{\"" + name.replace("\"", "\\\"") + "\":1,\"select\":2}");
@@ -131,6 +135,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void rejectsAFieldThatHasNoColumn() {
     createNumbersTable();
     produce("{'n':0}", "{'n':1,'extra':1}");
@@ -143,6 +148,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
 
   @ParameterizedTest
   @CsvSource({"unknown.fields,ignore", "fields.whitelist,n"})
+  @EngineOnly
   void dropsAFieldWhenAskedTo(String key, String value) {
     createNumbersTable();
     produce("{'extra':{'n':[7]},'n':0}");
@@ -153,6 +159,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void tracksOffsetsUnderTheTopicsThatATransformRenamed() {
     createNumbersTable();
     TopicPartition a = new TopicPartition("ev-a", 0);
@@ -172,6 +179,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void splitsOnePartitionOverTwoTables() {
     store.createTable("even", INT64.named("n"));
     store.createTable("odd", INT64.named("n", Rule.NOT_NEGATIVE));

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -43,12 +44,22 @@ public abstract class RandomHistoriesContract extends SinkScenario<StoreFixture>
   }
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Effort.LONG ? 20 : 3);
+    return LongStream.rangeClosed(2, Effort.LONG ? 20 : 3);
   }
 
+  @Test
+  void endsLikeThePlainModel() {
+    assertEndsLikeTheModel(1);
+  }
+
+  @EngineOnly
   @ParameterizedTest
   @MethodSource("seeds")
-  void endsLikeThePlainModel(long seed) {
+  void doesSoWithOtherSeeds(long seed) {
+    assertEndsLikeTheModel(seed);
+  }
+
+  private void assertEndsLikeTheModel(long seed) {
     random = new Random(seed);
     store.createTable(
         "t",

@@ -29,6 +29,7 @@ abstract class RestoresContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void reloadsWhatWasLostBeforeItCommitsNewRecords() {
     TaskDriver task = sink.set("offsets.check.interval.ms", 0).start().drain();
     Backup backup = store.backup();
@@ -43,6 +44,7 @@ abstract class RestoresContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void stopsAtAPartitionThatHadNoOffsetYetUntilItIsGivenOne() {
     sink.startTask().assign(T0, T1).drain().stop();
     Backup backup = store.backup();

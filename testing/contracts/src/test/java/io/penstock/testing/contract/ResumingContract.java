@@ -44,6 +44,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
 
   @ParameterizedTest
   @ValueSource(ints = {30, 300})
+  @EngineOnly
   void stopsAtATopicThatIsRecreatedWhileItRuns(int records) {
     TaskDriver task = sink.start().drain();
 
@@ -56,6 +57,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void goesOnWhenTheLastLoadedRecordWasCompactedAway() {
     produceNumbers(T0, 100, 110);
     log.compact(T0, 99, 100, 102, 103, 104, 106, 107, 108);
@@ -66,6 +68,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void goesOnWhenATransformNowChangesTimestamps() {
     sink.transform(
         r ->
@@ -79,6 +82,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void goesOnWhenATransformNowDropsTheLastLoadedRecord() {
     sink.transform(record -> record.kafkaOffset() == 99 ? null : record);
     produceNumbers(T0, 100, 110);
@@ -89,6 +93,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void loadsWhatIsLeftAfterRecordsHaveExpired() {
     produceNumbers(T0, 1000, 1040);
     produceNumbers(T0, 100, 110);
@@ -100,6 +105,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void neverLetsAResetToLatestSkipRecords() {
     String override = "consumer.override.auto.offset.reset";
     produceNumbers(T0, 1000, 1040);
@@ -125,6 +131,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void doesNotRemakeAVanishedTableUntilOffsetsAreReset() {
     store.dropTable("t");
     produceNumbers(T0, 100, 110);
@@ -151,6 +158,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void doesNotRemakeAVanishedTableForAnotherPartition() {
     store.dropTable("t");
     produceNumbers(T1, 100, 110);
@@ -172,6 +180,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void replaysFromAnAlteredOffsetAndLeavesOtherPartitionsAlone() {
     produceNumbers(T1, 1000, 1010);
     sink.load();
@@ -185,6 +194,7 @@ public abstract class ResumingContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void skipsToAnOffsetThatIsMovedAhead() {
     produce("{'n':'bad'}", "{'n':100}");
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.MemoryLog;
+import io.penstock.testing.driver.RunsAlone;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.StoreFixture;
@@ -15,8 +16,10 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a driven test starts with: an empty database, an empty log, and a sink that reads JSON. */
+@ExtendWith(RunsAlone.Extension.class)
 public abstract class SinkScenario<F extends StoreFixture> {
   protected static final TopicPartition T0 = new TopicPartition("t", 0);
   protected static final TopicPartition T1 = new TopicPartition("t", 1);

@@ -17,6 +17,7 @@ public abstract class StoreContract {
   }
 
   @Nested
+  @EngineOnly
   class Formats extends FormatsContract {
     Formats() {
       super(newFixture());
@@ -24,6 +25,7 @@ public abstract class StoreContract {
   }
 
   @Nested
+  @EngineOnly
   class Messages extends MessagesContract {
     Messages() {
       super(newFixture());
@@ -59,6 +61,7 @@ public abstract class StoreContract {
   }
 
   @Nested
+  @EngineOnly
   class ChangeLog extends ChangeLogContract {
     ChangeLog() {
       super(newFixture());

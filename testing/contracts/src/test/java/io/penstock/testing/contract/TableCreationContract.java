@@ -28,6 +28,7 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void createsColumnsOfTheSchemasTypes() {
     Parcels.structs().forEach(this::produce);
 
@@ -83,6 +84,7 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void neverBendsALaterValueToAnInferredType() {
     produce("{'n':1,'x':null,'a':[]}");
     TaskDriver task = sink.tolerateErrors().start().drain();
@@ -96,6 +98,7 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void typesAFieldOnItsFirstRealValueWhenItMayAddColumns() {
     produce("{'n':1,'x':null,'a':[]}");
     TaskDriver task = sink.set("auto.evolve", true).tolerateErrors().start().drain();
@@ -121,6 +124,7 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void createsTheTableFromTheRecordsAroundAMalformedOne() {
     produce("{'junk':", "{'n':0}");
 
@@ -143,6 +147,7 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void losesNoRowAroundANewField() {
     createNumbersTable();
     produceNumbers(T0, 0, 400);

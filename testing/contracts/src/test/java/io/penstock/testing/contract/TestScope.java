@@ -1,5 +1,6 @@
 package io.penstock.testing.contract;
 
+import io.penstock.testing.driver.Effort;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** The conditions that decide on which stores a test of a contract runs. */
@@ -11,5 +12,9 @@ final class TestScope {
     return !context.getRequiredTestClass().getSimpleName().endsWith("IT")
         && context.getEnclosingTestClasses().stream()
             .noneMatch(type -> type.getSimpleName().endsWith("IT"));
+  }
+
+  static boolean isInMemoryOrLong(ExtensionContext context) {
+    return Effort.LONG || isInMemory(context);
   }
 }

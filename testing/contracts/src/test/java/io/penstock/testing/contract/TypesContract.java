@@ -15,6 +15,7 @@ import static io.penstock.testing.fixture.ColumnType.TIMESTAMP;
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.driver.RunsAlone;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.fixture.StoreFixture.Capability;
@@ -149,6 +150,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
 
   @ParameterizedTest
   @EnumSource
+  @Essential
   void storesEachValueExactlyOrRejectsIt(ColumnType type) {
     ValueCases cases = casesFor(type);
     store.createTable("t", INT32.named("id"), type.named("v"));
@@ -178,6 +180,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void decodesConnectAndDebeziumDecimals() {
     store.createTable("t", DECIMAL_38_0.named("a"), DECIMAL_18_4.named("b"));
     Schema variable =
@@ -202,6 +205,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @EngineOnly
   void readsBase64DecimalsOnceTheirScaleIsSet() {
     store.createTable("t", DECIMAL_18_4.named("b"));
     produce("{'b':'+DE='}");
@@ -252,6 +256,8 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @RunsAlone
+  @Essential
   void neverAppliesTheZoneOfTheJvm() {
     store.createTable("t", DATE.named("d"), TIMESTAMP.named("w"), INSTANT.named("i"));
     produce("{'d':19783,'w':'2024-03-10T02:30:00','i':'2024-03-01T00:00:00'}");
@@ -279,6 +285,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  @Essential
   void keepsNulCharactersOrRejectsTheirRecords() {
     store.createTable("t", TEXT.named("s"), JSON.named("j"), TEXT_LIST.named("l"));
     produce(

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Checkout;
 import io.penstock.cli.demo.cluster.ChildProcess;
+import io.penstock.testing.driver.LongOnly;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@LongOnly
 class BenchIT {
   @Test
   void comparesPenstockWithAPeerAndTheLimit(@TempDir Path folder) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.testing.driver.Await;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.driver.TaskDriver;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -233,6 +234,7 @@ class ClickHouseDeliveryIT extends ClickHouseScenario {
   }
 
   @Test
+  @LongOnly
   void keepsARangeSmallEnoughToReadAgainHoweverWellItCompresses() {
     store.create("t", "n Int64, filler String");
     store.execute("SYSTEM STOP MERGES t");
@@ -272,6 +274,7 @@ class ClickHouseDeliveryIT extends ClickHouseScenario {
   }
 
   @Test
+  @LongOnly
   void keepsARangeUnderAMillionRows() {
     createNumbersTable();
     store.execute("SYSTEM STOP MERGES t");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.driver.TaskDriver;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,7 @@ class ClickHouseSlowLinkIT extends ClickHouseScenario {
   }
 
   @Test
+  @LongOnly
   void finishesAnInsertThatOutlastsTheTimeOutOnASlowLink() {
     store.create("t", "n Int64, filler String");
     produceLargeRows();

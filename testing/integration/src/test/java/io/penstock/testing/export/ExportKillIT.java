@@ -7,6 +7,7 @@ import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
 import io.penstock.testing.contract.export.ExportedRecords;
 import io.penstock.testing.driver.Await;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.SqlFixture;
@@ -48,6 +49,7 @@ class ExportKillIT extends CommandScenario {
 
   @ParameterizedTest
   @ValueSource(strings = {"MariaDB", "PostgreSQL", "SQLite"})
+  @LongOnly
   void aSnapshotThroughADriverTakesFlatMemoryToo(String database) {
     int rows = 40_000;
     try (SqlFixture other =
@@ -65,6 +67,7 @@ class ExportKillIT extends CommandScenario {
   }
 
   @Test
+  @LongOnly
   void aSnapshotOfClickHouseResumes() {
     try (ClickHouseFixture other = new ClickHouseFixture()) {
       other.createKeyedTable(
@@ -76,6 +79,7 @@ class ExportKillIT extends CommandScenario {
 
   /** The killed process held the file. */
   @Test
+  @LongOnly
   void aSnapshotOfH2Resumes() {
     H2Fixture other = new H2Fixture(folder.resolve("h2"));
     other.execute("CREATE TABLE t (id BIGINT PRIMARY KEY) AS SELECT * FROM SYSTEM_RANGE(0, 39999)");

@@ -2,6 +2,7 @@ package io.penstock.testing.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.driver.LongOnly;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -43,6 +44,7 @@ class FaultsIT {
   }
 
   @Test
+  @LongOnly
   void changesToRelatedTablesEndAsInTheModelAndAStrayRowIsFound() throws Exception {
     List<Party> parties = List.of(Party.POSTGRES_CHANGES, Party.MARIADB_CHANGES);
     List<Fault> faults = List.of(Fault.DROP_COMMIT_REPLY, Fault.RESTART_STORE, Fault.KILL_WORKER);
@@ -56,6 +58,7 @@ class FaultsIT {
   }
 
   @Test
+  @LongOnly
   void clickHouseComesThroughTheFaultsThatLeaveAnInsertInDoubt() throws Exception {
     List<Fault> faults = List.of(Fault.DROP_COMMIT_REPLY, Fault.RESTART_STORE, Fault.KILL_WORKER);
 
@@ -66,6 +69,7 @@ class FaultsIT {
   }
 
   @Test
+  @LongOnly
   void embeddedStoresComeThroughTheFaultsOfTheirWorker() throws Exception {
     List<Party> parties = List.of(Party.DUCKDB, Party.H2, Party.SQLITE);
     List<Fault> faults =
@@ -80,6 +84,7 @@ class FaultsIT {
   }
 
   @Test
+  @LongOnly
   void fencingStopsAZombieThatStillTrustsItsConnection() throws Exception {
     List<Party> parties = List.of(Party.POSTGRES, Party.MARIADB, Party.PARQUET);
 
@@ -92,6 +97,7 @@ class FaultsIT {
    * runs.
    */
   @Test
+  @LongOnly
   void findsRepeatsWithFencingSwitchedOffAndFindsWhatIsLost() throws Exception {
     Path unfenced = Plugins.withoutFencing();
 

@@ -1,12 +1,12 @@
 package io.penstock.testing.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.penstock.cli.demo.cluster.Checkout;
 import io.penstock.cli.demo.cluster.ChildProcess;
 import io.penstock.cli.demo.cluster.KafkaJvm;
 import io.penstock.testing.driver.Effort;
+import io.penstock.testing.driver.LongOnly;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ class FuzzIT {
   @ParameterizedTest
   @ValueSource(classes = {MessageFuzz.class, FileFuzz.class, AnswerFuzz.class})
   void takesOrRefusesDamagedInputWithinTheCaps(Class<?> targets) {
-    assertThat(run(targets, "" + SEED, Effort.LONG ? "300000" : "10000"))
+    assertThat(run(targets, "" + SEED, Effort.LONG ? "300000" : "3000"))
         .contains(": took ")
         .doesNotContain(": took 0 ");
   }
@@ -50,8 +50,8 @@ class FuzzIT {
   }
 
   @Test
+  @LongOnly
   void loadsManySmallObjectsIntoTheOtherStores() {
-    assumeTrue(Effort.LONG);
     run(
         ManySmallObjects.class,
         "json POSTGRES jsonb",

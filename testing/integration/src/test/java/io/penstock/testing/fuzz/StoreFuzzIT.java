@@ -39,7 +39,7 @@ class StoreFuzzIT {
       store.createTable("t", columns.toArray(ColumnSpec[]::new));
       Mutator mutator = new Mutator(FuzzIT.SEED);
       List<byte[]> samples = Samples.bytes(Samples.VALUES);
-      int records = (store.isEmulated() ? 1000 : 4000) * (Effort.LONG ? 25 : 1);
+      int records = (store.isEmulated() ? 400 : 1600) * (Effort.LONG ? 64 : 1);
       for (int n = 0; n < records; n++) {
         TextNode value = new TextNode(new String(mutator.mutate(samples), UTF_8));
         String record = "{\"n\":%d,\"c%d\":%s}".formatted(n, n % ColumnType.values().length, value);

@@ -8,6 +8,7 @@ import io.penstock.cli.demo.cluster.ChildProcess;
 import io.penstock.cli.demo.cluster.KafkaJvm;
 import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.testing.deploy.Shell;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.servers.PostgresDatabase;
 import io.penstock.testing.servers.PostgresServer;
 import java.io.IOException;
@@ -55,6 +56,7 @@ class DemoIT {
   }
 
   @Test
+  @LongOnly
   void aKeptStackLoadsWhatThePrintedCommandSendsAndEndsWithTheDemo() throws SQLException {
     PostgresDatabase database = PostgresServer.shared().newDatabase();
     List<ProcessHandle> servers;

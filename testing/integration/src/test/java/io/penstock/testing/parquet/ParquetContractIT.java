@@ -1,9 +1,11 @@
 package io.penstock.testing.parquet;
 
+import io.penstock.testing.contract.EngineOnly;
 import io.penstock.testing.contract.EvolutionContract;
 import io.penstock.testing.contract.ExactlyOnceContract;
 import io.penstock.testing.contract.MappingContract;
 import io.penstock.testing.contract.StoreContract;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.servers.Lake;
 import org.junit.jupiter.api.Nested;
@@ -22,6 +24,7 @@ class ParquetContractIT extends StoreContract {
   }
 
   @Nested
+  @EngineOnly
   class Mapping extends MappingContract {
     Mapping() {
       super(newFixture());
@@ -36,6 +39,7 @@ class ParquetContractIT extends StoreContract {
   }
 
   @Nested
+  @LongOnly
   class ExactlyOnceOnHdfs extends ExactlyOnceContract {
     ExactlyOnceOnHdfs() {
       super(new ParquetFixture(Lake.Kind.HDFS));

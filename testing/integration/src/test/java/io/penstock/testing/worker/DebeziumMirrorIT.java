@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.cli.demo.cluster.ChildProcess;
 import io.penstock.cli.demo.cluster.ConnectCluster;
 import io.penstock.cli.demo.cluster.ConnectWorker;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.manual.Page;
 import io.penstock.testing.manual.Shown;
 import io.penstock.testing.postgres.PostgresFixture;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 /**
  * PostgreSQL under pgbench, Debezium's real source connector, Kafka, Penstock, a second database.
  */
+@LongOnly
 class DebeziumMirrorIT {
   private static final List<String> TABLES =
       List.of(

@@ -10,6 +10,7 @@ import io.penstock.cli.demo.cluster.ConnectWorker;
 import io.penstock.cli.demo.cluster.Kafka;
 import io.penstock.cli.demo.cluster.StackException;
 import io.penstock.cli.demo.cluster.Wait;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.parquet.ParquetFixture;
 import io.penstock.testing.servers.KafkaServer;
 import io.penstock.testing.servers.Lake;
@@ -71,6 +72,7 @@ class ParquetWorkerIT {
   }
 
   @Test
+  @LongOnly
   void loadsABacklogOfManyPartitionsAndDaysThatIsLargerThanTheHeap() {
     try (ParquetFixture store = new ParquetFixture(Lake.Kind.LOCAL);
         Deployment sink = ofTheBacklog(store)) {
@@ -91,6 +93,7 @@ class ParquetWorkerIT {
   }
 
   @Test
+  @LongOnly
   void writesAFileAsLargeAsTheHeapToS3() {
     try (ParquetFixture store = new ParquetFixture(Lake.Kind.S3);
         Deployment sink = ofTheBacklog(store)) {

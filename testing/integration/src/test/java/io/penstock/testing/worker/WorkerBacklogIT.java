@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Kafka;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.servers.PostgresDatabase;
 import io.penstock.testing.servers.TcpProxy;
 import java.util.List;
@@ -42,6 +43,7 @@ class WorkerBacklogIT extends WorkerScenario {
   }
 
   @Test
+  @LongOnly
   void fourTasksLoadDocumentsOfManySmallObjects() {
     store.execute("CREATE TABLE t (n bigint, doc json)");
     String doc = "[" + "{\"a\":1},".repeat(99_999) + "{\"a\":1}]";

@@ -10,6 +10,7 @@ import io.penstock.cli.demo.cluster.ConnectWorker;
 import io.penstock.cli.demo.cluster.Kafka;
 import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.servers.KafkaServer;
 import java.time.Duration;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 /** Workers die and come back while records keep arriving. A view counts each row once. */
+@LongOnly
 class WorkerCrashIT {
   private static final Kafka KAFKA = KafkaServer.shared();
   private static final int PARTITIONS = 4;

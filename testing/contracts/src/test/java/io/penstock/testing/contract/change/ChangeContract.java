@@ -1,5 +1,6 @@
 package io.penstock.testing.contract.change;
 
+import io.penstock.testing.contract.EngineOnly;
 import io.penstock.testing.contract.EvolutionContract;
 import io.penstock.testing.contract.LooseKeysContract;
 import io.penstock.testing.contract.MappingContract;
@@ -45,6 +46,7 @@ public abstract class ChangeContract {
   }
 
   @Nested
+  @EngineOnly
   class UnwrappedEvents extends UnwrappedEventsContract {
     UnwrappedEvents() {
       super(newFixture());
@@ -87,6 +89,7 @@ public abstract class ChangeContract {
   }
 
   @Nested
+  @EngineOnly
   class Mapping extends MappingContract {
     Mapping() {
       super(newFixture());

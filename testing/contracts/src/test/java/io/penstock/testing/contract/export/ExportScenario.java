@@ -5,6 +5,7 @@ import static io.penstock.testing.fixture.ColumnType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.DrivenSource;
+import io.penstock.testing.driver.RunsAlone;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ExportFixture;
 import java.util.List;
@@ -12,8 +13,10 @@ import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a driven export starts with: an empty database, and a source for its table {@code t}. */
+@ExtendWith(RunsAlone.Extension.class)
 public abstract class ExportScenario<F extends ExportFixture> {
   protected final F store;
   protected final DrivenSource source;

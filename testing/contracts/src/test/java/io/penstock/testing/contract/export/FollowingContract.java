@@ -7,6 +7,8 @@ import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static io.penstock.testing.fixture.ColumnType.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.EngineOnly;
+import io.penstock.testing.contract.Essential;
 import io.penstock.testing.driver.DrivenSource;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
@@ -30,6 +32,7 @@ public abstract class FollowingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @Essential
   void goesFromTheSnapshotToNewRowsWithNoGap() {
     createTableWithIds();
     insertIds(-5, 300);
@@ -46,6 +49,7 @@ public abstract class FollowingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void beginsAfterAGivenCounter() {
     createTableWithIds();
     insertIds(0, 20);
@@ -62,6 +66,7 @@ public abstract class FollowingContract extends ExportScenario<ExportFixture> {
 
   @ParameterizedTest
   @EnumSource(names = {"TIMESTAMP", "INSTANT"})
+  @Essential
   void beginsAfterAGivenTime(ColumnType type) {
     createTableWithIds(type.named("at", NOT_NULL));
     insert(0, 6, id -> "{'id':%d,'at':'2024-03-01T00:00:00.00000%dZ'}".formatted(id, id));
@@ -98,6 +103,7 @@ public abstract class FollowingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void exportsEachVersionOfARowInOrder() {
     createTableWithIds(INSTANT.named("at", NOT_NULL));
     insert(0, 3, id -> "{'id':%d,'at':'2024-03-01T00:00:00Z'}".formatted(id));
@@ -144,6 +150,7 @@ public abstract class FollowingContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void holdsACounterBackForTheDelay() {
     createTableWithIds();
     insertIds(2, 3);

@@ -6,6 +6,8 @@ import static io.penstock.testing.fixture.ColumnType.INT64;
 import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.EngineOnly;
+import io.penstock.testing.contract.Essential;
 import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.ExportFixture;
@@ -50,6 +52,7 @@ public abstract class RangesContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @Essential
   void splitsACompositeKeyInsideOneValueOfItsFirstColumn() {
     store.createKeyedTable(
         "t",
@@ -68,6 +71,7 @@ public abstract class RangesContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @Essential
   void splitsOnAColumnWithNullsAndRepeats() {
     store.createTable("t", INT64.named("id"), INT32.named("part"));
     insert(0, ROWS, id -> "{'id':%d,'part':%s}".formatted(id, id % 5 == 0 ? null : id % 37));
@@ -100,6 +104,7 @@ public abstract class RangesContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void exportsATableWithFewerRowsThanRanges() {
     createTableWithIds();
     source.start().assertIdle();

@@ -5,6 +5,7 @@ import static io.penstock.testing.fixture.ColumnType.INT32;
 import static io.penstock.testing.fixture.ColumnType.INT64;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.EngineOnly;
 import io.penstock.testing.driver.Effort;
 import io.penstock.testing.fixture.ExportFixture;
 import java.util.Random;
@@ -45,6 +46,7 @@ public abstract class RestartsContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void resumesByKeyWhateverHappensToExportedRows() {
     createTableWithIds();
     insertIds(0, 20);
@@ -58,6 +60,7 @@ public abstract class RestartsContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void refusesToResumeAChangedTableThatHasNoOrder() {
     store.createTable("t", INT64.named("id"));
     insertIds(0, 20);
@@ -71,6 +74,7 @@ public abstract class RestartsContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void refusesPositionsOfAnotherOrder() {
     createTableWithIds(INT32.named("n", NOT_NULL));
     insert(0, 20, id -> "{'id':%d,'n':%d}".formatted(id, -id));
@@ -81,6 +85,7 @@ public abstract class RestartsContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void aFinishedSnapshotIdlesUntilItsOffsetsAreReset() {
     createTableWithIds();
     insertIds(0, 5);
@@ -95,6 +100,7 @@ public abstract class RestartsContract extends ExportScenario<ExportFixture> {
   }
 
   @Test
+  @EngineOnly
   void bulkModeExportsEverythingAgainAndAgain() {
     createTableWithIds();
     insertIds(0, 2);

@@ -6,6 +6,7 @@ import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.Essential;
 import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.fixture.StoreFixture;
@@ -39,6 +40,7 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
 
   @Test
   @NeedsSql
+  @Essential
   void exportsChosenColumnsOfTheRowsThatPassAFilter() {
     source
         .set("fields.whitelist", "n")
@@ -52,6 +54,7 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
 
   @Test
   @NeedsSql
+  @Essential
   void exportsAQuery() {
     source.query("SELECT n AS id, s FROM t WHERE s <> 'b?';").start().awaitExactly(2);
 

@@ -1,0 +1,5 @@
+/**
+ * The tests that need real servers, which are in this module's test sources. Each package under
+ * this one is a part that {@code bin/test} can run alone.
+ */
+package io.penstock.testing;
