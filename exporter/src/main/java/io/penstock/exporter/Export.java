@@ -31,7 +31,7 @@ public final class Export implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Export.class);
   private static final long STOP_WAIT_SECONDS = 2;
 
-  private final Backoff backoff;
+  private final ExportJob job;
   private final ExportMetrics metrics = new ExportMetrics();
   private final BatchQueue queue;
   private final UnloaderPool connections;
@@ -41,7 +41,7 @@ public final class Export implements AutoCloseable {
 
   /** Starts to read these ranges, each from its position. */
   public Export(ExportJob job, RunOptions options, Map<KeyRange, RangePosition> ranges) {
-    backoff = new Backoff(job);
+    this.job = job;
     queue = new BatchQueue(options.queueBytes(), metrics);
     connections = new UnloaderPool(job, options.snapshot());
     threads =
@@ -143,7 +143,7 @@ public final class Export implements AutoCloseable {
 
   private void retry(RangeTask task, int outages, OutageException outage) {
     try {
-      Duration wait = backoff.after(outage, outages);
+      Duration wait = job.waitAfter(outage, outages);
       if (!threads.isShutdown()) {
         LOG.warn(
             "{}. Reading goes on from the last row in {} ms",

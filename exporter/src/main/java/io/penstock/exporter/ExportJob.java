@@ -8,9 +8,12 @@ import io.penstock.spi.export.CursorColumn;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.export.UnloaderProvider;
+import io.penstock.spi.failure.Backoff;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.format.WriterProvider;
 import io.penstock.spi.format.WriterProvider.Writers;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
@@ -18,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What to export and how: checked settings, and the parts made from them. All threads share it. */
 public final class ExportJob {
+  private static final Backoff BACKOFF = new Backoff(200, 5000);
+
   public final ExportSettings settings;
   public final Mode mode;
   public final ZoneId zone;
@@ -104,5 +109,17 @@ public final class ExportJob {
       throw FatalException.ofSetting(
           key, "This has no use in mode " + mode.word() + ". Remove it, or change the mode.");
     }
+  }
+
+  /**
+   * The wait after an outage that follows so many retries in a row.
+   *
+   * @throws FatalException if no retry is left
+   */
+  public Duration waitAfter(OutageException outage, int retries) {
+    if (retries == settings.all().getInt(ExportSettings.RETRIES)) {
+      throw Backoff.giveUp(outage, retries, ExportSettings.RETRIES);
+    }
+    return Duration.ofMillis(BACKOFF.millisAfter(retries));
   }
 }

@@ -1,6 +1,6 @@
 package io.penstock.connector.sink;
 
-import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Backoff;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.Redaction;
 import java.util.concurrent.ThreadLocalRandom;
@@ -14,7 +14,7 @@ final class Retries {
   private static final long FIRST_WAIT_MILLIS = 100;
 
   private final int limit;
-  private final int longestWaitMillis;
+  private final Backoff backoff;
   private final Redaction redaction;
   private int count;
   private long dueAt = System.nanoTime();
@@ -22,22 +22,15 @@ final class Retries {
   Retries(SinkSettings settings) {
     redaction = settings.redaction();
     limit = settings.all().getInt(SinkSettings.MAX_RETRIES);
-    longestWaitMillis = settings.all().getInt(SinkSettings.RETRY_BACKOFF);
+    backoff = new Backoff(FIRST_WAIT_MILLIS, settings.all().getInt(SinkSettings.RETRY_BACKOFF));
   }
 
   /** Schedules the next try, or fails if there are none left. */
   void after(OutageException outage) {
     if (count == limit) {
-      throw new FatalException(
-          outage
-              .explanation()
-              .map(
-                  why ->
-                      "Gave up after %s retries (%s). %s"
-                          .formatted(count, SinkSettings.MAX_RETRIES, why)),
-          outage);
+      throw Backoff.giveUp(outage, count, SinkSettings.MAX_RETRIES);
     }
-    long ceiling = Math.min(longestWaitMillis, FIRST_WAIT_MILLIS << Math.min(count++, 24));
+    long ceiling = backoff.millisAfter(count++);
     // Two tasks that fence each other must not retry in step.
     long wait = ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling + 1);
     dueAt = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(wait);

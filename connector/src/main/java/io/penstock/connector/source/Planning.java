@@ -1,6 +1,5 @@
 package io.penstock.connector.source;
 
-import io.penstock.exporter.Backoff;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.SplitPlan;
@@ -86,7 +85,7 @@ public final class Planning implements AutoCloseable {
         try {
           result.complete(Assignment.propose(job, stored));
         } catch (OutageException e) {
-          Duration wait = new Backoff(job).after(e, retries);
+          Duration wait = job.waitAfter(e, retries);
           LOG.warn(
               "{}. Planning is tried again in {} ms",
               Secrets.hide(e.getMessage()),

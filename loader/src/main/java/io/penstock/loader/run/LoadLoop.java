@@ -9,6 +9,7 @@ import io.penstock.loader.input.FileInput;
 import io.penstock.loader.input.Input;
 import io.penstock.loader.input.LoadContext;
 import io.penstock.loader.input.LoadRecord;
+import io.penstock.spi.failure.Backoff;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.Redaction;
@@ -33,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Feeds the inputs to a pipeline, a wave at a time, and starts a new one after an outage. */
 final class LoadLoop implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
-  private static final long FIRST_RETRY_MILLIS = 200;
-  private static final long LONGEST_RETRY_MILLIS = 10_000;
+  private static final Backoff BACKOFF = new Backoff(200, 10_000);
   private static final String REMEDY = "Fix it, or give --rejects FILE to load the rows around it.";
 
   private final LoadPlan plan;
@@ -172,7 +172,7 @@ final class LoadLoop implements AutoCloseable {
 
   /** Returns false as soon as the load is stopped. */
   private boolean rest(String cause, int outages) throws InterruptedException {
-    long wait = Math.min(LONGEST_RETRY_MILLIS, FIRST_RETRY_MILLIS << Math.min(outages, 10));
+    long wait = BACKOFF.millisAfter(outages);
     if (!stopping.getAsBoolean()) {
       watcher.note(cause + ". Going on from the last commit in " + wait + " ms.");
       job.metrics().retried();
