@@ -1,6 +1,5 @@
 package io.penstock.engine.job;
 
-import io.penstock.engine.pipeline.CommitCounts;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.metrics.Counts;

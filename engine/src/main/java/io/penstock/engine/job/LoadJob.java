@@ -1,9 +1,6 @@
 package io.penstock.engine.job;
 
 import io.penstock.engine.history.HistorySettings;
-import io.penstock.engine.pipeline.ForeignKeyWaits;
-import io.penstock.engine.pipeline.RecordRetention;
-import io.penstock.engine.pipeline.WriteSizeLimit;
 import io.penstock.engine.record.ReadRules;
 import io.penstock.engine.record.TableRouter;
 import io.penstock.spi.compression.CompressionSettings;
@@ -25,12 +22,12 @@ public final class LoadJob {
 
   private final Format messageFormat;
   private final TableRulesLookup rulebook;
-  private final ForeignKeyWaits referenceWaits;
+  private final ForeignKeyWaits foreignKeyWaits;
   private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
   public final PipelineSettings sizes;
   public final ReadRules reading;
-  public final WriteSizeLimit pace;
-  public final RecordRetention confidence;
+  public final WriteSizeLimit sizeLimit;
+  public final RecordRetention retention;
 
   /**
    * Checks the settings, without touching the network.
@@ -42,13 +39,13 @@ public final class LoadJob {
   }
 
   private LoadJob(
-      Settings settings, UnaryOperator<ReadRules> adaptReading, RecordRetention confidence) {
+      Settings settings, UnaryOperator<ReadRules> adaptReading, RecordRetention retention) {
     this.settings = settings;
     storeProvider = StoreProvider.of(settings);
-    this.confidence = confidence;
+    this.retention = retention;
     sizes = PipelineSettings.from(settings, storeProvider);
-    pace = new WriteSizeLimit(storeSettings().timeout());
-    referenceWaits = new ForeignKeyWaits(settings);
+    sizeLimit = new WriteSizeLimit(storeSettings().timeout());
+    foreignKeyWaits = new ForeignKeyWaits(settings);
     ReadRules asSent = adaptReading.apply(ReadRules.from(settings, storeProvider));
     messageFormat = asSent.valueFormat();
     Nesting nesting = Nesting.from(settings);
@@ -119,7 +116,7 @@ public final class LoadJob {
   }
 
   public ForeignKeyWaits referenceWaits() {
-    return referenceWaits;
+    return foreignKeyWaits;
   }
 
   public LoadMetrics metrics() {

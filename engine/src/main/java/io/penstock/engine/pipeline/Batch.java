@@ -1,6 +1,7 @@
 package io.penstock.engine.pipeline;
 
 import io.penstock.engine.change.ChangePlan;
+import io.penstock.engine.job.CommitCounts;
 import io.penstock.engine.job.ErrorBudget;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.engine.job.Message;
@@ -120,7 +121,8 @@ final class Batch {
     for (ParsedBlock block : span) {
       block.firstWarnings.forEach(metrics.warnings()::tell);
       ledger.pass(block);
-      counts.passed(block);
+      counts.passed(block.rows, block.rejections.size(), block.warnings, block.valueBytes);
+      block.ranges.values().forEach(range -> counts.noteTimestamp(range.firstTimestamp));
     }
   }
 

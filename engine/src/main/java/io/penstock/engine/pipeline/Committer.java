@@ -34,13 +34,13 @@ final class Committer {
     startSpan();
     Verdict verdict = verify(span, false, List.of());
     if (verdict instanceof Verdict.Passed) {
-      job.confidence.passed(span.stream().mapToLong(block -> block.size).sum());
+      job.retention.passed(span.stream().mapToLong(block -> block.size).sum());
       return true;
     }
     if (span.stream().anyMatch(ParsedBlock::isForgotten)) {
       return false;
     }
-    job.confidence.refused();
+    job.retention.refused();
     List<Message> messages = span.stream().flatMap(block -> block.messages.stream()).toList();
     if (verdict instanceof Verdict.Split split) {
       isolateBadRows(messages, split);

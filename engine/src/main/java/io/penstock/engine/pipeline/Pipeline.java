@@ -100,7 +100,7 @@ public final class Pipeline implements AutoCloseable {
     List<Message> messages = replays().divert(all);
     // A block must be small beside the bound, for spans to end in time.
     long maxHeldBytes = memory.bytes() / 8;
-    int blockRows = Math.min(job.sizes.blockRows(), job.pace.messages());
+    int blockRows = Math.min(job.sizes.blockRows(), job.sizeLimit.messages());
     int from = 0;
     while (from < messages.size()) {
       int limit = (int) Math.min(messages.size(), (long) from + blockRows);
@@ -236,9 +236,9 @@ public final class Pipeline implements AutoCloseable {
   private ParsedBlock parse(List<Message> messages, long messageBytes) {
     ParsedBlock block =
         timer.call(Activity.PARSING, () -> parser.get().parseIfCatalogSuffices(messages));
-    boolean forgets = block.isParsed && job.confidence.isHigh();
+    boolean drops = block.isParsed && job.retention.mayDrop();
     block.messageBytes = messageBytes;
-    block.heldBytes = block.packetBytes() + (forgets ? block.forget() : messageBytes);
+    block.heldBytes = block.packetBytes() + (drops ? block.forget() : messageBytes);
     mailbox.hold(block.heldBytes - messageBytes);
     return block;
   }

@@ -1,6 +1,7 @@
 package io.penstock.engine.pipeline;
 
 import io.penstock.engine.bind.Target;
+import io.penstock.engine.job.ForeignKeyWaits;
 import io.penstock.engine.job.Message;
 import io.penstock.engine.job.Rejection;
 import io.penstock.spi.failure.BadRowException;

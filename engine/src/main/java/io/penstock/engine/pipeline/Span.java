@@ -47,7 +47,7 @@ final class Span {
     return heldBytes;
   }
 
-  /** What its messages take in memory, even if they are forgotten. */
+  /** What its messages take in memory, even if they are dropped. */
   long messageBytes() {
     return messageBytes;
   }

@@ -2,7 +2,6 @@ package io.penstock.engine.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.penstock.engine.pipeline.CommitCounts;
 import io.penstock.spi.config.Settings;
 import java.time.Duration;
 import java.util.Map;

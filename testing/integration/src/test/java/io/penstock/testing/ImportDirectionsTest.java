@@ -73,10 +73,8 @@ class ImportDirectionsTest {
         .matching("io.penstock." + module + ".(*)..")
         .should()
         .beFreeOfCycles()
-        // Offsets and stores are two halves of one interface, as a job and its pipeline are of one
-        // load.
+        // A claim names the tables that its source has fed, and a store takes claims.
         .ignoreDependency(alwaysTrue(), equivalentTo(TableName.class))
-        .ignoreDependency(resideInAPackage("..engine.job"), resideInAPackage("..engine.pipeline"))
         .check(PRODUCT);
   }
 

@@ -1,6 +1,5 @@
-package io.penstock.engine.pipeline;
+package io.penstock.engine.job;
 
-import io.penstock.engine.job.Message;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.offset.SourceId;
@@ -46,7 +45,7 @@ public final class ForeignKeyWaits {
   }
 
   /** Notes a refusal, and returns whether the message gets another try. */
-  synchronized boolean postpones(Message message) {
+  public synchronized boolean postpones(Message message) {
     long now = System.nanoTime();
     Wait earlier = waits.get(message.source());
     long firstTry =

@@ -1,4 +1,4 @@
-package io.penstock.engine.pipeline;
+package io.penstock.engine.job;
 
 import java.time.Duration;
 
@@ -16,12 +16,12 @@ public final class WriteSizeLimit {
     goalNanos = Math.min(LONGEST_GOAL.toNanos(), storeTimeout.toNanos() / 4);
   }
 
-  int messages() {
+  public int messages() {
     return messages;
   }
 
   /** Notes how long a span took to be settled, or to fail. */
-  synchronized void note(int spanMessages, long nanos, boolean settled) {
+  public synchronized void note(int spanMessages, long nanos, boolean settled) {
     if (!settled || nanos > goalNanos) {
       double share = Math.min(settled ? 1 : 0.25, (double) goalNanos / nanos);
       messages = (int) Math.max(1, spanMessages * share);

@@ -1,4 +1,4 @@
-package io.penstock.engine.pipeline;
+package io.penstock.engine.job;
 
 import io.penstock.spi.metrics.Commit;
 import io.penstock.spi.metrics.Counts;
@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What one transaction will have done if it commits. */
 public final class CommitCounts {
@@ -18,24 +19,24 @@ public final class CommitCounts {
   private long encodedBytes;
   private long oldestTimestamp = Long.MAX_VALUE;
 
-  void sent(Packet packet) {
+  public void sent(Packet packet) {
     encodedBytes += packet.size();
   }
 
-  /** Counts a block whose messages are all loaded or rejected. */
-  void passed(ParsedBlock block) {
-    rows += block.rows;
-    rejected += block.rejections.size();
-    warnings += block.warnings;
-    inputBytes += block.valueBytes;
-    for (ParsedBlock.SourceRange range : block.ranges.values()) {
-      if (range.firstTimestamp != null) {
-        oldestTimestamp = Math.min(oldestTimestamp, range.firstTimestamp);
-      }
+  /** Counts messages that are all loaded or rejected. */
+  public void passed(long newRows, int newRejections, long newWarnings, long valueBytes) {
+    rows += newRows;
+    rejected += newRejections;
+    warnings += newWarnings;
+    inputBytes += valueBytes;
+  }
+
+  public void noteTimestamp(@Nullable Long timestamp) {
+    if (timestamp != null) {
+      oldestTimestamp = Math.min(oldestTimestamp, timestamp);
     }
   }
 
-  /** Counts a message that the store has refused. */
   public long rejected() {
     return rejected;
   }
@@ -44,16 +45,17 @@ public final class CommitCounts {
     return warnings;
   }
 
+  /** Counts a message that the store has refused. */
   public void refused() {
     rejected++;
   }
 
   /** Forgets the packets of a transaction that was given up. */
-  void unsent() {
+  public void unsent() {
     encodedBytes = 0;
   }
 
-  Commit committed(
+  public Commit committed(
       Duration duration, Duration latency, Set<TableName> tables, OptionalLong compressedBytes) {
     Instant now = Instant.now();
     Duration delay =

@@ -1,8 +1,8 @@
-package io.penstock.engine.pipeline;
+package io.penstock.engine.job;
 
 /**
- * Decides when to let go of messages that are parsed but not yet settled. Keeping them costs more
- * in garbage collection than parsing them does, and they are needed only if the store refuses their
+ * Decides when to drop messages that are parsed but not yet settled. Keeping them costs more in
+ * garbage collection than parsing them does, and they are needed only if the store refuses their
  * span. So after a long run with no refusal they are dropped, and a refusal makes their sources be
  * read again. Each such surprise doubles the run that is asked for.
  */
@@ -14,21 +14,21 @@ public final class RecordRetention {
   private long run;
 
   public static RecordRetention never() {
-    RecordRetention confidence = new RecordRetention();
-    confidence.runNeeded = Long.MAX_VALUE;
-    return confidence;
+    RecordRetention retention = new RecordRetention();
+    retention.runNeeded = Long.MAX_VALUE;
+    return retention;
   }
 
-  synchronized boolean isHigh() {
+  public synchronized boolean mayDrop() {
     return run >= runNeeded;
   }
 
-  synchronized void passed(long messages) {
+  public synchronized void passed(long messages) {
     run += messages;
   }
 
-  synchronized void refused() {
-    if (isHigh()) {
+  public synchronized void refused() {
+    if (mayDrop()) {
       runNeeded = Math.min(2 * runNeeded, LONGEST_RUN);
     }
     run = 0;
