@@ -200,6 +200,9 @@ public final class Conversions {
     if (geometry != null) {
       return new GeometryConversion(geometry, plain);
     }
+    if (type.equals(DataType.HSTORE)) {
+      return new HstoreConversion(plain);
+    }
     return switch (type.kind()) {
       case INT, UINT, FLOAT32, FLOAT64, DECIMAL ->
           columnScales.containsKey(column) ? plain : numberStyle.before(plain);

@@ -36,6 +36,10 @@ public record DataType(
   public static final DataType UUID = of(TypeKind.UUID, UNBOUNDED, 0);
   public static final DataType JSON = of(TypeKind.JSON, UNBOUNDED, 0);
 
+  /** PostgreSQL's map of texts, which is written as a text of its own syntax. */
+  public static final DataType HSTORE =
+      new DataType(TypeKind.TEXT, UNBOUNDED, 0, List.of(), List.of("hstore"));
+
   public static DataType signed(int bits) {
     return of(TypeKind.INT, bits, 0);
   }

@@ -138,8 +138,9 @@ public final class PostgresTypes {
         return new PostgresType(logical, Wire.ARRAY, oid, sqlName, modifier, element);
       }
     }
-    return new PostgresType(
-        GeometryForm.postgresType(sqlName), Wire.TEXT_FORM, Oid.TEXT, sqlName, modifier, null);
+    DataType logical =
+        sqlName.matches("(.*\\.)?hstore") ? DataType.HSTORE : GeometryForm.postgresType(sqlName);
+    return new PostgresType(logical, Wire.TEXT_FORM, Oid.TEXT, sqlName, modifier, null);
   }
 
   private static DataType text(int modifier) {

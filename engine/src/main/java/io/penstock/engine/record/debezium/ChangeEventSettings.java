@@ -24,9 +24,11 @@ public record ChangeEventSettings(
     boolean changelog,
     boolean plainValues,
     String placeholder,
-    boolean requiresEarlierRow) {
+    boolean requiresEarlierRow,
+    boolean storesAmbiguousNulls) {
   static final String FORMAT = "cdc.format";
   static final String SCHEMALESS_VALUES = "cdc.schemaless.values";
+  static final String AMBIGUOUS_NULLS = "cdc.ambiguous.nulls";
   private static final String PLACEHOLDER = "cdc.unavailable.value.placeholder";
   private static final String POLICY = "cdc.unavailable.value.policy";
 
@@ -59,7 +61,12 @@ public record ChangeEventSettings(
             "If the table has no earlier row to keep it from: `reject` the event, or insert the row"
                 + " with the column's `default`, else null.",
             "reject",
-            "default");
+            "default")
+        .choice(
+            AMBIGUOUS_NULLS,
+            "Without `REPLICA IDENTITY FULL`, PostgreSQL's connector sends null for an unchanged large geometry or array of floats, decimals or times. At an update with a null of such a type, `fail` stops the task and `store` takes the null as it is.",
+            "fail",
+            "store");
   }
 
   public static ChangeEventSettings from(Settings settings) {
@@ -75,7 +82,8 @@ public record ChangeEventSettings(
         changelog,
         settings.getString(SCHEMALESS_VALUES).equals("plain"),
         settings.getString(PLACEHOLDER),
-        settings.getString(POLICY).equals("reject"));
+        settings.getString(POLICY).equals("reject"),
+        settings.getString(AMBIGUOUS_NULLS).equals("store"));
   }
 
   /** Whether tables upsert and delete by default. */

@@ -16,6 +16,7 @@ import io.penstock.spi.row.ValueCodec;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.StoreProvider;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -24,6 +25,8 @@ import java.util.function.Function;
 
 /** Turns Debezium's whole change events into rows with operations. It belongs to one thread. */
 final class DebeziumEvents {
+  private static final byte[] POSTGRES = "postgresql".getBytes(StandardCharsets.US_ASCII);
+
   private final boolean storeTruncates;
   private final UnavailableValues unavailable;
   private final FieldPath op = FieldPath.of("op");
@@ -92,9 +95,12 @@ final class DebeziumEvents {
     }
     Row row = after.required(event);
     WriteRules rules = table.writes();
-    Row old = letter == 'u' && rules.deletes() ? before.of(event) : null;
+    Row old = letter == 'u' ? before.of(event) : null;
+    if (letter == 'u' && old == null && isFromPostgres(event)) {
+      table.requireRealNulls(row);
+    }
     boolean isNew = letter != 'u';
-    if (old != null && rules.mode() == Change.Action.UPSERT) {
+    if (old != null && rules.deletes() && rules.mode() == Change.Action.UPSERT) {
       isNew = table.lacksKey(row, record);
       if (isNew) {
         unavailable.restore(row, old);
@@ -113,7 +119,7 @@ final class DebeziumEvents {
 
   private boolean isFromPostgres(Row event) {
     Value name = connector.in(event);
-    return name.kind() == ValueKind.TEXT && name.asString().equals("postgresql");
+    return name.kind() == ValueKind.TEXT && name.sliceEquals(POSTGRES);
   }
 
   /**

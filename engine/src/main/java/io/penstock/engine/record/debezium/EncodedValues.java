@@ -106,10 +106,12 @@ final class EncodedValues {
       return getsColumn && hint == null ? new Slot(field, name, Treatment.NEEDS_TYPE, null) : null;
     }
     String column = target.columns().get(found.get(0)).name();
-    DataType type = hint != null ? hint : target.columns().get(found.get(0)).type();
+    DataType whole = hint != null ? hint : target.columns().get(found.get(0)).type();
+    DataType type =
+        whole.kind() == TypeKind.LIST || whole.kind() == TypeKind.ARRAY ? whole.element() : whole;
     // The column's own scale need not be the source's, so only a declared one decodes.
     boolean hasScale =
-        hint != null && hint.kind() == TypeKind.DECIMAL && hint.size() != DataType.UNBOUNDED;
+        hint != null && type.kind() == TypeKind.DECIMAL && type.size() != DataType.UNBOUNDED;
     return switch (type.kind()) {
       case DATE ->
           isSet(column, Conversions.TIME_UNIT)
@@ -134,12 +136,18 @@ final class EncodedValues {
   }
 
   private static void decodeDate(Value value) {
+    for (int i = 0; value.kind() == ValueKind.LIST && i < value.size(); i++) {
+      decodeDate(value.child(i));
+    }
     if (value.kind() == ValueKind.LONG && value.asLong() > -MAX_DAYS && value.asLong() < MAX_DAYS) {
       value.setDate(value.asLong());
     }
   }
 
   private static void decodeNumber(Value value, Slot slot) {
+    for (int i = 0; value.kind() == ValueKind.LIST && i < value.size(); i++) {
+      decodeNumber(value.child(i), slot);
+    }
     if (value.kind() != ValueKind.TEXT || value.length() == 0 || !isBase64(value)) {
       return;
     }

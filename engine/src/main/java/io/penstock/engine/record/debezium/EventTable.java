@@ -30,6 +30,7 @@ final class EventTable {
   private final @Nullable ColumnSource version;
   private final boolean storesDeletedFlag;
   private final EncodedValues encodedValues;
+  private final AmbiguousNulls ambiguousNulls;
   private final Map<Shape, Boolean> shapesWithPrimaryKey = new RecentlyUsed<>();
 
   EventTable(Target target, ChangeEventSettings settings) {
@@ -40,6 +41,7 @@ final class EventTable {
     version = sourceOf(writes.versionColumn());
     storesDeletedFlag = findsColumnForDeletedFlag();
     encodedValues = new EncodedValues(target, mapping);
+    ambiguousNulls = new AmbiguousNulls(target);
   }
 
   Target target() {
@@ -52,6 +54,13 @@ final class EventTable {
 
   EncodedValues encodedValues() {
     return encodedValues;
+  }
+
+  /** Checks the new row of an update that PostgreSQL sent without its old one. */
+  void requireRealNulls(Row row) {
+    if (!settings.storesAmbiguousNulls()) {
+      ambiguousNulls.check(row);
+    }
   }
 
   boolean appliesDeletes() {

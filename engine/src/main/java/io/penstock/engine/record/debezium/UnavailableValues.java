@@ -74,10 +74,14 @@ final class UnavailableValues {
     return false;
   }
 
+  /** In an array of dates, each byte is a count of days. */
   private boolean listsTheBytes(Value list) {
     boolean same = list.size() == placeholder.length;
     for (int i = 0; same && i < placeholder.length; i++) {
-      same = list.child(i).kind() == ValueKind.LONG && list.child(i).asLong() == placeholder[i];
+      Value element = list.child(i);
+      same =
+          (element.kind() == ValueKind.LONG || element.kind() == ValueKind.DATE)
+              && element.asLong() == placeholder[i];
     }
     return same;
   }

@@ -70,6 +70,7 @@ public record JdbcType(DataType logical, int code, String name, @Nullable JdbcTy
               "geometry",
               "geography" ->
               code == Types.OTHER ? GeometryForm.postgresType(name) : byCode(code, bounded, digits);
+          case "hstore" -> DataType.HSTORE;
           // PostgreSQL's driver takes these for a time, a double and a boolean.
           case "timetz" -> DataType.TEXT;
           case "money" -> code == Types.DOUBLE ? DataType.TEXT : byCode(code, bounded, digits);
