@@ -30,7 +30,7 @@ public final class ChangePlan {
   private static final class TableChanges {
     final KeyedTable table;
     final Map<Change, ChangeKind> kinds = new HashMap<>();
-    @Nullable IndependentChanges waves;
+    @Nullable IndependentChanges independent;
     int rows;
     boolean couldAllBeNew = true;
 
@@ -114,11 +114,11 @@ public final class ChangePlan {
    * @return the tables that got many rows, all of which might have been plain inserts
    */
   public Set<TableName> send(Consumer<Packet> store) {
-    ChangePackets steps = new ChangePackets(store);
-    OrderedChanges runs = new OrderedChanges(steps);
+    ChangePackets packets = new ChangePackets(store);
+    OrderedChanges ordered = new OrderedChanges(packets);
     for (TableChanges changes : tables.values()) {
       if (changes.hasIndependentKeys()) {
-        changes.waves =
+        changes.independent =
             new IndependentChanges(changes.mayFold() ? new Folding(changes::kindOf) : null);
       }
     }
@@ -131,14 +131,14 @@ public final class ChangePlan {
       changes.rows++;
       changes.couldAllBeNew &=
           action == Action.UPSERT || action == Action.IGNORE || action == Action.INSERT;
-      changes.couldAllBeNew &= place(row, changes.waves, runs, steps);
+      changes.couldAllBeNew &= place(row, changes.independent, ordered, packets);
     }
-    runs.drain();
+    ordered.drain();
     Set<TableName> mostlyNew = new HashSet<>();
     tables.forEach(
         (name, table) -> {
-          if (table.waves != null) {
-            table.waves.drain(steps);
+          if (table.independent != null) {
+            table.independent.drain(packets);
           }
           if (table.couldAllBeNew && table.rows >= MIN_ROWS_TO_JUDGE) {
             mostlyNew.add(name);
@@ -150,17 +150,17 @@ public final class ChangePlan {
   /** Returns false if the row's key is known to repeat. */
   private static boolean place(
       BufferedChange row,
-      @Nullable IndependentChanges waves,
-      OrderedChanges runs,
-      ChangePackets steps) {
-    if (waves == null) {
-      return runs.add(row);
+      @Nullable IndependentChanges independent,
+      OrderedChanges ordered,
+      ChangePackets packets) {
+    if (independent == null) {
+      return ordered.add(row);
     }
     if (row.kind.action() != Action.TRUNCATE) {
-      return waves.add(row);
+      return independent.add(row);
     }
-    waves.drain(steps);
-    steps.send(List.of(row));
+    independent.drain(packets);
+    packets.send(List.of(row));
     return true;
   }
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The changes to a table in which different keys have nothing to do with each other. They are
- * applied in waves: each key's first change, then each key's second, and so on. Folding leaves most
- * keys with one.
+ * applied in rounds: each key's first change, then each key's second, and so on. Folding leaves
+ * most keys with one.
  */
 final class IndependentChanges {
   private final @Nullable Folding folding;
@@ -43,8 +43,8 @@ final class IndependentChanges {
   }
 
   /** Sends the changes added so far, and forgets them. */
-  void drain(ChangePackets steps) {
-    List<Map<ChangeKind, List<BufferedChange>>> waves = new ArrayList<>();
+  void drain(ChangePackets packets) {
+    List<Map<ChangeKind, List<BufferedChange>>> rounds = new ArrayList<>();
     List<BufferedChange> history = new ArrayList<>();
     for (BufferedChange last : lastChanges.values()) {
       history.clear();
@@ -52,15 +52,15 @@ final class IndependentChanges {
         history.add(row);
       }
       Collections.reverse(history);
-      for (int wave = 0; wave < history.size(); wave++) {
-        if (wave == waves.size()) {
-          waves.add(new LinkedHashMap<>());
+      for (int round = 0; round < history.size(); round++) {
+        if (round == rounds.size()) {
+          rounds.add(new LinkedHashMap<>());
         }
-        BufferedChange row = history.get(wave);
-        waves.get(wave).computeIfAbsent(row.kind, kind -> new ArrayList<>()).add(row);
+        BufferedChange row = history.get(round);
+        rounds.get(round).computeIfAbsent(row.kind, kind -> new ArrayList<>()).add(row);
       }
     }
     lastChanges.clear();
-    waves.forEach(wave -> wave.values().forEach(steps::send));
+    rounds.forEach(round -> round.values().forEach(packets::send));
   }
 }

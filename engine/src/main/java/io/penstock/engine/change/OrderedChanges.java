@@ -11,14 +11,14 @@ import java.util.Set;
  * known to differ share a packet.
  */
 final class OrderedChanges {
-  private final ChangePackets steps;
+  private final ChangePackets packets;
   private final List<BufferedChange> run = new ArrayList<>();
   private Set<BufferedChange> keys = new HashSet<>();
   private boolean keyless;
   private boolean exactKey;
 
-  OrderedChanges(ChangePackets steps) {
-    this.steps = steps;
+  OrderedChanges(ChangePackets packets) {
+    this.packets = packets;
   }
 
   /** Adds a change, and returns false if its key is known to repeat. */
@@ -41,7 +41,7 @@ final class OrderedChanges {
 
   void drain() {
     if (!run.isEmpty()) {
-      steps.send(run);
+      packets.send(run);
       run.clear();
       // Clearing a set costs as much as its largest size ever, and most runs are short.
       keys = new HashSet<>();

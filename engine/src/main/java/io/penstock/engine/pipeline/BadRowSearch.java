@@ -12,7 +12,7 @@ final class BadRowSearch {
 
   private final int size;
   private int from;
-  private int stride;
+  private int rangeSize;
   private int lastFault;
 
   /** A fault lies below this index, if that is above {@link #from}. */
@@ -22,7 +22,7 @@ final class BadRowSearch {
 
   BadRowSearch(int size) {
     this.size = size;
-    this.stride = size;
+    this.rangeSize = size;
   }
 
   boolean isDone() {
@@ -40,7 +40,9 @@ final class BadRowSearch {
       return Math.max(suspect, from + 1);
     }
     return from
-        + (isSearching() ? Math.max(1, (faultBefore - from) / 2) : Math.min(stride, size - from));
+        + (isSearching()
+            ? Math.max(1, (faultBefore - from) / 2)
+            : Math.min(rangeSize, size - from));
   }
 
   /** Notes that the range holds a fault, and how many of its rows the store thinks come before. */
@@ -57,12 +59,12 @@ final class BadRowSearch {
     if (wasSuspect || to == faultBefore) {
       // The next fault is likely about as far off. Overshooting is cheap if the store points at it.
       int gap = to - lastFault;
-      stride = wasSuspect ? 2 * gap : Math.max(1, gap / 2);
+      rangeSize = wasSuspect ? 2 * gap : Math.max(1, gap / 2);
       lastFault = to;
       faultBefore = to;
       suspect = NONE;
     } else if (!isSearching()) {
-      stride = Math.min(2 * stride, size);
+      rangeSize = Math.min(2 * rangeSize, size);
     }
     from = to;
   }

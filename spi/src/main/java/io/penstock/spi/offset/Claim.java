@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position null if nothing has been loaded
  * @param tables the tables that have received rows from the source
- * @param unfinished stretches that follow one another from the position on
+ * @param unfinished ranges that follow one another from the position on
  */
 public record Claim(
     SourceId source,

@@ -1,0 +1,5 @@
+/**
+ * What a load keeps from one pipeline to the next: its checked settings in {@link LoadJob}, its
+ * error budget, and the limits that it has learned.
+ */
+package io.penstock.engine.job;

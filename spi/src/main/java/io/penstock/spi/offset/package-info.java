@@ -1,0 +1,5 @@
+/**
+ * The positions that a store keeps with its rows. A writer takes a {@link Claim} on each source
+ * from the {@link OffsetStore}, which fences any earlier writer.
+ */
+package io.penstock.spi.offset;
