@@ -56,5 +56,11 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Tests convert values as the engine does before they encode them. -->
+      <groupId>io.penstock</groupId>
+      <artifactId>penstock-engine</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

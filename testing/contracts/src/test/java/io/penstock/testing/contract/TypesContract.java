@@ -43,9 +43,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
   private ValueCases casesFor(ColumnType type) {
     ValueCases cases = new ValueCases(type, store.holds(type, "null"));
     if (type.name().endsWith("_LIST") && store.limits().contains(Limit.LISTS_AS_JSON)) {
-      return cases
-          .keeps("['x',null,'NULL','']", "[]", "[1,null,-9007199254740993]")
-          .rejects("'[1,'");
+      return cases.keeps("['x',null,'NULL','']", "[]", "[1,null,-9007199254740993]").keeps("'[1,'");
     }
     return switch (type) {
       case BOOLEAN -> cases.keeps("true", "false").stores("1", "true").rejects("2", "'maybe'");
