@@ -20,7 +20,9 @@ public sealed interface Dialect {
 
   NullMarkers nulls();
 
-  Grammar grammar();
+  default Grammar grammar() {
+    return Grammar.LINES;
+  }
 
   /** Delimited text. */
   record Delimited(CsvSyntax syntax) implements Dialect {
@@ -74,11 +76,6 @@ public sealed interface Dialect {
     public NullMarkers nulls() {
       return syntax.nulls();
     }
-
-    @Override
-    public Grammar grammar() {
-      return Grammar.LINES;
-    }
   }
 
   /** Text in fixed widths. */
@@ -100,11 +97,6 @@ public sealed interface Dialect {
     @Override
     public NullMarkers nulls() {
       return layout.nulls();
-    }
-
-    @Override
-    public Grammar grammar() {
-      return Grammar.LINES;
     }
   }
 }
