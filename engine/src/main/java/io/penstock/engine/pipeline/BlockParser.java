@@ -161,6 +161,7 @@ final class BlockParser implements RouteReader.Tables {
             e.explanation().map(why -> message.place() + ": " + why), e.getCause());
       }
     }
+    reader.endRun();
     ParsedBlock.SourceRange range =
         block.ranges.computeIfAbsent(source, id -> new ParsedBlock.SourceRange(messages.get(from)));
     range.last = messages.get(end - 1);

@@ -71,11 +71,11 @@ final class ParsedBlock {
     earned.forEach(warning -> firstWarnings.computeIfAbsent(warning, first -> message.place()));
   }
 
-  /** Drops the messages, and returns the bytes of the rejected ones, which are still held. */
+  /** Drops the messages, and returns the bytes still held: the rejected, and each source's last. */
   long forget() {
     messages = List.of();
-
-    return rejections.stream().mapToLong(rejection -> rejection.message().heldBytes()).sum();
+    return rejections.stream().mapToLong(rejection -> rejection.message().heldBytes()).sum()
+        + ranges.values().stream().mapToLong(range -> range.last.heldBytes()).sum();
   }
 
   Set<TableName> writtenTables() {

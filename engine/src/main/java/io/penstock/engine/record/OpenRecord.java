@@ -66,6 +66,10 @@ public final class OpenRecord {
     message = null;
   }
 
+  void close() {
+    parts = null;
+  }
+
   void release() {
     keyReader.release();
     if (eventKeyReader != null) {

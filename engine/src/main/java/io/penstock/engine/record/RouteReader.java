@@ -105,6 +105,12 @@ public final class RouteReader {
     }
   }
 
+  /** Drops the last record, whose converted value may be far larger than its message. */
+  public void endRun() {
+    record = null;
+    open.close();
+  }
+
   /** Lets go of the records read so far. */
   public void release() {
     if (reader != null) {
