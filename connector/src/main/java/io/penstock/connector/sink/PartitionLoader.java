@@ -87,17 +87,7 @@ public final class PartitionLoader {
   }
 
   public void open(Collection<TopicPartition> partitions) {
-    dropPipeline();
-    for (TopicPartition partition : partitions) {
-      PartitionCursor cursor =
-          new PartitionCursor(
-              partition, settings, consumer, offset -> context.offset(partition, offset));
-      cursors.put(cursor.source(), cursor);
-    }
-    newlyAssigned.addAll(partitions);
-    valve.assigned(partitions);
-    // Connect's reset names only the partitions that have a group offset, so each gets one now.
-    requestCommit();
+    assign(partitions);
     guarded(
         () -> {
           readGroupOffsets();
@@ -167,6 +157,20 @@ public final class PartitionLoader {
   public void stop() {
     dropPipeline();
     monitor.close();
+  }
+
+  private void assign(Collection<TopicPartition> partitions) {
+    dropPipeline();
+    for (TopicPartition partition : partitions) {
+      PartitionCursor cursor =
+          new PartitionCursor(
+              partition, settings, consumer, offset -> context.offset(partition, offset));
+      cursors.put(cursor.source(), cursor);
+    }
+    newlyAssigned.addAll(partitions);
+    valve.assigned(partitions);
+    // Connect's reset names only the partitions that have a group offset, so each gets one now.
+    requestCommit();
   }
 
   private Set<SourceId> awake(Set<SourceId> sources) {
@@ -264,10 +268,13 @@ public final class PartitionLoader {
           || cursor.source().partition() != record.originalKafkaPartition()
           || !cursor.source().name().equals(record.originalTopic())) {
         SourceId source = new SourceId(record.originalTopic(), record.originalKafkaPartition());
-        cursor = cursors.get(source);
-        if (cursor == null) {
-          continue;
+        if (!cursors.containsKey(source)) {
+          // Connect skips open() if a pause or a resume interrupts its rebalance callback.
+          assign(List.of(Partitions.of(source)));
+          // These were for the pipeline that has just been dropped, and are read again.
+          messages.clear();
         }
+        cursor = cursorOf(source);
         scheduler.delivered(source);
         cursor.delivering(record.originalKafkaOffset(), System.nanoTime());
       }

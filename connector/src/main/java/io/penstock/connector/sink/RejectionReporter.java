@@ -24,15 +24,15 @@ final class RejectionReporter {
   /** Without metrics, a dead letter whose outcome Connect has hidden is written again. */
   private static final int MAX_WRITES = 10;
 
-  /** A write to a missing topic fails only after the producer's {@code max.block.ms}. */
+  /** A write to a missing topic blocks for the producer's {@code max.block.ms}. */
   private static final Duration REWRITE_WINDOW = Duration.ofSeconds(10);
 
   private static final long ANSWER_POLL_MILLIS = 1;
   private static final String REMEDY =
       "The worker's log has the cause, after \"Could not produce message to dead letter queue\"."
           + " If the record is too large, raise producer.override.max.request.size and the"
-          + " dead-letter topic's max.message.bytes. Otherwise check that the topic exists and that"
-          + " the connector may write to it. Then restart the task.";
+          + " dead-letter topic's max.message.bytes. Otherwise check that the connector may write to"
+          + " the topic. Then restart the task.";
 
   private final @Nullable ErrantRecordReporter connect;
 

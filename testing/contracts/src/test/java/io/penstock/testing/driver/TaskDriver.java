@@ -61,6 +61,11 @@ public final class TaskDriver {
     return this;
   }
 
+  public TaskDriver assignWithoutOpening(TopicPartition added) {
+    run(() -> loop.assignWithoutOpening(added));
+    return this;
+  }
+
   public void revoke(TopicPartition... revoked) {
     run(() -> loop.revoke(List.of(revoked)));
   }

@@ -76,6 +76,12 @@ final class WorkerLoop {
     }
   }
 
+  /** A wake-up for a pause or a resume ends the runtime's callback before it calls the task. */
+  void assignWithoutOpening(TopicPartition added) {
+    enterPoll();
+    moveTo(added, consumer.assign(added, sink.groupOffsets.get(added)));
+  }
+
   /** The runtime keeps a revoked partition's offset, and names it again at shutdown. */
   void revoke(Collection<TopicPartition> revoked) {
     enterPoll();

@@ -8,6 +8,7 @@ import io.penstock.testing.fixture.Backup;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -112,6 +113,21 @@ class DeliveryChecksIT extends PostgresScenario {
     task.drain();
 
     assertNumbers(0, 30);
+  }
+
+  @Test
+  void loadsPartitionsThatConnectNeverOpened() {
+    sink.load();
+    sink.commitToGroup(T0, new OffsetAndMetadata(4));
+    TopicPartition opened = new TopicPartition("t", 2);
+    TaskDriver task = sink.startTask().assign(opened).drain();
+    produceNumbers(opened, 10, 20);
+    produceNumbers(T0, 20, 30);
+    produceNumbers(T1, 30, 40);
+
+    task.assignWithoutOpening(T0).assignWithoutOpening(T1).drain();
+
+    assertNumbers(0, 40);
   }
 
   @Test
