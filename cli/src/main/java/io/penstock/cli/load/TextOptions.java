@@ -284,7 +284,7 @@ final class TextOptions {
             choice ->
                 switch (choice) {
                   case FORMAT -> formatIsGiven;
-                  case NESTING -> !Nesting.from(settings).changesNothing();
+                  case NESTING -> !membersAreFields(settings);
                   case COMMENT -> settings.isGiven(CsvFormatProvider.COMMENT);
                   case DATE_STYLE ->
                       !settings.getString(Conversions.DATE_STYLE).equals(USUAL_DATE_STYLE)
@@ -292,6 +292,13 @@ final class TextOptions {
                   case NUMBER_STYLE -> settings.isGiven(Conversions.NUMBER_STYLE);
                 })
         .collect(Collectors.toSet());
+  }
+
+  private static boolean membersAreFields(Settings settings) {
+    return Nesting.from(settings).changesNothing()
+        && !settings.getBoolean("json.schemas.enable")
+        && !settings.isGiven("cdc.format")
+        && !settings.isGiven("string.output.value.column.name");
   }
 
   private static List<Dialect> dialects(Settings settings, FileFormat chosen) {

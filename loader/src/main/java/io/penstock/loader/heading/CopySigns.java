@@ -14,6 +14,9 @@ public final class CopySigns {
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.)");
   private static final String ESCAPED = "\\Nbfnrtv0.\t\n";
 
+  /** Each try reads a line, which may be long. */
+  private static final int MAX_TRIED = 100;
+
   private CopySigns() {}
 
   /** Looks at what has been read so far. A later {@code \N} is a bad row. */
@@ -27,7 +30,7 @@ public final class CopySigns {
     }
     if (delimited.syntax().refusesCopyNull()) {
       Matcher found = NULL.matcher(text);
-      while (found.find()) {
+      for (int tried = 0; tried < MAX_TRIED && found.find(); tried++) {
         if (isWholeField(text, found)) {
           throw refusal(
               "\\N",

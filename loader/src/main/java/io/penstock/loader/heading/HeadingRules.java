@@ -28,7 +28,9 @@ public record HeadingRules(
     COMMENT,
     DATE_STYLE,
     NUMBER_STYLE,
-    /** A root or flattening, under which the members of a record are not its fields. */
+    /**
+     * A root, flattening or an envelope, under which the members of a record are not its fields.
+     */
     NESTING
   }
 

@@ -43,9 +43,9 @@ public final class JsonAdvice implements Supplier<String> {
     List<String> flags = new ArrayList<>();
     List<String> unknown = List.copyOf(members.where(name -> table.find(name) == null).keySet());
     if (unknown.size() == members.strings.size()) {
-      return members.firstNested == null || rules.takesStrays()
+      return members.likelyRoot == null || rules.takesStrays()
           ? ""
-          : "--set value.root=" + members.firstNested + " (if its rows are in that member)";
+          : "--set value.root=" + members.likelyRoot + " (if its rows are in that member)";
     }
     if (!rules.takesStrays() && !unknown.isEmpty()) {
       flags.add(
@@ -81,7 +81,11 @@ public final class JsonAdvice implements Supplier<String> {
   private static final class Members implements RecordSplitter.Sink {
     private final Map<String, List<String>> strings = new LinkedHashMap<>();
     private final JsonValueReader reader = new JsonValueReader();
-    private @Nullable String firstNested;
+
+    /** The first member that is a list, or else the first that is an object. */
+    private @Nullable String likelyRoot;
+
+    private boolean hasList;
 
     Map<String, List<String>> where(Predicate<String> isWanted) {
       Map<String, List<String>> wanted = new LinkedHashMap<>(strings);
@@ -107,9 +111,11 @@ public final class JsonAdvice implements Supplier<String> {
         List<String> values = strings.computeIfAbsent(name, unseen -> new ArrayList<>());
         if (value.kind() == ValueKind.TEXT) {
           values.add(value.asString());
-        } else if (firstNested == null
-            && (value.kind() == ValueKind.MAP || value.kind() == ValueKind.LIST)) {
-          firstNested = name;
+        } else if (value.kind() == ValueKind.LIST
+            ? !hasList
+            : value.kind() == ValueKind.MAP && likelyRoot == null) {
+          likelyRoot = name;
+          hasList = value.kind() == ValueKind.LIST;
         }
       }
     }

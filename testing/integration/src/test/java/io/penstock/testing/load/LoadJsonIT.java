@@ -89,7 +89,7 @@ class LoadJsonIT extends PostgresLoadScenario {
 
   @Test
   void aFailureInAnObjectAroundManyRowsSaysWhatToDo() {
-    String wrapped = "{\"data\": " + array(1, 9).replace(": 4", ": true") + "}";
+    String wrapped = "{\"page\": {}, \"data\": " + array(1, 9).replace(": 4", ": true") + "}";
     assertThat(load(file("a.json", wrapped)).failed()).contains("--set value.root=data");
     assertThat(load("--set=value.root=data", file("a.json", wrapped)).failed())
         .contains("row 4 of its record");
