@@ -111,6 +111,10 @@ class ManualTest {
               options.addAll(command.getCommandSpec().optionsMap().keySet());
               options.addAll(command.getCommandSpec().negatedOptionsMap().keySet());
             });
+    if (page.toString().equals("CHANGELOG.md")) {
+      // Its upgrade steps name the options that were removed.
+      options.add("--writers");
+    }
     if (!page.toString().equals("other-tools.md")) {
       assertThat(Page.find("[` ](--[a-z][a-z-]*)", page.prose())).isSubsetOf(options);
     }
