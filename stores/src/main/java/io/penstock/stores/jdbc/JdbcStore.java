@@ -180,7 +180,8 @@ final class JdbcStore implements Store {
     if (!claims.isEmpty()) {
       offsets().requireCurrent(claims);
     }
-    return new SpanTransaction(connection, session.errors(), session.undo(), new TransactionHost());
+    return SpanTransaction.begin(
+        connection, session.errors(), session.undo(), new TransactionHost());
   }
 
   @Override

@@ -14,7 +14,9 @@ import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.ExpectedChanges;
+import io.penstock.stores.sql.JdbcSavepoint;
 import io.penstock.stores.sql.OffsetTable;
+import io.penstock.stores.sql.SavepointSpans;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
 import java.util.Collection;
@@ -35,7 +37,7 @@ final class MariaDbStore implements Store {
   private final int claimWaitMillis;
   private final ExpectedChanges expected = new ExpectedChanges();
   private final Session session;
-  private @Nullable SpanTransaction transaction;
+  private @Nullable SavepointSpans transaction;
 
   MariaDbStore(Settings all) {
     settings = StoreSettings.from(all);
@@ -145,10 +147,10 @@ final class MariaDbStore implements Store {
 
     session.followZone();
     transaction =
-        new SpanTransaction(
+        new SavepointSpans(
             session.connection(),
             MariaDbErrors.FAULTS,
-            SpanTransaction.Undo.SAVEPOINT,
+            new JdbcSavepoint(session.connection(), true),
             new TransactionHost(claims));
     return transaction;
   }

@@ -73,7 +73,7 @@ final class CopyStream {
                   "the text is not valid input for the column's type (SQLSTATE "
                       + e.getSQLState()
                       + ")",
-                  PostgresErrors.explain(e).withValues()));
+                  PostgresErrors.FAULTS.explain(e).withValues()));
         }
         throw e;
       }

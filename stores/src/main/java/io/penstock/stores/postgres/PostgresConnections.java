@@ -32,7 +32,7 @@ public final class PostgresConnections {
     }
     try {
       Connection jdbc = new Driver().connect(address, properties);
-      SqlConnection connection = new SqlConnection(jdbc, PostgresErrors::classify);
+      SqlConnection connection = new SqlConnection(jdbc, PostgresErrors.FAULTS::classify);
       if (jdbc.getMetaData().getDatabaseMajorVersion() < OLDEST_VERSION) {
         connection.close();
         throw FatalException.ofSetting(

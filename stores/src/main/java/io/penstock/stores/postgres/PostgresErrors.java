@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Tells the three kinds of failure apart by SQLSTATE. */
-public final class PostgresErrors {
+public final class PostgresErrors implements Faults {
+  static final PostgresErrors FAULTS = new PostgresErrors();
+
   static final String LOCK_NOT_AVAILABLE = "55P03";
   static final String INSUFFICIENT_PRIVILEGE = "42501";
 
@@ -46,23 +48,15 @@ public final class PostgresErrors {
 
   private PostgresErrors() {}
 
-  /** For a statement that carries no rows. */
-  static RuntimeException classify(SQLException e) {
-    if (hasOutageCode(e)) {
-      return new OutageException(explain(e), e);
-    }
-    return SqlStates.blamesColumns(e)
-        ? FatalException.ofColumns(explain(e), e)
-        : new FatalException(explain(e), e);
-  }
-
   /** For an export, whose transactions are read-only by choice and not because of a failover. */
   public static RuntimeException classifyRead(SQLException e) {
-    return code(e).equals(READ_ONLY) ? new FatalException(explain(e), e) : classify(e);
+    return code(e).equals(READ_ONLY)
+        ? new FatalException(FAULTS.explain(e), e)
+        : FAULTS.classify(e);
   }
 
   static RuntimeException classifyLogin(SQLException e) {
-    String text = explain(e).withValues();
+    String text = FAULTS.explain(e).withValues();
     if (serverMessage(e) == null && Faults.isTlsRefusal(e)) {
       return FatalException.ofSetting(
           StoreSettings.URL, text + ". Check sslmode and sslrootcert in the URL.");
@@ -72,18 +66,19 @@ public final class PostgresErrors {
       case "28P01", "08004" -> FatalException.ofSetting(StoreSettings.PASSWORD, text);
       case "28000", INSUFFICIENT_PRIVILEGE -> FatalException.ofSetting(StoreSettings.USER, text);
       default ->
-          hasOutageCode(e)
+          FAULTS.hasOutageCode(e)
               ? new OutageException(text, e)
               : FatalException.ofSetting(StoreSettings.URL, text);
     };
   }
 
-  /** For a statement that carries rows, whose trigger may have borrowed the code. */
-  static boolean isOutage(SQLException e) {
-    return hasOutageCode(e) && !isBadRow(e);
+  @Override
+  public boolean blamesColumns(SQLException e) {
+    return SqlStates.blamesColumns(e);
   }
 
-  private static boolean hasOutageCode(SQLException e) {
+  @Override
+  public boolean hasOutageCode(SQLException e) {
     String code = code(e);
     // The driver's own errors, such as a time-out or a closed connection, carry no server message.
     return OUTAGE_CLASSES.contains(code.substring(0, 2))
@@ -92,12 +87,9 @@ public final class PostgresErrors {
         || (serverMessage(e) == null && !code.startsWith("22"));
   }
 
-  static boolean isBadRow(SQLException e) {
-    return doubtOf(e) != null;
-  }
-
   /** Whether a row is at fault for certain or perhaps, or null if none can be. */
-  static @Nullable Doubt doubtOf(SQLException e) {
+  @Override
+  public @Nullable Doubt doubtOf(SQLException e) {
     String code = code(e);
     ServerErrorMessage message = serverMessage(e);
     if (message == null
@@ -117,7 +109,7 @@ public final class PostgresErrors {
 
   /** For a statement that does nothing but cast text to a column's type. */
   static boolean isBadTextForm(SQLException e) {
-    return isBadRow(e) || BAD_TEXT_FORM_CODES.contains(code(e));
+    return FAULTS.isBadRow(e) || BAD_TEXT_FORM_CODES.contains(code(e));
   }
 
   static Conflict conflictOf(SQLException e) {
@@ -136,7 +128,8 @@ public final class PostgresErrors {
     return classified.getCause() instanceof SQLException e && code(e).equals(code);
   }
 
-  static Reason explain(SQLException e) {
+  @Override
+  public Reason explain(SQLException e) {
     return PostgresMessages.of(e)
         .map(text -> "PostgreSQL: " + text + " (SQLSTATE " + code(e) + ")");
   }

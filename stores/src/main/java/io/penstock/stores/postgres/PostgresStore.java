@@ -4,6 +4,7 @@ import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
@@ -16,6 +17,9 @@ import io.penstock.spi.type.Field;
 import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.PostgresSequences;
+import io.penstock.stores.sql.SavepointSpans;
+import io.penstock.stores.sql.SpanTransaction;
+import io.penstock.stores.sql.SpanWriter;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.time.ZoneId;
@@ -119,13 +123,11 @@ final class PostgresStore implements Store {
 
   @Override
   public Transaction begin(Collection<Claim> claims) {
-    beginTransaction();
-    if (!claims.isEmpty()) {
-      // A fenced writer must stop before it takes index locks that would block its successor.
-      locks.lockForWriting(claims.stream().map(Claim::source).toList());
-      offsets().requireCurrent(claims);
-    }
-    return new CopyTransaction(connection, catalog, advances -> offsets().advance(advances));
+    return new SavepointSpans(
+        connection,
+        PostgresErrors.FAULTS,
+        new PostgresSavepoint(connection),
+        new TransactionHost(claims));
   }
 
   @Override
@@ -167,6 +169,43 @@ final class PostgresStore implements Store {
     return "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET CONSTRAINTS ALL IMMEDIATE;"
         + " SET LOCAL client_min_messages = error; SET LOCAL TIME ZONE "
         + Sql.timeZone(zone);
+  }
+
+  private final class TransactionHost implements SpanTransaction.Host {
+    private final Collection<Claim> claims;
+    private final Refusals refusals = new Refusals(catalog);
+
+    TransactionHost(Collection<Claim> claims) {
+      this.claims = claims;
+    }
+
+    /** A fenced writer must stop before it takes index locks that would block its successor. */
+    @Override
+    public void begin() {
+      beginTransaction();
+      if (!claims.isEmpty()) {
+        locks.lockForWriting(claims.stream().map(Claim::source).toList());
+        offsets().requireCurrent(claims);
+      }
+    }
+
+    @Override
+    public SpanWriter newWriter() {
+      return new CopyWriter(connection, refusals);
+    }
+
+    @Override
+    public @Nullable Table describe(TableName name) {
+      return catalog.describe(name);
+    }
+
+    @Override
+    public void commit(List<OffsetAdvance> advances) {
+      if (!advances.isEmpty()) {
+        offsets().advance(advances);
+      }
+      connection.commit();
+    }
   }
 
   private final class OffsetTableHost implements OffsetTable.Host {

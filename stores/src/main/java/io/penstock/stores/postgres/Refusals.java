@@ -31,9 +31,9 @@ final class Refusals {
     BadRowException refusal =
         new BadRowException(
                 columnAtFault(e, spanTargets),
-                PostgresErrors.explain(e),
+                PostgresErrors.FAULTS.explain(e),
                 PostgresErrors.conflictOf(e))
-            .with(Objects.requireNonNull(PostgresErrors.doubtOf(e)));
+            .with(Objects.requireNonNull(PostgresErrors.FAULTS.doubtOf(e)));
     ServerErrorMessage message = PostgresDriver.serverMessage(e);
     Matcher line = COPY_LINE.matcher(message == null ? "" : String.valueOf(message.getWhere()));
     boolean hasOneCopy = spanTargets.stream().map(CopyTarget::identity).distinct().count() == 1;

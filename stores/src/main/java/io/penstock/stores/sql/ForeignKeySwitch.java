@@ -27,11 +27,6 @@ public final class ForeignKeySwitch {
     set(false);
   }
 
-  /** Notes that a rollback has restored them. */
-  public void rolledBack() {
-    suspended = false;
-  }
-
   private void set(boolean wanted) {
     if (wanted != suspended) {
       connection.execute(wanted ? suspend : restore);

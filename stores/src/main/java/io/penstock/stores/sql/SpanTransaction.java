@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
-import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
@@ -12,17 +11,16 @@ import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import java.sql.SQLException;
-import java.sql.Savepoint;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JDBC transaction that gives each span to a new {@link SpanWriter}, and undoes it if need be.
+ * A JDBC transaction that gives each span to a new {@link SpanWriter}. Its subclasses say when the
+ * span is written and how it is undone.
  */
-public final class SpanTransaction implements Transaction {
+public abstract class SpanTransaction {
   /** How a span is undone. */
   public enum Undo {
     /** By a savepoint, which the next span releases. */
@@ -54,50 +52,60 @@ public final class SpanTransaction implements Transaction {
     void commit(List<OffsetAdvance> advances);
   }
 
-  private final SqlConnection connection;
-  private final Faults faults;
-  private final Undo undo;
-  private final Host host;
+  final SqlConnection connection;
+  final Faults faults;
+  final Host host;
   private final Map<TableName, Table> spanTables = new LinkedHashMap<>();
-  private final List<SpanWriter.TablePacket> heldBack = new ArrayList<>();
   private @Nullable SpanWriter writer;
-  private @Nullable Savepoint savepoint;
   private @Nullable Exception failure;
-  private boolean begun;
-  private boolean spanWrote;
-  private boolean postponed;
 
-  public SpanTransaction(SqlConnection connection, Faults faults, Undo undo, Host host) {
+  SpanTransaction(SqlConnection connection, Faults faults, Host host) {
     this.connection = connection;
     this.faults = faults;
-    this.undo = undo;
     this.host = host;
-    if (hasSavepoints()) {
-      beginOnce();
+  }
+
+  /** Starts a transaction of the kind that undoes spans in this way. */
+  public static Transaction begin(SqlConnection connection, Faults faults, Undo undo, Host host) {
+    return switch (undo) {
+      case SAVEPOINT, KEPT_SAVEPOINT ->
+          new SavepointSpans(
+              connection, faults, new JdbcSavepoint(connection, undo == Undo.SAVEPOINT), host);
+      case ROLLBACK, NONE -> new HeldSpan(connection, faults, undo == Undo.ROLLBACK, host);
+    };
+  }
+
+  public abstract void discard();
+
+  public void run(String sql) {
+    host.restoreForeignKeys();
+    connection.execute(sql);
+  }
+
+  /** Ends the writing of a span that will never be settled. */
+  public void abandon() {
+    if (writer != null) {
+      writer.close();
     }
   }
 
-  @Override
-  public boolean hasSavepoints() {
-    return undo == Undo.SAVEPOINT || undo == Undo.KEPT_SAVEPOINT;
-  }
+  /** Called before the first packet of a span is written. */
+  abstract void startSpan() throws SQLException;
 
-  @Override
-  public void send(Packet packet) {
+  void write(Packet packet) {
     SpanWriter.TablePacket rows = (SpanWriter.TablePacket) packet;
     spanTables.put(rows.table().name(), rows.table());
-    if (hasSavepoints()) {
-      write(rows);
-    } else {
-      heldBack.add(rows);
-    }
+    SpanWriter open = writer == null ? openWriter() : writer;
+    attempt(() -> open.send(rows));
   }
 
-  @Override
-  public void settle() {
-    heldBack.forEach(this::write);
+  boolean isWriting() {
+    return writer != null;
+  }
+
+  /** Writes what still waits. If the span has failed, it is undone and the failure is thrown. */
+  void finishSpan() {
     SpanWriter open = writer;
-    spanWrote = open != null;
     if (open == null) {
       return;
     }
@@ -114,88 +122,9 @@ public final class SpanTransaction implements Transaction {
     }
   }
 
-  /** The span is undone, to be written again when the commit comes. */
-  @Override
-  public void expectDelay() {
-    if (undo == Undo.ROLLBACK && begun) {
-      connection.rollback();
-      begun = false;
-      postponed = true;
-    }
-  }
-
-  @Override
-  public void run(String sql) {
-    resume();
-    host.restoreForeignKeys();
-    connection.execute(sql);
-  }
-
-  @Override
-  public void discard() {
-    if (undo == Undo.ROLLBACK && begun) {
-      connection.rollback();
-      begun = false;
-    } else if (hasSavepoints() && spanWrote) {
-      try {
-        connection.jdbc().rollback(savepoint);
-      } catch (SQLException e) {
-        throw faults.classify(e);
-      }
-    }
-    spanWrote = false;
-    heldBack.clear();
-  }
-
-  @Override
-  public void commit(List<OffsetAdvance> advances) {
-    if (undo != Undo.NONE) {
-      resume();
-      host.commit(advances);
-    }
-  }
-
-  /** Ends the writing of a span that will never be settled. */
-  public void abandon() {
-    if (writer != null) {
-      writer.close();
-    }
-  }
-
-  private void resume() {
-    beginOnce();
-    if (postponed) {
-      postponed = false;
-      heldBack.forEach(packet -> spanTables.put(packet.table().name(), packet.table()));
-      try {
-        settle();
-      } catch (BadRowException e) {
-        throw new OutageException(
-            Reason.of("The table changed while dead letters were written: %s", e.explanation()),
-            null);
-      }
-    }
-  }
-
-  private void beginOnce() {
-    if (!begun && undo != Undo.NONE) {
-      host.begin();
-      begun = true;
-    }
-  }
-
-  private void write(SpanWriter.TablePacket packet) {
-    SpanWriter open = writer == null ? startSpan() : writer;
-    attempt(() -> open.send(packet));
-  }
-
-  private SpanWriter startSpan() {
-    beginOnce();
+  private SpanWriter openWriter() {
     try {
-      if (undo == Undo.SAVEPOINT && savepoint != null) {
-        connection.jdbc().releaseSavepoint(savepoint);
-      }
-      savepoint = hasSavepoints() ? connection.jdbc().setSavepoint() : null;
+      startSpan();
     } catch (SQLException e) {
       throw faults.classify(e);
     }
@@ -203,7 +132,7 @@ public final class SpanTransaction implements Transaction {
     return writer;
   }
 
-  /** After a failure the rest of the span is passed over, and its end reports the failure. */
+  /** After a failure the rest of the span is skipped, and its end reports the failure. */
   private void attempt(Step step) {
     try {
       if (failure == null) {
