@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.penstock.cli.demo.cluster.Checkout;
 import io.penstock.cli.demo.cluster.ConnectCluster;
 import io.penstock.cli.demo.cluster.ConnectWorker;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.servers.KafkaServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ class ConnectClusterIT {
   }
 
   @Test
+  @LongOnly
   void aFrozenWorkerCanBeKilled() {
     try (ConnectCluster cluster = KafkaServer.connectCluster(Checkout.archive())) {
       ConnectWorker worker = cluster.startWorker();

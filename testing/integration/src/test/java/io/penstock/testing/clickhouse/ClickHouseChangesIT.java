@@ -2,7 +2,9 @@ package io.penstock.testing.clickhouse;
 
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.penstock.testing.driver.Effort;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +26,7 @@ class ClickHouseChangesIT extends ClickHouseScenario {
   @ParameterizedTest
   @ValueSource(longs = {1, 2})
   void endsLikeThePlainModel(long seed) {
+    assumeTrue(Effort.LONG || seed == 1);
     Random random = new Random(seed);
     Map<Integer, List<String>> model = new TreeMap<>();
     sink.set("auto.create", true).set("pk.mode", "record_key").set("partial.updates", false);

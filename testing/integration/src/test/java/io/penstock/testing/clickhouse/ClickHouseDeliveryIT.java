@@ -222,6 +222,7 @@ class ClickHouseDeliveryIT extends ClickHouseScenario {
   }
 
   @Test
+  @LongOnly
   void stopsIfAConstraintThatVariesRefusesARangeInDoubt() {
     store.execute(
         "CREATE TABLE t (n Int64, CONSTRAINT recent CHECK n > toUnixTimestamp(now())) ENGINE = MergeTree ORDER BY n"

@@ -1,9 +1,12 @@
 package io.penstock.testing.clickhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.penstock.testing.contract.export.ExportScenario;
 import io.penstock.testing.contract.export.Transfer;
+import io.penstock.testing.driver.Effort;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.servers.TcpProxy;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -19,6 +22,7 @@ class ClickHouseExportIT extends ExportScenario<ClickHouseFixture> {
   @ParameterizedTest
   @ValueSource(strings = {"json", "avro", "csv", "connect"})
   void everyTypeComesBackIdentical(String format) {
+    assumeTrue(Effort.LONG || format.equals("json"));
     store.create("t", "id Int8 DEFAULT 1, " + TypeCases.columns());
     store.create("again", "id Int8, " + TypeCases.columns());
     insert(TypeCases.record());
@@ -73,6 +77,7 @@ class ClickHouseExportIT extends ExportScenario<ClickHouseFixture> {
   }
 
   @Test
+  @LongOnly
   void readsRowsThatSpanFrames() {
     store.create("t", "id Int64, s String");
     store.execute("INSERT INTO t SELECT number, repeat('ab', 400000 + number) FROM numbers(12)");
@@ -123,6 +128,7 @@ class ClickHouseExportIT extends ExportScenario<ClickHouseFixture> {
   }
 
   @Test
+  @LongOnly
   void goesOnAfterTheConnectionBreaks() {
     store.execute(
         "CREATE TABLE t (id Int64, s String) ENGINE = MergeTree ORDER BY id",

@@ -3,6 +3,7 @@ package io.penstock.testing.clickhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.Await;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.driver.TaskDriver;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -40,6 +41,7 @@ class ClickHouseOutagesIT extends ClickHouseScenario {
   }
 
   @Test
+  @LongOnly
   void retriesAtAMemoryLimit() {
     store.create("t", "n Int64, filler String");
     IntStream.range(0, 4)

@@ -2,6 +2,7 @@ package io.penstock.testing.clickhouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.driver.LongOnly;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -57,6 +58,7 @@ class ClickHousePartitionKeysIT extends ClickHouseScenario {
 
   @ParameterizedTest
   @ValueSource(strings = {"n, at, toDateTime(n) AS day", "n, now() AS at, toDateTime(n) AS day"})
+  @LongOnly
   void loadsThroughAViewWhoseVaryingValuesChooseNoPartition(String selected) {
     createDailyView(selected, "day");
     produceNumbers(T0, 0, 10);
@@ -100,6 +102,7 @@ class ClickHousePartitionKeysIT extends ClickHouseScenario {
   }
 
   @Test
+  @LongOnly
   void loadsThroughAJoinThatChoosesNoPartition() {
     createLookUpView(
         "e.n AS n, p.day AS at, toDateTime(e.n) AS day FROM t AS e LEFT JOIN plans AS p ON e.n = p.n");

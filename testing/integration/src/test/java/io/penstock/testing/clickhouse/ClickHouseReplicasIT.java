@@ -3,6 +3,7 @@ package io.penstock.testing.clickhouse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.clickhouse.HttpBalancer.Request;
+import io.penstock.testing.driver.LongOnly;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -70,6 +71,7 @@ class ClickHouseReplicasIT extends ClickHouseScenario {
 
   @ParameterizedTest
   @CsvSource({"serverUUID(), .t is not replicated", "getMacro('shard'), more than one shard"})
+  @LongOnly
   void stopsIfTheServersShareTheStateButNotTheRows(String differing, String message) {
     if (differing.equals("serverUUID()")) {
       createNumbersTable();

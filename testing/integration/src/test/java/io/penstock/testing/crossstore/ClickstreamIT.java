@@ -49,7 +49,7 @@ class ClickstreamIT {
                     .filter(
                         order ->
                             Effort.LONG
-                                || kind != TestStore.CLICKHOUSE
+                                || kind == TestStore.POSTGRES
                                 || order == Order.NARROWEST_FIRST)
                     .map(order -> Arguments.of(kind, order)));
   }

@@ -103,6 +103,7 @@ class ExportKillIT extends CommandScenario {
 
   @ParameterizedTest
   @ValueSource(strings = {"id", "at"})
+  @LongOnly
   void followingMissesNoLateCommit(String cursor) {
     fill(1000, 1);
     PostgresDatabase reader = store.newReader();

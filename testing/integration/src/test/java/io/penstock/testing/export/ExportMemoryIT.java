@@ -5,20 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.cli.demo.cluster.ChildProcess;
 import io.penstock.testing.TestStore;
 import io.penstock.testing.contract.export.ExportedRecords;
-import io.penstock.testing.driver.Effort;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.fixture.SqlFixture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that have been read say nothing of the size of those to come. */
+@LongOnly
 class ExportMemoryIT extends CommandScenario {
   private static final int TINY_ROWS = 5000;
 
   @ParameterizedTest
   @CsvSource({"JDBC,TEXT", "JDBC,JSONB", "POSTGRES,TEXT", "MARIADB,LONGTEXT"})
   void exportsLargeRowsAfterManyTinyOnesIn256Megabytes(TestStore kind, String type) {
-    int rows = TINY_ROWS + (Effort.LONG || type.equals("TEXT") ? 1000 : 700);
+    int rows = TINY_ROWS + 1000;
     try (SqlFixture other = (SqlFixture) kind.newFixture()) {
       String pad =
           "CONCAT('\"', REPEAT('x', CASE WHEN id < %d THEN 1 ELSE 500000 END), '\"')"

@@ -14,6 +14,18 @@ class FaultsIT {
   private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_WORKER);
 
   @Test
+  void aSinkAndTheExporterComeThroughCrashesALostReplyAndAZombie() throws Exception {
+    List<Party> parties = List.of(Party.POSTGRES, Party.EXPORTER);
+    List<Fault> faults =
+        List.of(
+            Fault.DROP_COMMIT_REPLY, Fault.FREEZE_WORKER, Fault.RESTART_STORE, Fault.KILL_WORKER);
+
+    assertThat(new FaultRun(parties, faults, 10_000, SEED, Plugins.complete()).violations())
+        .isEmpty();
+  }
+
+  @Test
+  @LongOnly
   void serversAndTheExporterComeThroughEachKindOfFault() throws Exception {
     List<Party> parties =
         List.of(Party.POSTGRES, Party.MARIADB, Party.JDBC, Party.PARQUET, Party.EXPORTER);

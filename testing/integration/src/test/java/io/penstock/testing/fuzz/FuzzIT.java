@@ -40,6 +40,7 @@ class FuzzIT {
   }
 
   @Test
+  @LongOnly
   void loadsManySmallObjectsInFourTasks() {
     run(
         ManySmallObjects.class,

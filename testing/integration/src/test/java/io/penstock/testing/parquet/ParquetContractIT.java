@@ -5,7 +5,6 @@ import io.penstock.testing.contract.EvolutionContract;
 import io.penstock.testing.contract.ExactlyOnceContract;
 import io.penstock.testing.contract.MappingContract;
 import io.penstock.testing.contract.StoreContract;
-import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.servers.Lake;
 import org.junit.jupiter.api.Nested;
@@ -39,7 +38,6 @@ class ParquetContractIT extends StoreContract {
   }
 
   @Nested
-  @LongOnly
   class ExactlyOnceOnHdfs extends ExactlyOnceContract {
     ExactlyOnceOnHdfs() {
       super(new ParquetFixture(Lake.Kind.HDFS));

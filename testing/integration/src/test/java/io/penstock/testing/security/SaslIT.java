@@ -12,6 +12,7 @@ import io.penstock.cli.demo.cluster.KafkaJvm;
 import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.loader.kafka.KafkaClients;
 import io.penstock.loader.kafka.Topics;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Both connectors on a worker that logs in to its broker over TLS. No password shows anywhere. */
+@LongOnly
 class SaslIT {
   private static final String SECRET = Certificate.PASSWORD;
   private static final String LOGIN =

@@ -1,11 +1,13 @@
 package io.penstock.testing.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.penstock.cli.demo.cluster.ConnectCluster;
 import io.penstock.cli.demo.cluster.ConnectRest;
 import io.penstock.testing.contract.export.ExportedRecords;
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.Effort;
 import io.penstock.testing.driver.MemoryLog;
 import io.penstock.testing.fixture.SqlFixture;
 import io.penstock.testing.manual.Page;
@@ -115,12 +117,14 @@ class ShopMirrorIT {
     "tombstone, MARIADB"
   })
   void endsEqualToTheSourceWhateverTheBacklogs(String stream, Shop.Dialect dialect) {
+    assumeTrue(Effort.LONG || stream.equals("whole") || dialect == Shop.Dialect.POSTGRES);
     assertMirrors(stream, dialect, sink -> {});
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"tombstone", "delete-to-tombstone", "rewrite-with-tombstone"})
   void doesSoWithTheTransformInTheSink(String deleteMode) throws Exception {
+    assumeTrue(Effort.LONG || deleteMode.equals("tombstone"));
     try (URLClassLoader debezium = DebeziumSource.classes();
         Transformation<SinkRecord> unwrap = DebeziumSource.unwrapping(debezium, deleteMode)) {
       assertMirrors(

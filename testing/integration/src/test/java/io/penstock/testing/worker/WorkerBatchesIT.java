@@ -3,12 +3,14 @@ package io.penstock.testing.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.Detour;
+import io.penstock.testing.driver.LongOnly;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /**
  * With Connect's small polls, many partitions and a distant store, loads are still few and large.
  */
+@LongOnly
 class WorkerBatchesIT extends WorkerScenario {
   private static final int RECORDS = 300_000;
 

@@ -5,8 +5,10 @@ import static io.penstock.testing.worker.Deployment.assertNumbers;
 import static io.penstock.testing.worker.Deployment.number;
 import static io.penstock.testing.worker.Deployment.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.penstock.cli.demo.cluster.Kafka;
+import io.penstock.testing.driver.Effort;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -120,6 +122,7 @@ class WorkerOffsetsIT extends WorkerScenario {
   @ParameterizedTest
   @CsvSource({"30,false", "150,false", "30,true", "150,true"})
   void stopsAtARecreatedTopicUntilOffsetsAreReset(int records, boolean withAdminClient) {
+    assumeTrue(Effort.LONG || records == 150);
     if (withAdminClient) {
       sink.set("kafka.admin.bootstrap.servers", KAFKA.bootstrapServers());
     }
