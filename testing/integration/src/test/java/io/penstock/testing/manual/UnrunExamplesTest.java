@@ -40,6 +40,15 @@ class UnrunExamplesTest {
     }
   }
 
+  @Test
+  void aPartOfTheTests(@Shown("bin/test postgres") String command) {
+    String part = Page.find("bin/test (\\w+)", parsed(command)).get(0);
+    assertThat(
+            ReflectionSupport.findAllClassesInPackage(
+                "io.penstock.testing." + part, type -> true, name -> name.endsWith("IT")))
+        .isNotEmpty();
+  }
+
   /** At full size they take hours, and the peer is not ours to ship. BenchIT runs a small one. */
   @Test
   void theBenchmarks(@Shown("bin/bench") String all, @Shown("--peer confluent=") String withPeer) {
