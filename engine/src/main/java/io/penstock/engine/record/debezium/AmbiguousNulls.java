@@ -20,14 +20,14 @@ import java.util.stream.IntStream;
  * large value whose type has no placeholder. It belongs to one thread.
  */
 final class AmbiguousNulls {
-  private static final Set<TypeKind> ELEMENTS_WITHOUT_PLACEHOLDER =
+  private static final Set<TypeKind> ELEMENTS_WITH_PLACEHOLDER =
       EnumSet.of(
-          TypeKind.FLOAT32,
-          TypeKind.FLOAT64,
-          TypeKind.DECIMAL,
-          TypeKind.TIME,
-          TypeKind.TIMESTAMP,
-          TypeKind.INSTANT);
+          TypeKind.TEXT,
+          TypeKind.ENUM,
+          TypeKind.JSON,
+          TypeKind.BYTES,
+          TypeKind.UUID,
+          TypeKind.DATE);
   private static final Set<GeometryForm> GEOMETRIES_OF_ANY_SIZE =
       EnumSet.of(GeometryForm.HEX_EWKB, GeometryForm.PATH, GeometryForm.POLYGON);
 
@@ -66,10 +66,15 @@ final class AmbiguousNulls {
 
   private static boolean lacksPlaceholder(DataType type) {
     return switch (type.kind()) {
-      case LIST, ARRAY -> ELEMENTS_WITHOUT_PLACEHOLDER.contains(type.element().kind());
+      case LIST, ARRAY -> !hasPlaceholderInArray(type.element());
       // A point, which has coordinates too, is never large.
       case STRUCT -> type.memberType("wkb") != null && type.memberType("x") == null;
       default -> GEOMETRIES_OF_ANY_SIZE.contains(GeometryForm.of(type));
     };
+  }
+
+  private static boolean hasPlaceholderInArray(DataType element) {
+    return ELEMENTS_WITH_PLACEHOLDER.contains(element.kind())
+        || (element.kind() == TypeKind.INT && element.size() >= Integer.SIZE);
   }
 }

@@ -64,7 +64,7 @@ public record ChangeEventSettings(
             "default")
         .choice(
             AMBIGUOUS_NULLS,
-            "Without `REPLICA IDENTITY FULL`, PostgreSQL's connector sends null for an unchanged large geometry or array of floats, decimals or times. At an update with a null of such a type, `fail` stops the task and `store` takes the null as it is.",
+            "Without `REPLICA IDENTITY FULL`, PostgreSQL's connector sends null for an unchanged large geometry, and for such an array unless it holds text, JSON, bytes, UUIDs, dates, `integer` or `bigint`. At an update with a null of such a type, `fail` stops the task and `store` takes the null as it is.",
             "fail",
             "store");
   }

@@ -36,6 +36,7 @@ class MirrorValuesIT extends MirrorScenario<PostgresFixture> {
   @ValueSource(
       strings = {
         "'type':'array','items':{'type':'double'}",
+        "'type':'array','items':{'type':'int16'}",
         "'type':'array','items':{'type':'string','name':'io.debezium.time.ZonedTimestamp'}",
         "'type':'struct','fields':[{'field':'wkb','type':'bytes'}]"
       })
