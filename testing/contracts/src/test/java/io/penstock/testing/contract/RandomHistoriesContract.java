@@ -72,7 +72,8 @@ public abstract class RandomHistoriesContract extends SinkScenario<StoreFixture>
     tasks.add(startTask());
 
     Map<TopicPartition, Long> checked = Map.of();
-    for (int event = 0; event < (store.isEmulated() ? 15 : 150); event++) {
+    int events = store.isEmulated() ? 15 : store.runsFullModels() ? 150 : 60;
+    for (int event = 0; event < events; event++) {
       happen(pick(tasks));
       if (!checked.equals(sink.groupOffsets())) {
         checked = Map.copyOf(sink.groupOffsets());

@@ -35,6 +35,11 @@ public final class MemoryFixture implements ExportFixture {
   }
 
   @Override
+  public boolean runsFullModels() {
+    return true;
+  }
+
+  @Override
   public Map<String, String> settings() {
     return Map.of("connection.url", database.url);
   }

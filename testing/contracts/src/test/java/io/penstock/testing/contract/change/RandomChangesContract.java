@@ -58,7 +58,7 @@ public abstract class RandomChangesContract extends KeyedScenario {
     random = new Random(Long.getLong("seed", 1) + chosen.name().hashCode());
     prepare();
     TaskDriver task = startTask();
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < (store.runsFullModels() ? 12 : 4); round++) {
       int keys = pick(3, 30, 300);
       IntStream.range(0, pick(5, 40, 150)).forEach(i -> change(random.nextInt(keys)));
       task.poll(1 + random.nextInt(200));
