@@ -238,7 +238,8 @@ FROM system.tables WHERE %1$s
               row.path(2).asText(),
               row.path(5).asInt() == 1 || !table.path("views").isEmpty(),
               movesRows,
-              InferredMark.isIn(row.path(4).asText())));
+              InferredMark.isIn(row.path(4).asText()),
+              TimeRespelling.markedIn(row.path(4).asText())));
     }
     return columns;
   }

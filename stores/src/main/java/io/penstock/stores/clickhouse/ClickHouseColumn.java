@@ -1,7 +1,9 @@
 package io.penstock.stores.clickhouse;
 
 import io.penstock.spi.store.Column;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.clickhouse.type.ClickHouseType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A column of a table.
@@ -11,6 +13,7 @@ import io.penstock.stores.clickhouse.type.ClickHouseType;
  * @param pinned whether a key, the engine or a view depends on its type
  * @param movesRows whether its default differs each time and helps to choose the row's partition,
  *     here or in a view's target
+ * @param formerTimes the kind of times that it held, until {@link TimeRespelling} has run
  */
 record ClickHouseColumn(
     String name,
@@ -19,7 +22,8 @@ record ClickHouseColumn(
     String defaultKind,
     boolean pinned,
     boolean movesRows,
-    boolean inferred) {
+    boolean inferred,
+    @Nullable TypeKind formerTimes) {
   Column logical() {
     Column.Fill fill =
         switch (defaultKind) {

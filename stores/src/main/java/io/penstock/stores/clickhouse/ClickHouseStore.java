@@ -7,7 +7,6 @@ import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetStore;
-import io.penstock.spi.store.Column;
 import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreSettings;
@@ -16,7 +15,7 @@ import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
-import io.penstock.spi.type.Widening;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.clickhouse.delivery.DiskSync;
 import io.penstock.stores.clickhouse.delivery.InsertTransaction;
 import io.penstock.stores.clickhouse.delivery.Inserter;
@@ -74,6 +73,9 @@ final class ClickHouseStore implements Store {
   @Override
   public @Nullable Table describe(TableName name) {
     ClickHouseTable table = tables.describe(name);
+    if (table != null && respellTimes(table)) {
+      table = tables.describe(name);
+    }
     KeyOptions keying = keyings.get(name);
     return table == null || keying == null ? table : new ReplacingTable(table, keying);
   }
@@ -103,27 +105,20 @@ final class ClickHouseStore implements Store {
         throw e;
       }
       // The loser of a race finds the column changed, and looks at its value again.
-      return;
-    }
-    Column old = described.columns().get(column);
-    if (Widening.isTime(old.type())) {
-      respellTimes(table.name(), old);
     }
   }
 
-  /** The values are whole without it, so a user who may not update goes on loading. */
-  private void respellTimes(TableName table, Column old) {
-    String update = TableDdl.respellTimes(table, old);
-    try {
-      http.query(update);
-    } catch (FatalException e) {
-      LOG.warn(
-          "The older times in column {} of table {} are not in ISO 8601: {} To rewrite them, run: {}",
-          old.name(),
-          table,
-          e.getMessage(),
-          update);
+  /** Returns whether any column was waiting for it. */
+  private boolean respellTimes(ClickHouseTable table) {
+    boolean any = false;
+    for (ClickHouseColumn column : table.all()) {
+      TypeKind former = column.formerTimes();
+      if (former != null) {
+        TimeRespelling.run(http, table.name(), column.name(), former);
+        any = true;
+      }
     }
+    return any;
   }
 
   @Override

@@ -1,12 +1,12 @@
 package io.penstock.stores.clickhouse;
 
 import io.penstock.spi.failure.FatalException;
-import io.penstock.spi.store.Column;
 import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.Widening;
 import io.penstock.stores.clickhouse.type.TypeNames;
 import java.time.Duration;
 import java.util.List;
@@ -102,22 +102,17 @@ public final class TableDdl {
   private static String widenInferred(TableName name, ClickHouseColumn column, DataType type) {
     String quoted = ClickHouseSql.quote(column.name());
     Field wider = new Field(column.name(), type, true, type.kind() != TypeKind.TEXT);
-    return "ALTER TABLE %s MODIFY COLUMN %s REMOVE COMMENT, MODIFY COLUMN %s"
-        .formatted(
-            ClickHouseSql.quote(name), quoted, TypeNames.define(wider, column.type().nullable()));
-  }
-
-  /**
-   * Rewrites in ISO 8601 the times that the server has turned into text, with padding and no zone.
-   */
-  static String respellTimes(TableName name, Column old) {
-    return ("ALTER TABLE %1$s UPDATE %2$s = concat(replaceOne(replaceRegexpOne(%2$s, '[.]?0+$', ''), ' ', 'T'), '%3$s')"
-            + " WHERE match(%2$s, '^%4$s[0-9:]{8}[.][0-9]{6}$') SETTINGS mutations_sync = 1")
+    DataType old = column.type().logical();
+    String mark =
+        Widening.isTime(old)
+            ? " COMMENT " + ClickHouseSql.literal(TimeRespelling.markFor(old.kind()))
+            : "";
+    return "ALTER TABLE %s MODIFY COLUMN %s REMOVE COMMENT, MODIFY COLUMN %s%s"
         .formatted(
             ClickHouseSql.quote(name),
-            ClickHouseSql.quote(old.name()),
-            old.type().kind() == TypeKind.INSTANT ? "Z" : "",
-            old.type().kind() == TypeKind.TIME ? "" : "[0-9-]{10} ");
+            quoted,
+            TypeNames.define(wider, column.type().nullable()),
+            mark);
   }
 
   static String stampColumns(KeyOptions keying) {
