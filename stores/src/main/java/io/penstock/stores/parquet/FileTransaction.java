@@ -8,6 +8,7 @@ import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.stores.parquet.commit.CommitId;
 import io.penstock.stores.parquet.commit.DataFile;
 import io.penstock.stores.parquet.commit.ManifestOffsets;
+import io.penstock.stores.parquet.table.Definition;
 import io.penstock.stores.parquet.table.ParquetTable;
 import io.penstock.stores.parquet.table.RowsPacket;
 import io.penstock.stores.parquet.table.TableFolder;
@@ -101,11 +102,12 @@ final class FileTransaction implements Transaction {
           discard();
           partitions.finish();
           List<DataFile> finished = files.finished();
-          for (ParquetTable table : partitions.tables()) {
-            new TableFolder(workshop.storage(), table.name())
-                .confirm(table.definition().keyNames());
-          }
           partitionLimit.admit(finished);
+          for (ParquetTable table : partitions.tables()) {
+            TableFolder folder = new TableFolder(workshop.storage(), table.name());
+            Definition latest = folder.confirm(table.definition().keyNames());
+            LeadingFile.ensure(workshop, folder, latest, finished);
+          }
           if (offsets == null || advances.isEmpty()) {
             workshop.staging().publishUnrecorded(finished);
             files.release();

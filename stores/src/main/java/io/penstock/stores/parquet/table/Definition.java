@@ -12,14 +12,23 @@ import io.penstock.storage.parquet.StoredTypes;
 import java.util.List;
 import java.util.Locale;
 
-/** A table's columns, those in its folders' names included, and its partitioning. */
-public record Definition(List<Field> fields, List<PartitionKey> keys) {
+/**
+ * A table's columns, those in its folders' names included, and its partitioning.
+ *
+ * @param widenings how often columns have changed their types, which older files still have
+ */
+public record Definition(List<Field> fields, List<PartitionKey> keys, int widenings) {
+  public Definition(List<Field> fields, List<PartitionKey> keys) {
+    this(fields, keys, 0);
+  }
+
   static Definition read(JsonNode document) {
     List<Field> fields = readFields(document.required("columns"));
     return new Definition(
         fields,
         PartitionKey.parseAll(
-            document.path("partitionBy").valueStream().map(JsonNode::asText).toList()));
+            document.path("partitionBy").valueStream().map(JsonNode::asText).toList()),
+        document.path("widenings").asInt());
   }
 
   public byte[] toBytes() {
@@ -27,7 +36,21 @@ public record Definition(List<Field> fields, List<PartitionKey> keys) {
     writeFields(fields, document.putArray("columns"));
     ArrayNode levels = document.putArray("partitionBy");
     keys.forEach(key -> levels.add(key.toString()));
+    if (widenings > 0) {
+      document.put("widenings", widenings);
+    }
     return Documents.bytesOf(document);
+  }
+
+  /** With these fields, of which the first ones stand for its own. */
+  Definition withFields(List<Field> next) {
+    boolean widens = !next.subList(0, fields.size()).equals(fields);
+    return new Definition(next, keys, widens ? widenings + 1 : widenings);
+  }
+
+  /** The columns that the files have. */
+  public List<Field> fileFields() {
+    return fields.stream().filter(field -> !isPartitionColumn(field.name())).toList();
   }
 
   public List<String> keyNames() {
@@ -64,7 +87,7 @@ public record Definition(List<Field> fields, List<PartitionKey> keys) {
     if (seen.stream().allMatch(field -> own.isPartitionColumn(field.name()))) {
       throw PartitionKey.fault("Table " + table + " needs a column that it is not partitioned by.");
     }
-    return new Definition(seen, own.keys);
+    return new Definition(seen, own.keys, widenings);
   }
 
   private static List<Field> readFields(JsonNode array) {

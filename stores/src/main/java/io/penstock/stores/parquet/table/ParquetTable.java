@@ -30,11 +30,8 @@ public record ParquetTable(TableName name, Definition definition, ZoneId zone) i
         .toList();
   }
 
-  /** The columns that the files have. */
   public List<Field> fileFields() {
-    return definition.fields().stream()
-        .filter(field -> !definition.isPartitionColumn(field.name()))
-        .toList();
+    return definition.fileFields();
   }
 
   @Override

@@ -67,7 +67,7 @@ public record TableFolder(Storage storage, TableName name, String path) {
     while (true) {
       Version current = require();
       Definition next =
-          new Definition(change.apply(current.definition().fields()), current.definition().keys());
+          current.definition().withFields(change.apply(current.definition().fields()));
       var unused = next.filledBy(name, keys);
       if (next.equals(current.definition()) || put(current.number() + 1, next)) {
         return;
@@ -76,9 +76,10 @@ public record TableFolder(Storage storage, TableName name, String path) {
   }
 
   /**
-   * Checks, before files go into it, that it still has these levels. Its definition is then stored.
+   * Checks, before files go into it, that it still has these levels. Its definition is then stored,
+   * and returned.
    */
-  public void confirm(List<String> keyNames) throws IOException {
+  public Definition confirm(List<String> keyNames) throws IOException {
     Version current = require();
     if (!current.definition().keyNames().equals(keyNames)) {
       throw new OutageException("Table " + name + " was replaced while it was being loaded");
@@ -86,6 +87,7 @@ public record TableFolder(Storage storage, TableName name, String path) {
     if (current.number() == 0) {
       put(1, current.definition());
     }
+    return current.definition();
   }
 
   /** Sorted by path. */

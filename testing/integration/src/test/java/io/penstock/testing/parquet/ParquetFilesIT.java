@@ -327,6 +327,29 @@ class ParquetFilesIT extends ParquetScenario {
                 .collect(Collectors.joining(",", "[", "]")));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "shop"})
+  void aReaderThatTakesTheTypesOfTheFirstFileAltersNoWidenedValue(String partitionBy) {
+    sink.set("auto.evolve", true).set("parquet.partition.by", partitionBy);
+    for (String message :
+        List.of(
+            "{'shop':'b','price':10,'zip':10115}",
+            "{'shop':'c','price':10.5,'zip':10117}",
+            "{'shop':'c','price':7,'zip':'01234'}",
+            "{'shop':'a','price':0.25,'zip':'007'}")) {
+      produce(message);
+      sink.load();
+    }
+
+    String files = store.localPath("t") + "/**/*.parquet";
+    assertThat(store.query("SELECT shop, price::DOUBLE, zip FROM read_parquet('" + files + "')"))
+        .containsExactlyInAnyOrder(
+            row("b", 10.0, "10115"),
+            row("c", 10.5, "10117"),
+            row("c", 7.0, "01234"),
+            row("a", 0.25, "007"));
+  }
+
   @Test
   void aFinerTimeWidensItsColumnAndAFieldInAnotherCaseFillsIt() {
     sink.takeConvertedValues().set("auto.evolve", true).tolerateErrors();
