@@ -89,14 +89,17 @@ public final class ColumnSurvey {
       Field declared = candidate.declared;
       DataType inferred =
           candidate.sampled != null ? candidate.sampled : candidate.inference.type();
+      boolean isKey = keyColumns.contains(candidate.name);
+      if (inferred != null) {
+        inferred = Headroom.typeFor(target.rules(), candidate.name, inferred, isKey);
+      }
       DataType found = declared != null ? declared.type() : inferred;
       DataType hint = rules.typeHint(candidate.name);
       if (hint != null
           || found != null
           || (typeOfNulls != null && !columnNames.hasMembers(candidate.name))) {
         DataType type = hint != null ? hint : Objects.requireNonNullElse(found, typeOfNulls);
-        boolean nullable =
-            (declared == null || declared.nullable()) && !keyColumns.contains(candidate.name);
+        boolean nullable = (declared == null || declared.nullable()) && !isKey;
         boolean marked =
             target.rules().inferredTypes().needsMark(type, hint != null || declared != null);
         fields.add(new Field(candidate.name, type, nullable, marked));

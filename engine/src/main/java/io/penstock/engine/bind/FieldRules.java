@@ -63,7 +63,7 @@ public final class FieldRules {
             SharedSettings.AUTO_EVOLVE,
             ConfigDef.Type.BOOLEAN,
             false,
-            "Adds a column for each field that the table lacks, and widens a number or text column when a value of a wider declared type does not fit it.")
+            "Adds a column for each field that the table lacks, and widens a column that a value does not fit: one whose type was inferred, or a number or text column whose field has a wider declared type.")
         .choice(
             COLUMN_NAMES,
             "How new columns are named: as their fields are (`unchanged`), or in `snake_case`, so"

@@ -88,7 +88,7 @@ final class InferredColumn implements Conversion {
     if (!mayBecome(wider)) {
       remedy =
           "it cannot be widened safely, as a key, an index or a view may depend on it: " + byHand;
-    } else if (target.rules().fields().addsColumns()) {
+    } else if (Headroom.mayWiden(target.rules(), wider)) {
       return new ColumnsNeededException(target.name(), new Widening(index, wider));
     } else {
       remedy = "set " + SharedSettings.AUTO_EVOLVE + "=true to widen it, or " + byHand;

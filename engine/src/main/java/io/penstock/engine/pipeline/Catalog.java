@@ -32,6 +32,9 @@ import org.slf4j.LoggerFactory;
 final class Catalog {
   private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
+  /** The command shows this one, as it corrects the types that the command has announced. */
+  private static final Logger WIDENING_LOG = LoggerFactory.getLogger("io.penstock.widening");
+
   private final LoadJob job;
   private final Map<TableName, Target> targets = new ConcurrentHashMap<>();
 
@@ -113,7 +116,7 @@ final class Catalog {
     Table table = target.table();
     Widening widening = need.widening();
     if (table != null && widening != null) {
-      LOG.info(
+      WIDENING_LOG.info(
           "Widening column {} of table {} to {}",
           table.columns().get(widening.column()).name(),
           name,

@@ -1,6 +1,8 @@
 package io.penstock.loader.run;
 
 import io.penstock.engine.bind.FieldRules;
+import io.penstock.engine.bind.Headroom;
+import io.penstock.engine.bind.TableRules;
 import io.penstock.engine.convert.infer.InferredTypes;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.loader.heading.ColumnNames;
@@ -11,6 +13,7 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.NameMatcher;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,7 +24,7 @@ import java.util.stream.Collectors;
  *
  * @param types of the columns whose fields have none of their own
  */
-record NewTable(TableName name, Settings given, Map<String, DataType> types) {
+record NewTable(TableName name, TableRules rules, Map<String, DataType> types) {
   private static final int SAMPLED_RECORDS = 20_000;
 
   static NewTable infer(LoadJob job, TableName name, List<Input> inputs) {
@@ -31,19 +34,17 @@ record NewTable(TableName name, Settings given, Map<String, DataType> types) {
               + name
               + " first, or from a file.");
     }
-    Inference inference =
-        new Inference(job.rulebook().rulesOf(name).inferredTypes(), job.valueFormat());
+    TableRules rules = job.rulebook().rulesOf(name);
+    Inference inference = new Inference(rules.inferredTypes(), job.valueFormat());
     Sample.read(inputs, ColumnNames.NONE, SAMPLED_RECORDS, inference::observe);
     inference.requireSettled(job.settings());
-    return new NewTable(name, job.settings(), inference.types());
+    return new NewTable(name, rules, inference.types());
   }
 
   /** The settings for a table that the load makes, or that an earlier run has inferred. */
   static Settings evolving(Settings given) {
-    // A member of JSON may first appear, or show its type, far into the file.
-    return isJson(given)
-            && !given.isGiven(SharedSettings.AUTO_EVOLVE)
-            && !given.isGiven(FieldRules.UNKNOWN_FIELDS)
+    // A column may show its type after the sample, and a member of JSON may first appear there.
+    return !given.isGiven(SharedSettings.AUTO_EVOLVE) && !given.isGiven(FieldRules.UNKNOWN_FIELDS)
         ? given.with(Map.of(SharedSettings.AUTO_EVOLVE, "true"))
         : given;
   }
@@ -56,15 +57,9 @@ record NewTable(TableName name, Settings given, Map<String, DataType> types) {
   }
 
   String announcement() {
-    Map<String, String> hints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    hints.putAll(given.perColumn(FieldRules.TYPE_HINT));
     String columns =
         types.entrySet().stream()
-            .map(
-                type ->
-                    type.getKey()
-                        + " "
-                        + hints.getOrDefault(type.getKey(), InferredTypes.nameOf(type.getValue())))
+            .map(type -> describe(type.getKey(), type.getValue()))
             .collect(Collectors.joining(", "));
     return "Table "
         + name
@@ -73,7 +68,14 @@ record NewTable(TableName name, Settings given, Map<String, DataType> types) {
         + ".";
   }
 
-  private static boolean isJson(Settings settings) {
-    return settings.getString(LoadPlan.FORMAT).equals("json");
+  private String describe(String field, DataType inferred) {
+    Map<String, String> hints = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    hints.putAll(rules.settings().perColumn(FieldRules.TYPE_HINT));
+    String column = rules.fields().newColumnName(field);
+    boolean isKey =
+        rules.writes().keyFields().stream()
+            .anyMatch(key -> NameMatcher.areSpellingsOfOneName(key, field));
+    String chosen = InferredTypes.nameOf(Headroom.typeFor(rules, column, inferred, isKey));
+    return column + " " + hints.getOrDefault(column, hints.getOrDefault(field, chosen));
   }
 }

@@ -47,7 +47,9 @@ public final class ClickHouseProvider implements StoreProvider, UnloaderProvider
     // An Array cannot be null, and Date32 and DateTime64 span four centuries.
     return InferenceLimits.of(TypeNames.USUAL_DECIMAL)
         .avoiding(TypeKind.LIST)
-        .withYears(1900, 2299);
+        .with(InferenceLimits.Trait.FIXED_KEY_TYPES)
+        .withYears(1900, 2299)
+        .laidOutBy(ClickHouseSettings.namesInKeys(settings));
   }
 
   @Override

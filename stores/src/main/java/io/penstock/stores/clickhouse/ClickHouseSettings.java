@@ -8,6 +8,7 @@ import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.clickhouse.http.Endpoint;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,8 @@ public record ClickHouseSettings(
   private static final String GROUP = "ClickHouse";
   static final String PARTITION_BY = "clickhouse.partition.by";
   private static final String POOL_BYTES = "clickhouse.pool.bytes";
+
+  private static final Pattern NAME = Pattern.compile("`[^`]+`|\"[^\"]+\"|\\w+");
 
   static void define(ConfigDef definition) {
     new SettingGroup(definition, GROUP)
@@ -103,6 +106,15 @@ public record ClickHouseSettings(
         // The first release encrypted with the password, and may have left an insert unfinished.
         Stream.of(secret, password).filter(text -> !text.isEmpty()).toList(),
         settings.getBoolean(NORMALIZE));
+  }
+
+  /** The names that the sorting and partition keys of created tables mention. */
+  static List<String> namesInKeys(Settings settings) {
+    return Stream.of(ORDER_BY, PARTITION_BY)
+        .flatMap(key -> Stream.ofNullable(sqlOf(settings, key)))
+        .flatMap(sql -> NAME.matcher(sql).results())
+        .map(name -> name.group().replaceAll("[`\"]", ""))
+        .toList();
   }
 
   @Override

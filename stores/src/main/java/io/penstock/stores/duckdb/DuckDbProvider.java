@@ -29,7 +29,7 @@ public final class DuckDbProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public InferenceLimits inferenceLimits(Settings settings) {
-    return InferenceLimits.of(TypeNames.USUAL_DECIMAL);
+    return InferenceLimits.of(TypeNames.USUAL_DECIMAL).with(InferenceLimits.Trait.FIXED_KEY_TYPES);
   }
 
   @Override

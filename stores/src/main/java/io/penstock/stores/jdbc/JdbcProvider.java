@@ -59,6 +59,11 @@ public final class JdbcProvider implements StoreProvider, UnloaderProvider {
       // No statement that all databases share marks a column or changes its type.
       return limits.avoiding(TypeKind.values());
     }
+    if (dialect instanceof SqliteDialect) {
+      limits =
+          limits.with(
+              InferenceLimits.Trait.DECIMALS_ARE_TEXT, InferenceLimits.Trait.FIXED_KEY_TYPES);
+    }
     // An array is never widened to JSON here.
     boolean hasArrays =
         dialect.has(Trait.FULL_FEATURED) && !settings.getBoolean(SharedSettings.AUTO_EVOLVE);

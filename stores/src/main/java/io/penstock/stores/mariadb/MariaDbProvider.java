@@ -44,7 +44,9 @@ public final class MariaDbProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public InferenceLimits inferenceLimits(Settings settings) {
-    return InferenceLimits.of(TableDefinitions.USUAL_DECIMAL).avoiding(TypeKind.LIST);
+    return InferenceLimits.of(TableDefinitions.USUAL_DECIMAL)
+        .with(InferenceLimits.Trait.FIXED_KEY_TYPES)
+        .avoiding(TypeKind.LIST);
   }
 
   @Override

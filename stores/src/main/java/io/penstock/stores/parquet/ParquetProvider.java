@@ -66,7 +66,13 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public InferenceLimits inferenceLimits(Settings settings) {
-    InferenceLimits limits = InferenceLimits.of(StoredTypes.UNBOUNDED_DECIMAL);
+    List<String> folderColumns =
+        PartitionKey.parseAll(settings.getList(PartitionKey.SETTING)).stream()
+            .filter(key -> key.kind() == PartitionKey.Kind.COLUMN)
+            .map(PartitionKey::name)
+            .toList();
+    InferenceLimits limits =
+        InferenceLimits.of(StoredTypes.UNBOUNDED_DECIMAL).laidOutBy(folderColumns);
     return settings.getBoolean(SharedSettings.AUTO_EVOLVE)
         ? limits.avoiding(ParquetTable.NEVER_WIDENED.toArray(TypeKind[]::new))
         : limits;

@@ -47,6 +47,28 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
   }
 
   @Test
+  void leavesRoomForAFractionInATableThatCannotEvolve() {
+    loadInTurn(
+        "{'price':10,'sizes':[1]}",
+        "{'price':10.5,'sizes':[1.5]}",
+        "{'price':-9223372036854775808}");
+
+    assertThat(numbersOf("price"))
+        .containsExactlyInAnyOrder(
+            decimals("10"), decimals("10.5"), decimals("-9223372036854775808"));
+    assertThat(store.rows("t", "sizes"))
+        .containsExactlyInAnyOrder(row("[1]"), row("[1.5]"), row((Object) null));
+  }
+
+  @Test
+  void takesOtherTextInAKeyThatBeganWithUuids() {
+    sink.set("auto.evolve", true).set("pk.mode", "record_value").set("pk.fields", "id");
+    loadInTurn("{'id':'" + UUID + "'}", "{'id':'guest-7'}");
+
+    assertThat(store.rows("t", "id")).containsExactlyInAnyOrder(row(UUID), row("guest-7"));
+  }
+
+  @Test
   void neverRoundsADecimalWhoseScaleNobodyDeclared() {
     sink.set("column.v.type", "decimal").tolerateErrors();
     loadInTurn("{'v':'0.5'}", "{'v':1.5e-45}");

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.fixture.Parcels;
 import io.penstock.testing.fixture.StoreFixture;
-import io.penstock.testing.fixture.StoreFixture.Limit;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -73,11 +72,8 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
 
     sink.load();
 
-    // A list type that cannot hold a null is never inferred.
-    boolean asJson = store.limits().contains(Limit.LISTS_AS_JSON) || store.nullList() != null;
-    Object two = asJson ? "[2]" : List.of(2);
     assertThat(store.rows("t", "x", "a", "late"))
-        .containsExactlyInAnyOrder(row(null, List.of(), null), row(4, two, true));
+        .containsExactlyInAnyOrder(row(null, List.of(), null), row(4, "[2]", true));
     assertThat(store.rows("t", "n"))
         .extracting(row -> Double.valueOf(row.get(0)))
         .containsExactlyInAnyOrder(1.0, 1.5);
@@ -92,9 +88,10 @@ public abstract class TableCreationContract extends SinkScenario<StoreFixture> {
     produce("{'n':1.5}", "{'n':[1]}", "{'n':2,'x':4,'a':['b',2]}");
     task.drain();
 
-    assertThat(store.rows("t"))
-        .containsExactlyInAnyOrder(row(1, null, "[]"), row(2, 4, "[\"b\",2]"));
-    assertThat(sink.deadLetters().offsets()).containsExactly(1L, 2L);
+    assertThat(store.rows("t", "n", "x", "a"))
+        .containsExactlyInAnyOrder(
+            row(1, null, "[]"), row(1.5, null, null), row(2, 4, "[\"b\",2]"));
+    assertThat(sink.deadLetters().offsets()).containsExactly(2L);
   }
 
   @Test

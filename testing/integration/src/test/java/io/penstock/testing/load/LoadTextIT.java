@@ -249,9 +249,24 @@ class LoadTextIT extends PostgresLoadScenario {
                 + rest
                 + "1,2024-03-01 10:00,n"
                 + rest);
-    assertThat(load("--create", file).failed())
-        .contains("zip bigint", "part text", "card text", "column.zip.type=text");
-    assertThat(load("--create", "--max-errors=9", file).endedWith(3)).contains("3 rejected");
+    String fixed = "--set=auto.evolve=false";
+    assertThat(load("--create", fixed, file).failed())
+        .contains("zip decimal", "part text", "card text", "column.zip.type=text");
+    assertThat(load("--create", fixed, "--max-errors=9", file).endedWith(3)).contains("3 rejected");
+  }
+
+  @Test
+  void aNewTableIsWidenedForValuesBeyondTheSample() {
+    store.dropTable("t");
+    Path file =
+        file("late.csv", "qty,price,zip\n" + "1,10,12345\n".repeat(21_000) + "2,10.5,01234\n");
+
+    load("--create", file).succeeded();
+
+    assertThat(
+            store.values(
+                "SELECT concat_ws(' ', qty, price, zip, pg_typeof(qty), count(*)) FROM t GROUP BY qty, price, zip"))
+        .containsExactlyInAnyOrder("1 10 12345 bigint 21000", "2 10.5 01234 bigint 1");
   }
 
   @Test

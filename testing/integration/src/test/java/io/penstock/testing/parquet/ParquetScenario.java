@@ -8,7 +8,7 @@ import java.util.List;
 abstract class ParquetScenario extends SinkScenario<ParquetFixture> {
   ParquetScenario() {
     super(new ParquetFixture(Lake.Kind.LOCAL));
-    sink.set("auto.create", true);
+    sink.set("auto.create", true).set("column.n.type", "bigint");
   }
 
   /** Loads the whole log, of so many rows, in one commit unless the store asks for more. */
