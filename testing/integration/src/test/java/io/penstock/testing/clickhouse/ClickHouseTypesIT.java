@@ -53,6 +53,19 @@ class ClickHouseTypesIT extends ClickHouseScenario {
   }
 
   @Test
+  void finishesRespellingWidenedTimesBeforeItInsertsTextThatLooksLikeThem() {
+    store.create("t", "at Nullable(String) COMMENT 'penstock:was-instant'");
+    store.execute("INSERT INTO t VALUES ('2025-01-01 08:00:00.120000')");
+    produce("{'at':'2025-01-02 09:00:00.340000'}");
+
+    sink.load();
+
+    assertThat(store.rows("t"))
+        .containsExactlyInAnyOrder(
+            row("2025-01-01T08:00:00.12Z"), row("2025-01-02 09:00:00.340000"));
+  }
+
+  @Test
   void storesASimplerFormOfAValueOnlyIfAskedTo() {
     store.create("t", "n Int8, a Array(Array(Int8)), m Map(String, Int8), j Nullable(JSON)");
     produce(
