@@ -23,7 +23,7 @@ final class ChangeChooser {
   record Choice(Change change, boolean kept) {}
 
   static final String NOT_KEPT =
-      "the record has no such field, and this store cannot keep the stored value; to store null, set "
+      "the record has no such field, and this store cannot keep the stored value; to store null or the default, set "
           + WriteRules.PARTIAL_UPDATES
           + "=false";
 
@@ -175,10 +175,12 @@ final class ChangeChooser {
       throw new BadRowException(
           "the event lacks an unchanged value, which this store cannot keep; give the source table REPLICA IDENTITY FULL");
     }
-    if (keepsAbsent) {
+    Change change = new Change(action, columns, key, version);
+    if (keepsAbsent && target.table() instanceof VersionedTable table) {
       columns.forEach(column -> requireFilled(column, filled, NOT_KEPT));
+      table.columnsResetBy(change).forEach(column -> requireFilled(column, filled, NOT_KEPT));
     }
-    return new Choice(new Change(action, columns, key, version), false);
+    return new Choice(change, false);
   }
 
   /** A key that Debezium or Kafka gave has all its records in one partition, and so one writer. */

@@ -1,5 +1,6 @@
 package io.penstock.spi.store;
 
+import java.util.List;
 import java.util.function.LongSupplier;
 
 /**
@@ -14,4 +15,7 @@ public interface VersionedTable extends Table {
    * @param offset gives the offset of the message whose row is being added
    */
   Layout layout(Change change, LongSupplier offset);
+
+  /** The columns that an upsert leaves out, and so would set back to a constant default. */
+  List<Integer> columnsResetBy(Change change);
 }

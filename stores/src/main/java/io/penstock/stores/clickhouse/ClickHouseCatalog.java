@@ -225,6 +225,7 @@ FROM system.tables WHERE %1$s
 
   private static List<ClickHouseColumn> columns(JsonNode table, Set<String> partitioning) {
     List<ClickHouseColumn> columns = new ArrayList<>();
+    Set<String> names = defaultsOf(table).keySet();
     for (JsonNode row : table.path("columns")) {
       String name = row.path(0).asText();
       String type = row.path(1).asText();
@@ -236,6 +237,8 @@ FROM system.tables WHERE %1$s
               type,
               TypeParser.parse(type, row.path(4).asText()),
               row.path(2).asText(),
+              row.path(2).asText().equals("DEFAULT")
+                  && Expressions.isConstant(row.path(3).asText(), names),
               row.path(5).asInt() == 1 || !table.path("views").isEmpty(),
               movesRows,
               InferredMark.isIn(row.path(4).asText()),

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param typeName as the server spells it
  * @param defaultKind empty, DEFAULT, EPHEMERAL, MATERIALIZED or ALIAS
+ * @param hasConstantDefault whether its DEFAULT is the same for every row
  * @param pinned whether a key, the engine or a view depends on its type
  * @param movesRows whether its default differs each time and helps to choose the row's partition,
  *     here or in a view's target
@@ -20,6 +21,7 @@ record ClickHouseColumn(
     String typeName,
     ClickHouseType type,
     String defaultKind,
+    boolean hasConstantDefault,
     boolean pinned,
     boolean movesRows,
     boolean inferred,

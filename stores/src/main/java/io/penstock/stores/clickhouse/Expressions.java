@@ -20,6 +20,11 @@ final class Expressions {
     return VOLATILE.matcher(expression).find();
   }
 
+  static boolean isConstant(String expression, Set<String> columns) {
+    return !isVolatile(expression)
+        && columns.stream().noneMatch(column -> names(expression, column));
+  }
+
   static boolean names(String expression, String column) {
     return Pattern.compile("(?<!\\w)" + Pattern.quote(column) + "(?![\\w(])")
         .matcher(expression)

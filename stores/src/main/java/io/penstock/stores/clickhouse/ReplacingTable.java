@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 
 /** A table that takes upserts and deletes, by filling the columns that its engine names. */
 record ReplacingTable(ClickHouseTable plain, KeyOptions keying) implements VersionedTable {
@@ -50,6 +51,17 @@ record ReplacingTable(ClickHouseTable plain, KeyOptions keying) implements Versi
   @Override
   public boolean mayWiden(int column) {
     return plain.mayWiden(column);
+  }
+
+  @Override
+  public List<Integer> columnsResetBy(Change change) {
+    // A table that cannot replace rows must stop the task, and not reject each record.
+    requireFit(change);
+    return IntStream.range(0, plain.all().size())
+        .filter(column -> plain.all().get(column).hasConstantDefault())
+        .filter(column -> !change.columns().contains(column) && !stamped().contains(column))
+        .boxed()
+        .toList();
   }
 
   @Override

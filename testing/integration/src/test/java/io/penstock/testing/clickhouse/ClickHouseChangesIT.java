@@ -131,18 +131,23 @@ class ClickHouseChangesIT extends ClickHouseScenario {
   }
 
   @Test
-  void fillsDefaultsButNeverNullsAColumnThatARecordLeavesOutUnlessAsked() {
+  void neverResetsAColumnThatARecordLeavesOutUnlessAsked() {
     createReplacing(
-        "id Int32, v Nullable(String), q Int32 DEFAULT 5, dbl Int32 MATERIALIZED q * 2, ver UInt64, gone UInt8",
+        "id Int32, v Nullable(String), q Int32 DEFAULT 5, dbl Int32 MATERIALIZED q * 2, at DateTime DEFAULT now(), ver UInt64, gone UInt8 DEFAULT 0",
         "ver, gone");
-    put(1, "'v':'a'");
     put(2, "'v':'b','q':8,'dbl':16");
     put(2, "'q':9");
+    put(2, "'v':'a'");
 
-    assertThat(sink.loadUntilFailure()).contains("t-0@2", "\"v\"", "partial.updates=false");
+    assertThat(sink.loadUntilFailure()).contains("t-0@1", "\"v\"", "partial.updates=false");
+    sink.alterOffset(T0, 2);
+    assertThat(sink.loadUntilFailure()).contains("t-0@2", "\"q\"", "partial.updates=false");
+    assertThat(store.query("SELECT id, v, q, dbl FROM t FINAL"))
+        .containsExactly(row(2, "b", 8, 16));
 
-    assertThat(store.query("SELECT id, v, q, dbl FROM t FINAL ORDER BY id"))
-        .containsExactly(row(1, "a", 5, 10), row(2, "b", 8, 16));
+    sink.set("partial.updates", false).load();
+    assertThat(store.query("SELECT id, v, q, dbl FROM t FINAL"))
+        .containsExactly(row(2, "a", 5, 10));
   }
 
   @Test
