@@ -206,7 +206,7 @@ final class LoadOptions {
     StoreProvider provider = StoreProvider.of(checked);
     Usage.require(
         sources.isTopic()
-            || !provider.onlyReplacesRows()
+            || !provider.capabilities().onlyReplacesRows()
             || !writes.changesRows()
             || writes.versionColumn() != null,
         "This store keeps the row with the highest version, and these sources have no offsets to serve as one. Give --set version.column=COLUMN");
@@ -222,7 +222,7 @@ final class LoadOptions {
       // A table that is only created is as wide as the source that the user chose.
       settings.putIfAbsent(PipelineSettings.MAX_COLUMNS, Integer.toString(Shape.MAX_FIELDS));
     }
-    if (!provider.commitsFiles()) {
+    if (!provider.capabilities().commitsFiles()) {
       settings.putIfAbsent(
           LoadPlan.MEMORY,
           Long.toString(Math.min(MOST_DEFAULT_MEMORY, Runtime.getRuntime().maxMemory() / 4)));

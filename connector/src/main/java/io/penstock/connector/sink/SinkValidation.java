@@ -91,14 +91,14 @@ public final class SinkValidation {
     TableName table = job.router().fixedTableOf(topic);
     if (table != null) {
       TableRules rules = job.rulebook().rulesOf(table);
-      if (rules.describe(store, table) == null) {
+      if (store.describe(table) == null) {
         rules.fields().requireCreates(table);
       }
     } else if (job.rulebook().all().anyMatch(TableRules::isChangeStream)) {
       // The events may name another table, so this one need not exist.
       TableName likely = job.router().mirrorTableOf(topic, StoreProvider.of(job.settings()));
       if (likely != null) {
-        job.rulebook().rulesOf(likely).describe(store, likely);
+        store.describe(likely);
       }
     }
   }

@@ -4,14 +4,10 @@ import io.penstock.engine.convert.Conversions;
 import io.penstock.engine.convert.infer.InferredTypes;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.store.KeyOptions;
-import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreProvider;
-import io.penstock.spi.store.Table;
-import io.penstock.spi.store.TableName;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.common.config.ConfigDef;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All the settings that can differ from table to table.
@@ -57,14 +53,5 @@ public record TableRules(
 
   public KeyOptions keying() {
     return writes.keying(isChangeStream);
-  }
-
-  /** Tells the store of these rules, and describes a table that has them. */
-  public @Nullable Table describe(Store store, TableName name) {
-    if (writes().changesRows()) {
-      store.expectChanges(name, keying());
-    }
-    store.expectSettings(name, settings());
-    return store.describe(name);
   }
 }

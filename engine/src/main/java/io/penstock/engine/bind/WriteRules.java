@@ -139,17 +139,17 @@ public record WriteRules(
             // A change event has the whole row, so a column that it lacks holds nothing to keep.
             settings.getBoolean(PARTIAL_UPDATES)
                 && (settings.isGiven(PARTIAL_UPDATES)
-                    || !(changeEvents && store.onlyReplacesRows())),
+                    || !(changeEvents && store.capabilities().onlyReplacesRows())),
             settings.getString(VERSION_COLUMN),
             settings.getBoolean(DELETE_VERSIONS),
             settings.getString(SOFT_DELETE_COLUMN),
             ForeignKeyMode.valueOf(
                 settings.getString(ForeignKeys.SETTING).toUpperCase(Locale.ROOT)));
-    if (store.onlyAppends()) {
+    if (store.capabilities().onlyAppends()) {
       rules.checkAppending();
     }
     rules.check();
-    if (store.onlyReplacesRows()) {
+    if (store.capabilities().onlyReplacesRows()) {
       rules.checkReplacing(settings);
     }
     return rules;

@@ -9,10 +9,12 @@ import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.offset.SourcePosition;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Column;
+import io.penstock.spi.store.DeferredTransaction;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.PacketEncoder;
 import io.penstock.spi.store.SourcePacket;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
@@ -38,7 +40,7 @@ public final class HistoryTable {
     provider = StoreProvider.of(ofLoad);
     settings =
         ofLoad
-            .without(provider::shapesTables)
+            .without(provider.capabilities()::isLayoutSetting)
             .with(Map.of(StoreSettings.GUARANTEE, "at_least_once"));
   }
 
@@ -57,15 +59,14 @@ public final class HistoryTable {
 
   /** Connects for each call, so that an idle task holds no second connection. */
   void append(List<Entry> entries) {
-    try (Store store = provider.open(settings)) {
+    try (Store store = provider.open(StoreContext.of(settings))) {
       Table table = describeOrCreate(store);
       Packet packet = encode(table, entries);
       Transaction transaction = store.begin(List.of());
       transaction.send(table.keepsSourcesApart() ? new SourcePacket(SOURCE, packet) : packet);
       transaction.settle();
-      if (transaction.holdsPacketsBack()) {
-        transaction.write(
-            List.of(new OffsetRange(SOURCE, 0, new SourcePosition(entries.size(), ""))));
+      if (transaction instanceof DeferredTransaction deferred) {
+        deferred.write(List.of(new OffsetRange(SOURCE, 0, new SourcePosition(entries.size(), ""))));
       }
       transaction.commit(List.of());
     }

@@ -1,5 +1,6 @@
 package io.penstock.engine.job;
 
+import io.penstock.engine.bind.TableRules;
 import io.penstock.engine.history.HistorySettings;
 import io.penstock.engine.record.ReadRules;
 import io.penstock.engine.record.TableRouter;
@@ -9,11 +10,15 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.format.Format;
 import io.penstock.spi.format.nested.Nesting;
 import io.penstock.spi.metrics.LoadMetrics;
+import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.StoreSettings;
+import io.penstock.spi.store.TableName;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
 
 /** What to load and how: checked settings, and the parts made from them. All threads share it. */
 public final class LoadJob {
@@ -60,8 +65,7 @@ public final class LoadJob {
 
   /**
    * A job for sources that cannot be read twice, or only at a high cost. Its pipelines keep each
-   * message until it is settled, so they never throw a {@link
-   * io.penstock.engine.pipeline.RereadException}.
+   * message until it is settled, so they never need to read one again.
    *
    * @param format makes the values' format from the one that the settings name
    */
@@ -125,10 +129,33 @@ public final class LoadJob {
 
   /** Whether a commit before its time would leave small files. */
   public boolean commitsFiles() {
-    return storeProvider.commitsFiles();
+    return storeProvider.capabilities().commitsFiles();
+  }
+
+  /** Tells a store the rules of this job's tables. */
+  public StoreContext storeContext() {
+    return StoreContext.of(settings).withTables(this::settingsOf, this::keyOptionsOf);
   }
 
   public Store openStore() {
-    return storeProvider.open(settings);
+    return storeProvider.open(storeContext());
+  }
+
+  private Settings settingsOf(TableName table) {
+    return isOwnTable(table) ? settings : rulebook.rulesOf(table).settings();
+  }
+
+  private @Nullable KeyOptions keyOptionsOf(TableName table) {
+    if (isOwnTable(table)) {
+      return null;
+    }
+    TableRules rules = rulebook.rulesOf(table);
+    return rules.writes().changesRows() ? rules.keying() : null;
+  }
+
+  /** No record goes to the state table or the history table, so no rule applies to them. */
+  private boolean isOwnTable(TableName table) {
+    return table.equals(storeSettings().offsetsTable())
+        || table.equals(HistorySettings.from(settings).table());
   }
 }

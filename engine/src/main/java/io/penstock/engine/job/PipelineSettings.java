@@ -128,10 +128,10 @@ public record PipelineSettings(
         settings.getInt(BLOCK_ROWS),
         settings.getLong(BLOCK_BYTES),
         commitRows == null ? Long.MAX_VALUE : commitRows,
-        store.commitsFiles() && !settings.isGiven(COMMIT_BYTES)
+        store.capabilities().commitsFiles() && !settings.isGiven(COMMIT_BYTES)
             ? FILE_COMMIT_BYTES
             : settings.getLong(COMMIT_BYTES),
-        store.commitsFiles() && !settings.isGiven(SharedSettings.COMMIT_INTERVAL)
+        store.capabilities().commitsFiles() && !settings.isGiven(SharedSettings.COMMIT_INTERVAL)
             ? FILE_COMMIT_INTERVAL
             : Duration.ofMillis(settings.getInt(SharedSettings.COMMIT_INTERVAL)),
         settings.getLong(MEMORY_BYTES),

@@ -37,7 +37,7 @@ public final class TableRulesLookup {
   TableRulesLookup(Settings settings, StoreProvider store, boolean changeEvents) {
     defaults = checked(settings, store, changeEvents);
     Set<String> allowed = perTableKeys();
-    allowed.addAll(store.tableSettings());
+    allowed.addAll(store.capabilities().tableSettings());
     byAlias(settings)
         .forEach(
             (alias, overrides) -> {

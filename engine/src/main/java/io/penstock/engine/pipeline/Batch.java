@@ -14,7 +14,11 @@ import io.penstock.spi.metrics.LoadMetrics;
 import io.penstock.spi.offset.OffsetRange;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.BufferingTransaction;
+import io.penstock.spi.store.DeferredTransaction;
 import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.SavepointTransaction;
+import io.penstock.spi.store.SingleSpanTransaction;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
@@ -87,7 +91,11 @@ final class Batch {
 
   /** Whether a span can be undone by itself. If not, each one is committed. */
   boolean hasSavepoints() {
-    return transaction().hasSavepoints();
+    return transaction() instanceof SavepointTransaction;
+  }
+
+  boolean defersWrites() {
+    return transaction() instanceof DeferredTransaction;
   }
 
   /** Why so many more faults cannot be tolerated, or null if they can. */
@@ -95,8 +103,10 @@ final class Batch {
     return budget.objection(counts, rejections, warnings);
   }
 
-  boolean isCrowded() {
-    return changes.isCrowded();
+  /** Whether the span's changes or the store's buffers call for the span to end. */
+  boolean isSpanFull() {
+    return changes.isCrowded()
+        || (transaction instanceof BufferingTransaction buffering && buffering.isSpanFull());
   }
 
   /** The span's changes, which have not been sent. */
@@ -114,8 +124,8 @@ final class Batch {
 
   /** Keeps a span that the store has taken, and moves the offsets past it. */
   void keep(List<ParsedBlock> span, Set<TableName> written) throws InterruptedException {
-    if (transaction().holdsPacketsBack()) {
-      write(span);
+    if (transaction() instanceof DeferredTransaction deferred) {
+      write(deferred, span);
     }
     writtenTables.addAll(written);
     for (ParsedBlock block : span) {
@@ -133,7 +143,8 @@ final class Batch {
   }
 
   /** Lets a store that has held the span back write it, while the next one is read and parsed. */
-  private void write(List<ParsedBlock> span) throws InterruptedException {
+  private void write(DeferredTransaction deferred, List<ParsedBlock> span)
+      throws InterruptedException {
     deadLetters.awaitAll();
     Map<SourceId, OffsetRange> ranges = new HashMap<>();
     for (ParsedBlock block : span) {
@@ -148,16 +159,15 @@ final class Batch {
     }
     mailbox.allowBacklog(true);
     try {
-      transaction().write(List.copyOf(ranges.values()));
+      deferred.write(List.copyOf(ranges.values()));
     } finally {
       mailbox.allowBacklog(false);
     }
   }
 
   void discardSpan() {
-    Transaction open = transaction();
-    open.discard();
-    if (!open.hasSavepoints()) {
+    transaction().discard();
+    if (!hasSavepoints()) {
       transaction = null;
       counts.unsent();
     }
@@ -169,8 +179,7 @@ final class Batch {
 
   /** Whether the table can be created or altered with no commit before. */
   boolean leavesFree(TableName table) {
-    return isEmpty()
-        || (transaction != null && transaction.leavesOtherTablesFree() && !hasWritten(table));
+    return isEmpty() || (transaction instanceof BufferingTransaction && !hasWritten(table));
   }
 
   /** Whether there is nothing to commit. */
@@ -183,7 +192,7 @@ final class Batch {
   }
 
   long heldBytes() {
-    return transaction == null ? 0 : transaction.heldBytes();
+    return transaction instanceof BufferingTransaction buffering ? buffering.heldBytes() : 0;
   }
 
   boolean isDue() {
@@ -191,7 +200,7 @@ final class Batch {
         && (rows >= sizes.commitRows()
             || bytes >= sizes.commitBytes()
             || timeLeft().isNegative()
-            || transaction().isFull());
+            || (transaction instanceof BufferingTransaction buffering && buffering.isFull()));
   }
 
   Duration timeLeft() {
@@ -203,8 +212,8 @@ final class Batch {
     if (isEmpty()) {
       return;
     }
-    if (isOpen() && !deadLetters.areAcknowledged()) {
-      transaction().expectDelay();
+    if (transaction instanceof SingleSpanTransaction single && !deadLetters.areAcknowledged()) {
+      single.expectDelay();
     }
     deadLetters.awaitAll();
     metrics.committed(metrics.timesheet().call(Activity.COMMITTING, this::commitTransaction));

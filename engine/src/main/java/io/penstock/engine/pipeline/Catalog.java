@@ -77,7 +77,7 @@ final class Catalog {
   /** Describes a table again, and returns whether that brought news. */
   boolean refresh(Store store, TableName name) {
     TableRules rules = job.rulebook().rulesOf(name);
-    Table table = rules.describe(store, name);
+    Table table = store.describe(name);
     Target known = targets.get(name);
     if (known != null && Objects.equals(known.table(), table) && known.rules().equals(rules)) {
       return false;

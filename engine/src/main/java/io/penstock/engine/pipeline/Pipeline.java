@@ -12,6 +12,8 @@ import io.penstock.spi.metrics.ActivityTimer;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
+import io.penstock.spi.store.StoreProvider;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +26,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,14 +63,14 @@ public final class Pipeline implements AutoCloseable {
       Set<SourceId> sources,
       ErrorBudget budget,
       Function<Rejection, Future<?>> reporter) {
-    this(job, job::openStore, sources, budget, reporter);
+    this(job, StoreProvider::connect, sources, budget, reporter);
   }
 
   /** The same on a connection that the owner opens. */
   @SuppressWarnings("ThreadLocalUsage") // The threads end with this pipeline.
   public Pipeline(
       LoadJob job,
-      Supplier<Store> connect,
+      Function<StoreContext, Store> connect,
       Set<SourceId> sources,
       ErrorBudget budget,
       Function<Rejection, Future<?>> reporter) {
@@ -244,8 +245,12 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private void runSender(
-      Supplier<Store> connect, Set<SourceId> sources, Catalog catalog, ErrorBudget budget) {
-    try (Store connected = timer.call(Activity.CONNECTING, connect::get)) {
+      Function<StoreContext, Store> connect,
+      Set<SourceId> sources,
+      Catalog catalog,
+      ErrorBudget budget) {
+    StoreContext context = job.storeContext().supervised(mailbox::beat, () -> memory.bytes() / 2);
+    try (Store connected = timer.call(Activity.CONNECTING, () -> connect.apply(context))) {
       store = connected;
       // Closed while connecting: a claim now would only fence the sources' rightful owner.
       if (mailbox.failure() == null) {

@@ -38,7 +38,7 @@ final class Sender {
   private static final int MAX_SPAN_REJECTIONS = 512;
 
   /** Leaves room for one more block below the million rows that an insert should not pass. */
-  private static final long MAX_HELD_BACK_ROWS = 900_000;
+  private static final long MAX_DEFERRED_ROWS = 900_000;
 
   private final SenderMailbox mailbox;
   private final Catalog catalog;
@@ -71,8 +71,6 @@ final class Sender {
     this.sizeLimit = job.sizeLimit;
     this.retention = job.retention;
     this.timer = job.metrics().timesheet();
-    store.onProgress(mailbox::beat);
-    store.limitMemory(() -> memory.bytes() / 2);
 
     List<Claim> claims =
         job.storeSettings().exactlyOnce()
@@ -204,10 +202,9 @@ final class Sender {
     }
     return span.heldBytes() >= memory.bytes() / 2
         || span.messages() >= sizeLimit.messages()
-        || batch.isCrowded()
-        || batch.transaction().isSpanFull()
-        || (batch.transaction().holdsPacketsBack() && isTooBigToReplay())
-        || (batch.transaction().hasSavepoints()
+        || batch.isSpanFull()
+        || (batch.defersWrites() && isTooBigToReplay())
+        || (batch.hasSavepoints()
             && (span.heldBytes() >= MAX_SPAN_BYTES
                 || span.rejections() >= MAX_SPAN_REJECTIONS
                 || span.age().compareTo(MAX_SPAN_AGE) >= 0));
@@ -215,7 +212,7 @@ final class Sender {
 
   /** A successor holds all the messages of a span in doubt, however small its packets were. */
   private boolean isTooBigToReplay() {
-    return span.messageBytes() >= memory.bytes() / 2 || span.rows() >= MAX_HELD_BACK_ROWS;
+    return span.messageBytes() >= memory.bytes() / 2 || span.rows() >= MAX_DEFERRED_ROWS;
   }
 
   private boolean endSpan() throws InterruptedException {
@@ -234,7 +231,7 @@ final class Sender {
 
   /** A store that defers its writes only inserts, and is best served by large spans. */
   private boolean settleTimed() throws InterruptedException {
-    if (batch.transaction().holdsPacketsBack()) {
+    if (batch.defersWrites()) {
       return committer.settle(span.blocks());
     }
     long start = System.nanoTime();

@@ -2,10 +2,12 @@ package io.penstock.loader.run;
 
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -14,13 +16,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the connections of a load. The one that prepared it goes on to its first pipeline. */
-final class Connections implements Supplier<Store>, AutoCloseable {
-  private final AtomicReference<@Nullable Store> spare = new AtomicReference<>();
+final class Connections implements AutoCloseable {
+  /** An open store, and the context of whoever is using it now. */
+  private record Connection(Store store, AtomicReference<StoreContext> user) {}
+
+  private final AtomicReference<@Nullable Connection> spare = new AtomicReference<>();
+  private final Function<TableName, Settings> tableSettings;
   private volatile Settings settings;
   private final @Nullable Map<TableName, Table> pretendedTables;
 
-  Connections(Settings settings, boolean isDryRun) {
-    this.settings = settings;
+  Connections(StoreContext context, boolean isDryRun) {
+    settings = context.settings();
+    tableSettings = context.tableSettings();
     pretendedTables = isDryRun ? new ConcurrentHashMap<>() : null;
   }
 
@@ -32,22 +39,19 @@ final class Connections implements Supplier<Store>, AutoCloseable {
     }
   }
 
-  /** A connection that the caller closes. */
-  @Override
-  public Store get() {
-    Store kept = spare.getAndSet(null);
-    if (kept != null) {
-      return kept;
-    }
-    Store store = StoreProvider.of(settings).open(settings);
-    return pretendedTables == null ? store : new DryStore(store, pretendedTables);
+  /** A connection for a pipeline, which closes it. */
+  Store handOver(StoreContext context) {
+    Connection connection = take();
+    connection.user().set(context);
+    return connection.store();
   }
 
   <T> T call(Function<Store, T> work) {
-    Store store = get();
+    Connection connection = take();
+    Store store = connection.store();
     try {
       T result = work.apply(store);
-      spare.set(store);
+      spare.set(connection);
       return result;
     } catch (RuntimeException e) {
       store.close();
@@ -66,9 +70,29 @@ final class Connections implements Supplier<Store>, AutoCloseable {
 
   @Override
   public void close() {
-    Store kept = spare.getAndSet(null);
+    Connection kept = spare.getAndSet(null);
     if (kept != null) {
-      kept.close();
+      kept.store().close();
     }
+  }
+
+  private Connection take() {
+    Connection kept = spare.getAndSet(null);
+    if (kept != null) {
+      return kept;
+    }
+    AtomicReference<StoreContext> user =
+        new AtomicReference<>(StoreContext.of(settings).withTables(tableSettings, table -> null));
+    Supplier<StoreContext> current = () -> Objects.requireNonNull(user.get());
+    Store store =
+        StoreProvider.connect(
+            new StoreContext(
+                settings,
+                table -> current.get().tableSettings().apply(table),
+                table -> current.get().keyOptionsOf(table),
+                () -> current.get().progress().run(),
+                () -> current.get().memoryBytes().getAsLong()));
+    return new Connection(
+        pretendedTables == null ? store : new DryStore(store, pretendedTables), user);
   }
 }

@@ -1,12 +1,11 @@
 package io.penstock.loader.run;
 
-import io.penstock.spi.config.Settings;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.OffsetStore;
 import io.penstock.spi.store.Column;
-import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.SavepointTransaction;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreTraits;
 import io.penstock.spi.store.Table;
@@ -19,7 +18,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,28 +89,8 @@ final class DryStore implements Store {
   }
 
   @Override
-  public void expectSettings(TableName name, Settings settings) {
-    real.expectSettings(name, settings);
-  }
-
-  @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    real.expectChanges(name, keying);
-  }
-
-  @Override
   public TableName fullName(TableName name) {
     return real.fullName(name);
-  }
-
-  @Override
-  public void onProgress(Runnable listener) {
-    real.onProgress(listener);
-  }
-
-  @Override
-  public void limitMemory(LongSupplier bytes) {
-    real.limitMemory(bytes);
   }
 
   @Override
@@ -140,11 +118,7 @@ final class DryStore implements Store {
                 new Column(field.name(), field.type(), true, Column.Fill.NONE, field.inferred()));
   }
 
-  private static final class Unsent implements Transaction {
-    @Override
-    public boolean hasSavepoints() {
-      return true;
-    }
+  private static final class Unsent implements SavepointTransaction {
 
     @Override
     public void send(Packet packet) {}

@@ -51,10 +51,10 @@ public final class Load {
   public Outcome run() throws InterruptedException {
     Settings given = new Settings(LoadPlan.definition(), plan.settings());
     Settings written = StateName.asWritten(given);
-    try (Connections connections = new Connections(written, plan.flags().isDryRun())) {
-      LoadJob job = LoadJob.readingOnce(written, RecordLayouts::new);
+    LoadJob job = LoadJob.readingOnce(written, RecordLayouts::new);
+    try (Connections connections = new Connections(job.storeContext(), plan.flags().isDryRun())) {
       TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
-      Table table = describe(connections, job, name);
+      Table table = describe(connections, name);
       if (table == null && !given.getBoolean(LoadPlan.CREATE)) {
         job.rulebook().rulesOf(name).fields().requireCreates(name);
       }
@@ -66,7 +66,7 @@ public final class Load {
       LoadProgress journal = new LoadProgress(plan, connections, state, watcher::note);
       journal.open();
       // Another shard may have made it since, and its positions must then not count as stale.
-      table = table == null ? describe(connections, job, name) : table;
+      table = table == null ? describe(connections, name) : table;
       return load(
           LoadJob.readingOnce(state, RecordLayouts::new), connections, journal, name, table);
     }
@@ -114,7 +114,7 @@ public final class Load {
     boolean isChosen =
         Stream.of(WriteRules.PK_MODE, WriteRules.PK_FIELDS, "fields.whitelist")
             .anyMatch(settings::isGiven);
-    return key.isEmpty() || isChosen || StoreProvider.of(settings).onlyAppends()
+    return key.isEmpty() || isChosen || StoreProvider.of(settings).capabilities().onlyAppends()
         ? settings
         : settings.with(
             Map.of(
@@ -168,14 +168,8 @@ public final class Load {
     }
   }
 
-  private static @Nullable Table describe(Connections connections, LoadJob job, TableName name) {
-    return connections
-        .call(
-            store -> {
-              store.expectSettings(name, job.rulebook().rulesOf(name).settings());
-              return Optional.ofNullable(store.describe(name));
-            })
-        .orElse(null);
+  private static @Nullable Table describe(Connections connections, TableName name) {
+    return connections.call(store -> Optional.ofNullable(store.describe(name))).orElse(null);
   }
 
   /** Standard input is another source in each run, and several may be loading one table. */

@@ -188,7 +188,7 @@ final class LoadLoop implements AutoCloseable {
     ErrorBudget budget =
         ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
     Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
-    Pipeline pipeline = new Pipeline(job, connections, sources, budget, this::report);
+    Pipeline pipeline = new Pipeline(job, connections::handOver, sources, budget, this::report);
     try (pipeline) {
       while (!pipeline.awaitClaims(TICK)) {
         if (stopping.getAsBoolean()) {

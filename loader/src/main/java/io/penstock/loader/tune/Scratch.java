@@ -1,6 +1,5 @@
 package io.penstock.loader.tune;
 
-import io.penstock.engine.bind.TableRules;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.loader.input.Input;
 import io.penstock.loader.input.Shard;
@@ -13,7 +12,9 @@ import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.metrics.LoadStats;
 import io.penstock.spi.store.Column;
+import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
@@ -62,12 +63,12 @@ public final class Scratch implements Search.Trials, AutoCloseable {
       throw new FatalException(
           "Each trial reads the sample again, which a pipe does not allow. Save a part of it in a file.");
     }
-    try (Store store = provider.open(settings)) {
+    try (Store store = provider.open(StoreContext.of(settings))) {
       Table existing = store.describe(name);
       if (existing != null) {
         requireEmpty(existing);
       } else if (model != null && store.describe(model) != null) {
-        createLike(store, model);
+        createLike(model);
       }
     }
   }
@@ -126,8 +127,8 @@ public final class Scratch implements Search.Trials, AutoCloseable {
   }
 
   private void empty() {
-    if (!provider.onlyAppends()) {
-      try (Store store = provider.open(settings)) {
+    if (!provider.capabilities().onlyAppends()) {
+      try (Store store = provider.open(StoreContext.of(settings))) {
         if (store.describe(name) != null) {
           store.truncate(name);
         }
@@ -135,21 +136,25 @@ public final class Scratch implements Search.Trials, AutoCloseable {
     }
   }
 
-  private void createLike(Store store, TableName real) {
-    TableRules rules = new LoadJob(settings).rulebook().rulesOf(name);
-    if (rules.writes().changesRows()) {
-      store.expectChanges(name, rules.keying());
-      store.expectChanges(real, rules.keying());
+  /** The real table is described as if it had the scratch table's rules. */
+  private void createLike(TableName real) {
+    KeyOptions keying = new LoadJob(settings).storeContext().keyOptionsOf(name);
+    try (Store store =
+        provider.open(StoreContext.of(settings).withTables(any -> settings, any -> keying))) {
+      createLike(store, real, keying != null);
     }
+  }
+
+  private void createLike(Store store, TableName real, boolean changesRows) {
     Table table = Objects.requireNonNull(store.describe(real));
     List<Integer> key = table.primaryKey();
     // The new table has no defaults, so a column that the store fills can be neither a key nor NOT
     // NULL.
     boolean keepsKey =
-        rules.writes().changesRows()
+        changesRows
             || key.stream()
                 .allMatch(column -> table.columns().get(column).fill() == Column.Fill.NONE);
-    store.expectSettings(name, settings);
+
     store.create(
         name,
         table.columns().stream()

@@ -1,6 +1,5 @@
 package io.penstock.spi.store;
 
-import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetStore;
@@ -8,7 +7,6 @@ import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +15,6 @@ import org.jspecify.annotations.Nullable;
  * after either, the store is closed.
  */
 public interface Store extends AutoCloseable {
-  /** Announces, before it is described or created, that a table's rows will be changed by key. */
-  default void expectChanges(TableName name, KeyOptions keying) {}
-
-  /** Gives, before a table is described or created, the settings as they apply to it. */
-  default void expectSettings(TableName name, Settings settings) {}
 
   /** The table of exactly that name, or null. It may be called between spans. */
   @Nullable Table describe(TableName name);
@@ -36,8 +29,7 @@ public interface Store extends AutoCloseable {
 
   /**
    * Creates the table unless it exists, even if others race to. No transaction is open, unless it
-   * {@linkplain Transaction#leavesOtherTablesFree allows that}; the same goes for the other changes
-   * to a table.
+   * is a {@link BufferingTransaction}; the same goes for the other changes to a table.
    */
   void create(TableName name, List<Field> fields, List<String> primaryKey);
 
@@ -84,12 +76,4 @@ public interface Store extends AutoCloseable {
   /** Drops uncommitted work and frees the connection. It never throws. */
   @Override
   void close();
-
-  /** Names what to call while a long write is getting on, so that it is not taken for a stall. */
-  default void onProgress(Runnable listener) {}
-
-  /**
-   * Says how much memory a transaction may hold from span to span. It changes as tasks come and go.
-   */
-  default void limitMemory(LongSupplier bytes) {}
 }

@@ -13,6 +13,10 @@ public interface StoreProvider {
   /** How this store's {@code connection.url} starts. */
   List<String> urlPrefixes();
 
+  default StoreCapabilities capabilities() {
+    return StoreCapabilities.DATABASE;
+  }
+
   /** Adds the store's own settings. */
   default void define(ConfigDef definition) {}
 
@@ -28,43 +32,23 @@ public interface StoreProvider {
     return InferenceLimits.of(DataType.ANY_DECIMAL);
   }
 
-  /** Whether a setting is about the user's tables, and so must not reach the history table. */
-  default boolean shapesTables(String key) {
-    return false;
-  }
-
-  /** Whether its tables are {@linkplain VersionedTable versioned}, which rules out most modes. */
-  default boolean onlyReplacesRows() {
-    return false;
-  }
-
-  /** Whether rows can only be added. */
-  default boolean onlyAppends() {
-    return false;
-  }
-
-  /** Whether each commit makes files, so that commits are rare by default and never hurried. */
-  default boolean commitsFiles() {
-    return false;
-  }
-
-  /** Those of its settings that {@code tables.<alias>.*} may set. */
-  default List<String> tableSettings() {
-    return List.of();
-  }
-
   /**
    * Connects.
    *
    * @throws FatalException naming the setting at fault, where that is known
    * @throws io.penstock.spi.failure.OutageException if the store cannot be reached
    */
-  Store open(Settings settings);
+  Store open(StoreContext context);
 
   static List<StoreProvider> all() {
     return ServiceLoader.load(StoreProvider.class, StoreProvider.class.getClassLoader()).stream()
         .map(ServiceLoader.Provider::get)
         .toList();
+  }
+
+  /** Connects to the store that the settings name. */
+  static Store connect(StoreContext context) {
+    return of(context.settings()).open(context);
   }
 
   /** The store whose prefix matches most of {@code connection.url}. */

@@ -2,20 +2,16 @@ package io.penstock.spi.store;
 
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.OffsetAdvance;
-import io.penstock.spi.offset.OffsetRange;
 import java.util.List;
 import java.util.OptionalLong;
 
 /**
  * Rows and positions that become durable together. Packets are sent in spans: a span is all that is
- * sent up to the next {@link #settle}, and the store takes or refuses it whole.
+ * sent up to the next {@link #settle}, and the store takes or refuses it whole. A store implements
+ * the subtype for its commit protocol.
  */
-public interface Transaction {
-  /**
-   * Whether a refused span leaves the spans before it in place. If not, the caller commits after
-   * each span, and follows {@link #discard} with a new transaction.
-   */
-  boolean hasSavepoints();
+public sealed interface Transaction
+    permits SavepointTransaction, SingleSpanTransaction, DeferredTransaction {
 
   /**
    * Streams a packet without waiting for an answer. Within a span, packets of one table and layout
@@ -32,53 +28,10 @@ public interface Transaction {
    */
   void settle();
 
-  /** Whether the store would like the span to end now. */
-  default boolean isSpanFull() {
-    return false;
-  }
-
-  /**
-   * Whether it should be committed now, as it must be if it cannot keep {@linkplain
-   * Store#limitMemory its limit}.
-   */
-  default boolean isFull() {
-    return false;
-  }
-
-  /** The memory that it holds for earlier spans. */
-  default long heldBytes() {
-    return 0;
-  }
-
-  /** Whether tables that it has no rows for can be created and altered while it is open. */
-  default boolean leavesOtherTablesFree() {
-    return false;
-  }
-
-  /** Runs the user's SQL between spans. */
+  /** Runs the user's SQL, after the last span and just before the commit. */
   default void run(String sql) {
     throw FatalException.ofSetting("commit.sql", "This store has no transaction to run SQL in.");
   }
-
-  /** Whether the store cannot undo rows, and so keeps each span's packets until {@link #write}. */
-  default boolean holdsPacketsBack() {
-    return false;
-  }
-
-  /**
-   * Tells a store that holds packets back that the settled span is to be kept, its dead letters
-   * being safe. Its rows may be visible from here on, and the commit comes next.
-   *
-   * @throws io.penstock.spi.failure.BadRowException as {@link #settle} does. The messages then come
-   *     again in smaller spans, and the store must pass over any rows that it did write.
-   */
-  default void write(List<OffsetRange> ranges) {}
-
-  /**
-   * Says that the commit must wait for others, so a lock that keeps all writers out should go
-   * meanwhile.
-   */
-  default void expectDelay() {}
 
   /** Undoes the span that was last settled or refused, even an empty one. */
   void discard();

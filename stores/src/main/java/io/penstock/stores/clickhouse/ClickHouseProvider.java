@@ -6,6 +6,8 @@ import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreCapabilities;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.clickhouse.export.ClickHouseUnloader;
@@ -26,6 +28,15 @@ public final class ClickHouseProvider implements StoreProvider, UnloaderProvider
   }
 
   @Override
+  public StoreCapabilities capabilities() {
+    return new StoreCapabilities(
+        StoreCapabilities.RowChanges.BY_VERSION,
+        false,
+        List.of(),
+        List.of(ClickHouseSettings.ORDER_BY, ClickHouseSettings.PARTITION_BY));
+  }
+
+  @Override
   public void define(ConfigDef definition) {
     ClickHouseSettings.define(definition);
   }
@@ -35,11 +46,6 @@ public final class ClickHouseProvider implements StoreProvider, UnloaderProvider
     if (RESERVED_COLUMNS.contains(name)) {
       throw new BadRowException(name, "ClickHouse allows no column of this name");
     }
-  }
-
-  @Override
-  public boolean onlyReplacesRows() {
-    return true;
   }
 
   @Override
@@ -53,8 +59,8 @@ public final class ClickHouseProvider implements StoreProvider, UnloaderProvider
   }
 
   @Override
-  public Store open(Settings settings) {
-    return new ClickHouseStore(settings);
+  public Store open(StoreContext context) {
+    return new ClickHouseStore(context);
   }
 
   @Override
@@ -65,10 +71,5 @@ public final class ClickHouseProvider implements StoreProvider, UnloaderProvider
   @Override
   public Unloader openUnloader(Settings settings) {
     return new ClickHouseUnloader(settings);
-  }
-
-  @Override
-  public boolean shapesTables(String key) {
-    return key.equals(ClickHouseSettings.ORDER_BY) || key.equals(ClickHouseSettings.PARTITION_BY);
   }
 }

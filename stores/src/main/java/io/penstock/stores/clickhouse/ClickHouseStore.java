@@ -9,6 +9,7 @@ import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetStore;
 import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
@@ -25,9 +26,7 @@ import io.penstock.stores.clickhouse.delivery.StateTable;
 import io.penstock.stores.clickhouse.http.ClickHouseHttp;
 import io.penstock.stores.clickhouse.http.ServerVersion;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,15 +43,18 @@ final class ClickHouseStore implements Store {
   private final StateLog journal;
   private final Tables tables;
   private final Inserter inserter;
-  private final Map<TableName, KeyOptions> keyings = new HashMap<>();
+  private final StoreContext context;
   private boolean suggestedSharing;
 
-  ClickHouseStore(Settings all) {
+  ClickHouseStore(StoreContext context) {
+    this.context = context;
+    Settings all = context.settings();
     StoreSettings store = StoreSettings.from(all);
     Compressor compressor =
         new Compressor(CompressionSettings.from(all, List.of(Codec.LZ4, Codec.ZSTD)));
     settings = ClickHouseSettings.from(all);
     http = new ClickHouseHttp(all);
+    http.onProgress(context.progress());
     stateTable = store.exactlyOnce() ? new StateTable(http, store, settings.poolSecrets()) : null;
     journal = new StateLog(stateTable, store.timeout());
     DiskSync diskSync = new DiskSync(http, store.exactlyOnce());
@@ -66,17 +68,12 @@ final class ClickHouseStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    keyings.put(name, keying);
-  }
-
-  @Override
   public @Nullable Table describe(TableName name) {
     ClickHouseTable table = tables.describe(name);
     if (table != null && respellTimes(table)) {
       table = tables.describe(name);
     }
-    KeyOptions keying = keyings.get(name);
+    KeyOptions keying = context.keyOptionsOf(name);
     return table == null || keying == null ? table : new ReplacingTable(table, keying);
   }
 
@@ -87,7 +84,7 @@ final class ClickHouseStore implements Store {
             name,
             fields,
             primaryKey,
-            keyings.get(name),
+            context.keyOptionsOf(name),
             settings,
             ClickHouseCatalog.isInReplicatedDatabase(http, name)));
   }
@@ -157,11 +154,6 @@ final class ClickHouseStore implements Store {
     }
     return new InsertTransaction(
         journal, tables, inserter, new VersionClock(http, journal), settings.poolBytes());
-  }
-
-  @Override
-  public void onProgress(Runnable listener) {
-    http.onProgress(listener);
   }
 
   @Override

@@ -5,7 +5,7 @@ import io.penstock.spi.failure.BadRowException.Conflict;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
-import io.penstock.spi.store.Transaction;
+import io.penstock.spi.store.SingleSpanTransaction;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction of appenders. DuckDB has no savepoints, so a refused span undoes all of it. */
-final class AppendTransaction implements Transaction {
+final class AppendTransaction implements SingleSpanTransaction {
   private record Refusal(DuckDbTable table, Reason reason) {}
 
   private final SqlConnection connection;
@@ -43,11 +43,6 @@ final class AppendTransaction implements Transaction {
     this.catalog = catalog;
     this.storePositions = storePositions;
     this.abortCheck = abortCheck;
-  }
-
-  @Override
-  public boolean hasSavepoints() {
-    return false;
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Libraries;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.stores.sql.Sql;
 import java.util.List;
@@ -33,9 +34,9 @@ public final class DuckDbProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public Store open(Settings settings) {
+  public Store open(StoreContext context) {
     requireDriver();
-    return new DuckDbStore(settings);
+    return new DuckDbStore(context);
   }
 
   @Override

@@ -7,15 +7,14 @@ import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.ForeignKeys;
-import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
-import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
@@ -32,19 +31,16 @@ final class DuckDbStore implements Store {
 
   private final StoreSettings settings;
   private final SqlConnection connection;
-  private final ExpectedChanges expected = new ExpectedChanges();
+  private final StoreContext context;
   private final DuckDbCatalog catalog;
   private volatile boolean aborted;
 
-  DuckDbStore(Settings all) {
+  DuckDbStore(StoreContext context) {
+    this.context = context;
+    Settings all = context.settings();
     settings = StoreSettings.from(all);
     connection = DuckDbConnections.open(settings.url(), SharedSettings.zone(all));
     catalog = new DuckDbCatalog(connection);
-  }
-
-  @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    expected.add(name, keying);
   }
 
   @Override
@@ -53,7 +49,7 @@ final class DuckDbStore implements Store {
     DuckDbTable table = catalog.describe(name);
     if (table != null
         && table.constraints().hasForeignKeys()
-        && expected.suspendsForeignKeysOf(name)) {
+        && context.suspendsForeignKeysOf(name)) {
       throw ForeignKeys.notSuspendable(
           name, "DuckDB cannot suspend it, so create the tables without foreign keys.");
     }

@@ -8,6 +8,7 @@ import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.type.DataType;
@@ -71,8 +72,8 @@ public final class JdbcProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public Store open(Settings settings) {
-    return new JdbcStore(settings);
+  public Store open(StoreContext context) {
+    return new JdbcStore(context);
   }
 
   @Override

@@ -9,8 +9,8 @@ import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.ForeignKeys;
-import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
@@ -19,7 +19,6 @@ import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.stores.jdbc.JdbcDialect.Trait;
 import io.penstock.stores.jdbc.type.TypeNames;
-import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
@@ -43,13 +42,15 @@ final class JdbcStore implements Store {
   private final JdbcSession session;
   private final SqlConnection connection;
   private final int statementRows;
-  private final ExpectedChanges expected = new ExpectedChanges();
+  private final StoreContext context;
   private final Constraints constraints;
   private final JdbcDialect dialect;
   private final Function<TableName, ForeignKeys> suspendForeignKeys;
   private final AlterGate gate;
 
-  JdbcStore(Settings all) {
+  JdbcStore(StoreContext context) {
+    this.context = context;
+    Settings all = context.settings();
     settings = StoreSettings.from(all);
     evolves = all.getBoolean(SharedSettings.AUTO_EVOLVE);
     session = new JdbcSession(all, true);
@@ -72,11 +73,6 @@ final class JdbcStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    expected.add(name, keying);
-  }
-
-  @Override
   public @Nullable Table describe(TableName name) {
     Description description = session.describe(name);
     // While H2 alters a table, it is gone for a moment.
@@ -95,10 +91,12 @@ final class JdbcStore implements Store {
         name,
         description,
         session,
-        expected.suspendsForeignKeysOf(name)
+        context.suspendsForeignKeysOf(name)
             ? suspendForeignKeys.apply(description.name())
             : ForeignKeys.ACTIVE,
-        expected.includes(name) ? constraints.keysWithEqualNulls(description.name()) : Set.of());
+        context.changesRowsOf(name)
+            ? constraints.keysWithEqualNulls(description.name())
+            : Set.of());
   }
 
   /** All columns but the key are nullable, so that a later schema may drop a field. */

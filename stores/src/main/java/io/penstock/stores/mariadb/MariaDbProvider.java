@@ -8,6 +8,7 @@ import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.mariadb.export.MariaDbUnloader;
@@ -50,8 +51,8 @@ public final class MariaDbProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public Store open(Settings settings) {
-    return new MariaDbStore(settings);
+  public Store open(StoreContext context) {
+    return new MariaDbStore(context);
   }
 
   @Override

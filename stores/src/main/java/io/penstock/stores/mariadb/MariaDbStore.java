@@ -4,8 +4,8 @@ import io.penstock.spi.config.Settings;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Column;
-import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
@@ -13,7 +13,6 @@ import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
-import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.JdbcSavepoint;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SavepointSpans;
@@ -35,11 +34,13 @@ final class MariaDbStore implements Store {
 
   private final StoreSettings settings;
   private final int claimWaitMillis;
-  private final ExpectedChanges expected = new ExpectedChanges();
+  private final StoreContext context;
   private final Session session;
   private @Nullable SavepointSpans transaction;
 
-  MariaDbStore(Settings all) {
+  MariaDbStore(StoreContext context) {
+    this.context = context;
+    Settings all = context.settings();
     settings = StoreSettings.from(all);
     claimWaitMillis = all.getInt(MariaDbProvider.CLAIM_WAIT);
     session = Session.toLoad(all);
@@ -50,14 +51,9 @@ final class MariaDbStore implements Store {
   }
 
   @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    expected.add(name, keying);
-  }
-
-  @Override
   public @Nullable MariaDbTable describe(TableName name) {
     return new MariaDbCatalog(session)
-        .describe(name, settings.exactlyOnce(), expected.suspendsForeignKeysOf(name));
+        .describe(name, settings.exactlyOnce(), context.suspendsForeignKeysOf(name));
   }
 
   @Override

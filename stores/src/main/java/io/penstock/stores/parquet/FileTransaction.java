@@ -2,8 +2,8 @@ package io.penstock.stores.parquet;
 
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.BufferingTransaction;
 import io.penstock.spi.store.Packet;
-import io.penstock.spi.store.Transaction;
 import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.stores.parquet.commit.CommitId;
 import io.penstock.stores.parquet.commit.DataFile;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The rows between two commits. A row cannot be taken out of a file, so a span's packets wait until
  * the next span begins, which shows that it was not discarded. Nothing is ever refused here.
  */
-final class FileTransaction implements Transaction {
+final class FileTransaction implements BufferingTransaction {
   private final FileWriterContext workshop;
   private final @Nullable ManifestOffsets offsets;
   private final PartitionLimit partitionLimit;
@@ -46,16 +46,6 @@ final class FileTransaction implements Transaction {
     this.id = CommitId.of(claims);
     this.files = new StagedFiles(workshop, id);
     this.partitions = new OpenPartitions(workshop, files, partitionLimit);
-  }
-
-  @Override
-  public boolean hasSavepoints() {
-    return true;
-  }
-
-  @Override
-  public boolean leavesOtherTablesFree() {
-    return true;
   }
 
   @Override

@@ -8,6 +8,8 @@ import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Libraries;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreCapabilities;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.storage.filesystem.Storage;
@@ -28,6 +30,15 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
+  public StoreCapabilities capabilities() {
+    return new StoreCapabilities(
+        StoreCapabilities.RowChanges.NONE,
+        true,
+        List.of(PartitionKey.SETTING),
+        List.of(PartitionKey.SETTING, ParquetSettings.SQL));
+  }
+
+  @Override
   public void define(ConfigDef definition) {
     ParquetSettings.define(definition);
   }
@@ -38,30 +49,10 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public List<String> tableSettings() {
-    return List.of(PartitionKey.SETTING);
-  }
-
-  @Override
   public void checkColumnName(String name) {
     if (name.isEmpty()) {
       throw new BadRowException(name, "a column's name cannot be empty");
     }
-  }
-
-  @Override
-  public boolean shapesTables(String key) {
-    return key.equals(PartitionKey.SETTING) || key.startsWith(ParquetSettings.SQL);
-  }
-
-  @Override
-  public boolean onlyAppends() {
-    return true;
-  }
-
-  @Override
-  public boolean commitsFiles() {
-    return true;
   }
 
   @Override
@@ -79,14 +70,14 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public Store open(Settings settings) {
-    return open(settings, UnaryOperator.identity());
+  public Store open(StoreContext context) {
+    return open(context, UnaryOperator.identity());
   }
 
   /** Opens a store that reaches its files through whatever the function makes of the storage. */
-  public Store open(Settings settings, UnaryOperator<Storage> wrapping) {
+  public Store open(StoreContext context, UnaryOperator<Storage> wrapping) {
     requireLibrary();
-    return new ParquetStore(new ParquetSettings(settings), wrapping);
+    return new ParquetStore(context, wrapping);
   }
 
   @Override

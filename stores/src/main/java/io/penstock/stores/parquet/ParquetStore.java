@@ -6,6 +6,7 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetStore;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
@@ -26,12 +27,9 @@ import io.penstock.stores.parquet.table.TableFolder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,8 +40,7 @@ final class ParquetStore implements Store {
   private static final Duration SWEEP_INTERVAL = Duration.ofHours(1);
 
   private final ParquetSettings settings;
-  private final List<PartitionKey> usualKeys;
-  private final Map<TableName, List<PartitionKey>> keys = new HashMap<>();
+  private final StoreContext context;
   private final CatalogSql sql;
   private final Storage storage;
   private final Staging staging;
@@ -51,25 +48,25 @@ final class ParquetStore implements Store {
   private final FileWriterContext workshop;
   private final PartitionLimit partitionLimit;
 
-  private Runnable progress = () -> {};
-  private LongSupplier memory = () -> Runtime.getRuntime().maxMemory() / 8;
   private @Nullable FileTransaction transaction;
   private long nextSweep = System.nanoTime();
 
-  ParquetStore(ParquetSettings settings, UnaryOperator<Storage> wrapping) {
-    Settings all = settings.all();
+  ParquetStore(StoreContext context, UnaryOperator<Storage> wrapping) {
+    this.context = context;
+    Settings all = context.settings();
+    settings = new ParquetSettings(all);
     if (!all.getString("commit.sql").isEmpty()) {
       throw FatalException.ofSetting(
           "commit.sql",
           "Files have no transaction to run SQL in. Use " + ParquetSettings.SQL + ".");
     }
-    this.settings = settings;
-    usualKeys = settings.partitionKeys();
+    // A wrong setting must show before any table is described.
+    var unused = settings.partitionKeys();
     sql = new CatalogSql(settings);
     PageCodec codec = PageCodec.valueOf(settings.codec());
     String stateFolder = settings.stateFolder();
     Path scratch = new StorageSettings(all).scratchFolder();
-    Runnable beat = () -> progress.run();
+    Runnable beat = context.progress();
 
     Storage opened = wrapping.apply(settings.openStorage());
     storage = opened;
@@ -93,13 +90,8 @@ final class ParquetStore implements Store {
             all.getLong(ParquetSettings.FILE_BYTES),
             all.getLong(ParquetSettings.ROW_GROUP_BYTES),
             scratch,
-            () -> memory.getAsLong(),
+            context.memoryBytes(),
             beat);
-  }
-
-  @Override
-  public void expectSettings(TableName name, Settings ofTable) {
-    keys.put(name, new ParquetSettings(ofTable).partitionKeys());
   }
 
   @Override
@@ -183,18 +175,8 @@ final class ParquetStore implements Store {
     }
   }
 
-  @Override
-  public void onProgress(Runnable listener) {
-    progress = listener;
-  }
-
-  @Override
-  public void limitMemory(LongSupplier bytes) {
-    memory = bytes;
-  }
-
   private List<PartitionKey> keysOf(TableName name) {
-    return keys.getOrDefault(name, usualKeys);
+    return new ParquetSettings(context.tableSettings().apply(name)).partitionKeys();
   }
 
   private void alter(TableName name, UnaryOperator<List<Field>> change) {

@@ -4,9 +4,9 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.ForeignKeys;
 import io.penstock.spi.store.InferredMark;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.TypeKind;
-import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.PostgresDurability;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.Sql;
@@ -92,11 +92,11 @@ public final class PostgresCatalog {
 
   private final SqlConnection connection;
   private final boolean exactlyOnce;
-  private final ExpectedChanges expected;
+  private final StoreContext context;
   private final ReplicaRole replicaRole;
 
-  PostgresCatalog(SqlConnection connection, boolean exactlyOnce, ExpectedChanges expected) {
-    this.expected = expected;
+  PostgresCatalog(SqlConnection connection, boolean exactlyOnce, StoreContext context) {
+    this.context = context;
     this.replicaRole = new ReplicaRole(connection);
     this.connection = connection;
     this.exactlyOnce = exactlyOnce;
@@ -122,7 +122,7 @@ public final class PostgresCatalog {
     String quoted = Sql.quote(name);
     List<PostgresTable> found =
         connection.query(
-            TABLE_QUERY, row -> toTable(name, row), quoted, expected.includes(name), quoted);
+            TABLE_QUERY, row -> toTable(name, row), quoted, context.changesRowsOf(name), quoted);
     return found.isEmpty() ? null : found.get(0);
   }
 
@@ -174,7 +174,7 @@ public final class PostgresCatalog {
             oid);
     List<Column> columns = described.stream().map(Described::column).toList();
     ForeignKeys foreignKeys =
-        expected.suspendsForeignKeysOf(name) ? replicaRole.suspendFor(name) : ForeignKeys.ACTIVE;
+        context.suspendsForeignKeysOf(name) ? replicaRole.suspendFor(name) : ForeignKeys.ACTIVE;
     boolean hasChildren = row.getBoolean("has_children");
     return new PostgresTable(
         name,

@@ -7,6 +7,7 @@ import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.stores.postgres.export.PostgresUnloader;
 import java.util.List;
@@ -49,8 +50,8 @@ public final class PostgresProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public Store open(Settings settings) {
-    return new PostgresStore(settings);
+  public Store open(StoreContext context) {
+    return new PostgresStore(context);
   }
 
   @Override

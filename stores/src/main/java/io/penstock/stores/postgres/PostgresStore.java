@@ -6,15 +6,14 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.SourceId;
-import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
-import io.penstock.stores.sql.ExpectedChanges;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.PostgresSequences;
 import io.penstock.stores.sql.SavepointSpans;
@@ -37,21 +36,17 @@ final class PostgresStore implements Store {
   private final StoreSettings settings;
   private final String transactionSetup;
   private final SqlConnection connection;
-  private final ExpectedChanges expected = new ExpectedChanges();
+
   private final PostgresCatalog catalog;
   private final SourceLocks locks;
 
-  PostgresStore(Settings all) {
+  PostgresStore(StoreContext context) {
+    Settings all = context.settings();
     settings = StoreSettings.from(all);
     transactionSetup = transactionSetup(SharedSettings.zone(all));
     connection = PostgresConnections.open(settings);
-    catalog = new PostgresCatalog(connection, settings.exactlyOnce(), expected);
+    catalog = new PostgresCatalog(connection, settings.exactlyOnce(), context);
     locks = new SourceLocks(connection, settings, all.getInt(PostgresProvider.CLAIM_WAIT));
-  }
-
-  @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    expected.add(name, keying);
   }
 
   @Override

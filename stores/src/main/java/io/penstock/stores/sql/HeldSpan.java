@@ -5,12 +5,12 @@ import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
-import io.penstock.spi.store.Transaction;
+import io.penstock.spi.store.SingleSpanTransaction;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Holds the packets of its one span until that ends, and only then begins to write. */
-final class HeldSpan extends SpanTransaction implements Transaction {
+final class HeldSpan extends SpanTransaction implements SingleSpanTransaction {
   private final boolean isTransactional;
   private final List<Packet> packets = new ArrayList<>();
   private boolean begun;
@@ -19,11 +19,6 @@ final class HeldSpan extends SpanTransaction implements Transaction {
   HeldSpan(SqlConnection connection, Faults faults, boolean isTransactional, Host host) {
     super(connection, faults, host);
     this.isTransactional = isTransactional;
-  }
-
-  @Override
-  public boolean hasSavepoints() {
-    return false;
   }
 
   @Override

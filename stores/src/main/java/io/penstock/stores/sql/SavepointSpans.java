@@ -2,12 +2,12 @@ package io.penstock.stores.sql;
 
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
-import io.penstock.spi.store.Transaction;
+import io.penstock.spi.store.SavepointTransaction;
 import java.sql.SQLException;
 import java.util.List;
 
 /** Streams each span behind a savepoint. */
-public final class SavepointSpans extends SpanTransaction implements Transaction {
+public final class SavepointSpans extends SpanTransaction implements SavepointTransaction {
   private final SpanSavepoint savepoint;
   private boolean spanWrote;
 
@@ -16,11 +16,6 @@ public final class SavepointSpans extends SpanTransaction implements Transaction
     super(connection, faults, host);
     this.savepoint = savepoint;
     host.begin();
-  }
-
-  @Override
-  public boolean hasSavepoints() {
-    return true;
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.penstock.spi.store.Column;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.PacketEncoder;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
@@ -49,7 +50,7 @@ final class DuckDbFile implements AutoCloseable {
   }
 
   Store open() {
-    return StoreProvider.of(settings).open(settings);
+    return StoreProvider.connect(StoreContext.of(settings));
   }
 
   void execute(String statement) {

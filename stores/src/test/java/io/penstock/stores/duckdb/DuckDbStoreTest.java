@@ -13,6 +13,7 @@ import io.penstock.spi.offset.SourcePosition;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
@@ -190,7 +191,9 @@ class DuckDbStoreTest {
   @ValueSource(strings = {"", ":memory:", ":memory:named", "memory:", ";threads=1"})
   void refusesADatabaseInMemory(String rest) {
     assertThatThrownBy(
-            () -> new DuckDbProvider().open(DuckDbFile.settings("jdbc:duckdb:" + rest, "UTC")))
+            () ->
+                new DuckDbProvider()
+                    .open(StoreContext.of(DuckDbFile.settings("jdbc:duckdb:" + rest, "UTC"))))
         .isInstanceOf(FatalException.class)
         .hasMessageContaining("in-memory");
   }

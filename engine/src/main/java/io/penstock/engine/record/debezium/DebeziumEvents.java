@@ -42,7 +42,8 @@ final class DebeziumEvents {
   DebeziumEvents(
       ChangeEventSettings settings, StoreProvider store, Function<Row, List<String>> keyFields) {
     this.keyFields = keyFields;
-    storeTruncates = !store.onlyAppends() && !store.onlyReplacesRows();
+    storeTruncates =
+        !store.capabilities().onlyAppends() && !store.capabilities().onlyReplacesRows();
     unavailable = new UnavailableValues(settings.placeholder());
   }
 

@@ -4,10 +4,10 @@ import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.OffsetRange;
 import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.store.DeferredTransaction;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.SourcePacket;
 import io.penstock.spi.store.TableName;
-import io.penstock.spi.store.Transaction;
 import io.penstock.stores.clickhouse.ClickHouseTable;
 import io.penstock.stores.clickhouse.OffsetVersionedPacket;
 import io.penstock.stores.clickhouse.RowPacket;
@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
  * A source with many rows has inserts of its own, which a successor repeats by reading it again;
  * the others make a {@link SharedInsert}.
  */
-public final class InsertTransaction implements Transaction {
+public final class InsertTransaction implements DeferredTransaction {
   private final StateLog journal;
   private final Tables tables;
   private final Inserter inserter;
@@ -48,16 +48,6 @@ public final class InsertTransaction implements Transaction {
     this.inserter = inserter;
     this.clock = clock;
     this.poolBytes = poolBytes;
-  }
-
-  @Override
-  public boolean hasSavepoints() {
-    return false;
-  }
-
-  @Override
-  public boolean holdsPacketsBack() {
-    return true;
   }
 
   @Override

@@ -4,8 +4,8 @@ import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
-import io.penstock.spi.store.StoreSettings;
 import java.util.List;
 
 /** Opens {@code memory:} URLs, each of which names the database of a {@link MemoryFixture}. */
@@ -16,8 +16,8 @@ public final class MemoryProvider implements StoreProvider, UnloaderProvider {
   }
 
   @Override
-  public Store open(Settings settings) {
-    return new MemoryStore(Database.connect(settings), StoreSettings.from(settings));
+  public Store open(StoreContext context) {
+    return new MemoryStore(context);
   }
 
   @Override

@@ -3,8 +3,8 @@ package io.penstock.testing.memory;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetStore;
 import io.penstock.spi.store.Column;
-import io.penstock.spi.store.KeyOptions;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.TableName;
@@ -12,31 +12,26 @@ import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** A connection to an in-memory database. It holds no locks, so there is nothing to release. */
 final class MemoryStore implements Store {
   private final Database database;
   private final MemoryOffsets offsets;
-  private final Map<TableName, KeyOptions> keyOptions = new HashMap<>();
+  private final StoreContext context;
 
-  MemoryStore(Database database, StoreSettings settings) {
-    this.database = database;
-    this.offsets = new MemoryOffsets(database, settings.offsetsName());
-  }
-
-  @Override
-  public void expectChanges(TableName name, KeyOptions keying) {
-    keyOptions.put(name, keying);
+  MemoryStore(StoreContext context) {
+    this.context = context;
+    this.database = Database.connect(context.settings());
+    this.offsets =
+        new MemoryOffsets(database, StoreSettings.from(context.settings()).offsetsName());
   }
 
   @Override
   public Table describe(TableName name) {
     Tables tables = database.snapshot();
-    boolean suspends = keyOptions.containsKey(name) && keyOptions.get(name).suspendsForeignKeys();
+    boolean suspends = context.suspendsForeignKeysOf(name);
     return tables.definition(name) == null
         ? null
         : new MemoryTable(name, tables.definition(name), tables.foreignKeys(name), suspends);
@@ -69,7 +64,7 @@ final class MemoryStore implements Store {
   @Override
   public Transaction begin(Collection<Claim> claims) {
     offsets.requireCurrent(claims);
-    return new MemoryTransaction(database, offsets, claims);
+    return MemoryTransaction.begin(database, offsets, claims);
   }
 
   @Override

@@ -5,7 +5,10 @@ import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.OffsetRange;
+import io.penstock.spi.store.DeferredTransaction;
 import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.SavepointTransaction;
+import io.penstock.spi.store.SingleSpanTransaction;
 import io.penstock.spi.store.Transaction;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +18,7 @@ import java.util.List;
  * An optimistic transaction. Its packets are tried on a copy of the tables when they are settled,
  * and applied again at the commit. If another writer has made them fail by then, that is an outage.
  */
-final class MemoryTransaction implements Transaction {
+abstract class MemoryTransaction {
   private final Database database;
   private final MemoryOffsets offsets;
   private final Collection<Claim> claims;
@@ -31,34 +34,44 @@ final class MemoryTransaction implements Transaction {
     this.claims = claims;
   }
 
-  @Override
-  public boolean hasSavepoints() {
-    return database.protocol == CommitProtocol.SAVEPOINTS;
+  static Transaction begin(Database database, MemoryOffsets offsets, Collection<Claim> claims) {
+    final class Savepoints extends MemoryTransaction implements SavepointTransaction {
+      Savepoints() {
+        super(database, offsets, claims);
+      }
+    }
+    final class SingleSpan extends MemoryTransaction implements SingleSpanTransaction {
+      SingleSpan() {
+        super(database, offsets, claims);
+      }
+    }
+    final class Deferred extends MemoryTransaction implements DeferredTransaction {
+      Deferred() {
+        super(database, offsets, claims);
+      }
+    }
+    return switch (database.protocol) {
+      case SAVEPOINTS -> new Savepoints();
+      case WHOLE_TRANSACTIONS -> new SingleSpan();
+      case DEFERRED_WRITES -> new Deferred();
+    };
   }
 
-  @Override
-  public boolean holdsPacketsBack() {
-    return database.protocol == CommitProtocol.DEFERRED_WRITES;
-  }
-
-  @Override
   public void send(Packet packet) {
     packets.add((MemoryTable.Rows) packet);
   }
 
-  @Override
   public void settle() {
     database.reach(Database.Step.SETTLE);
-    savepoint = hasSavepoints() ? settled : 0;
+    savepoint = this instanceof SavepointTransaction ? settled : 0;
     settled = packets.size();
-    if (!holdsPacketsBack()) {
+    if (!(this instanceof DeferredTransaction)) {
       Tables trial = database.snapshot().copy();
       applyAgain(packets.subList(0, savepoint), trial);
       apply(packets.subList(savepoint, settled), trial);
     }
   }
 
-  @Override
   public void write(List<OffsetRange> ranges) {
     synchronized (database) {
       database.reach(Database.Step.BEFORE_WRITE);
@@ -71,13 +84,11 @@ final class MemoryTransaction implements Transaction {
     }
   }
 
-  @Override
   public void discard() {
     packets.subList(savepoint, packets.size()).clear();
     settled = savepoint;
   }
 
-  @Override
   public void commit(List<OffsetAdvance> advances) {
     synchronized (database) {
       database.reach(Database.Step.BEFORE_COMMIT);

@@ -299,7 +299,7 @@ class ParquetLakeIT extends ParquetScenario {
     TableName name = new TableName(null, "t");
     try (Store opened =
         SteppedWriter.open(SteppedWriter.settingsOf(store.settings(), 0), failing)) {
-      opened.limitMemory(() -> 64 << 20);
+
       opened.create(
           name,
           List.of(new Field("s", DataType.TEXT, true), new Field("p", DataType.INT64, true)),

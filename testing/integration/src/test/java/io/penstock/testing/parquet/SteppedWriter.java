@@ -10,6 +10,7 @@ import io.penstock.spi.offset.SourcePosition;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.PacketEncoder;
 import io.penstock.spi.store.Store;
+import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
@@ -108,7 +109,8 @@ final class SteppedWriter {
   static Store open(Map<String, String> settings, UnaryOperator<Storage> wrapping) {
     ConfigDef definition = new ConfigDef();
     LoadJob.define(definition);
-    return new ParquetProvider().open(new Settings(definition, settings), wrapping);
+    StoreContext context = StoreContext.of(new Settings(definition, settings));
+    return new ParquetProvider().open(context.supervised(() -> {}, () -> 64 << 20), wrapping);
   }
 
   SteppedWriter hearing(Answer heard) {

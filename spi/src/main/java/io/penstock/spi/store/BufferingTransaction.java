@@ -1,0 +1,16 @@
+package io.penstock.spi.store;
+
+/**
+ * A transaction that buffers its spans in the client, within {@link StoreContext#memoryBytes}. It
+ * holds no locks, so tables that it has no rows for can be created and altered while it is open.
+ */
+public interface BufferingTransaction extends SavepointTransaction {
+  /** Whether the span should end now. */
+  boolean isSpanFull();
+
+  /** Whether it should be committed now, as it must be if it cannot keep its limit on memory. */
+  boolean isFull();
+
+  /** The memory that it holds for earlier spans. */
+  long heldBytes();
+}
