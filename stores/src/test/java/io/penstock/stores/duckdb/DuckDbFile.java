@@ -2,7 +2,6 @@ package io.penstock.stores.duckdb;
 
 import io.penstock.engine.convert.Conversions;
 import io.penstock.spi.config.Settings;
-import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.Packet;
@@ -43,7 +42,7 @@ final class DuckDbFile implements AutoCloseable {
     ConfigDef definition = new ConfigDef();
     StoreSettings.defineConnection(definition);
     StoreSettings.defineDelivery(definition);
-    SharedSettings.defineZone(definition);
+    Conversions.define(definition);
     return new Settings(
         definition,
         Map.of(StoreSettings.URL, url, StoreSettings.OFFSETS_NAME, "test", "db.timezone", zone));
