@@ -57,6 +57,7 @@ public final class ParquetProvider implements StoreProvider, UnloaderProvider {
 
   @Override
   public InferenceLimits inferenceLimits(Settings settings) {
+    requireLibrary();
     List<String> folderColumns =
         PartitionKey.parseAll(settings.getList(PartitionKey.SETTING)).stream()
             .filter(key -> key.kind() == PartitionKey.Kind.COLUMN)
