@@ -82,8 +82,8 @@ public final class Target {
   }
 
   /** Whether its rows have to do with those of other tables. */
-  public boolean isEntangled() {
-    return table instanceof KeyedTable keyed && keyed.isEntangled(List.of());
+  public boolean hasCrossRowDependencies() {
+    return table instanceof KeyedTable keyed && keyed.hasCrossRowDependencies(List.of());
   }
 
   public List<Column> columns() {

@@ -42,8 +42,9 @@ public final class ChangePlan {
       return kinds.computeIfAbsent(change, key -> new ChangeKind(table, change));
     }
 
-    boolean isEntangled() {
-      return kinds.keySet().stream().anyMatch(change -> table.isEntangled(change.key()));
+    boolean hasCrossRowDependencies() {
+      return kinds.keySet().stream()
+          .anyMatch(change -> table.hasCrossRowDependencies(change.key()));
     }
 
     boolean mayFold() {
@@ -66,7 +67,7 @@ public final class ChangePlan {
                       kind.action() != Action.INSERT
                           && kind.action() != Action.DELETE_ONE
                           && kind.hasExactKey()
-                          && !table.isEntangled(kind.change.key()));
+                          && !table.hasCrossRowDependencies(kind.change.key()));
     }
   }
 
@@ -104,8 +105,8 @@ public final class ChangePlan {
     return tables.containsKey(table);
   }
 
-  public boolean changesEntangledTables() {
-    return tables.values().stream().anyMatch(TableChanges::isEntangled);
+  public boolean changesDependentRows() {
+    return tables.values().stream().anyMatch(TableChanges::hasCrossRowDependencies);
   }
 
   /**

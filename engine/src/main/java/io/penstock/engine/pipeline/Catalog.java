@@ -144,7 +144,7 @@ final class Catalog {
 
   private Target.Path pathTo(@Nullable Table table, TableRules rules) {
     if (table instanceof KeyedTable keyed) {
-      boolean ordered = job.rulebook().changesRows() && keyed.isEntangled(List.of());
+      boolean ordered = job.rulebook().changesRows() && keyed.hasCrossRowDependencies(List.of());
       return rules.writes().changesRows() || ordered ? Target.Path.CHANGES : Target.Path.INSERTS;
     }
     if (table != null && !(table instanceof VersionedTable) && rules.writes().changesRows()) {

@@ -33,7 +33,9 @@ final class InsertTrials {
     return end(
         onTrial(span)
             .filter(
-                t -> plan.changes(t.name()) || (t.isEntangled() && plan.changesEntangledTables())));
+                t ->
+                    plan.changes(t.name())
+                        || (t.hasCrossRowDependencies() && plan.changesDependentRows())));
   }
 
   /** Ends all trials in a refused span, and returns whether there were any. */

@@ -36,7 +36,7 @@ record PretendedTable(
   }
 
   @Override
-  public boolean isEntangled(List<Integer> key) {
+  public boolean hasCrossRowDependencies(List<Integer> key) {
     return false;
   }
 

@@ -16,7 +16,7 @@ public interface KeyedTable extends Table {
    * Whether a change can affect, or be refused because of, rows with other keys or in other tables:
    * through a trigger, a foreign key or, unless the key is empty, another unique index.
    */
-  boolean isEntangled(List<Integer> key);
+  boolean hasCrossRowDependencies(List<Integer> key);
 
   /**
    * Whether the store is known to refuse a second row with this key, by an index on it or on a part
@@ -49,7 +49,8 @@ public interface KeyedTable extends Table {
   /**
    * Plans the encoding of changes, for one span. No key occurs twice in one of its packets. The
    * store applies these packets in the order in which they are sent, after the span's plain
-   * inserts, and the rows of an entangled table in their order within the packet too.
+   * inserts, and the rows of a table with cross-row dependencies in their order within the packet
+   * too.
    */
   Layout layout(Change change);
 }

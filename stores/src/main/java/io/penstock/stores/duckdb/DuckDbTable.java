@@ -45,7 +45,7 @@ record DuckDbTable(
   }
 
   @Override
-  public boolean isEntangled(List<Integer> key) {
+  public boolean hasCrossRowDependencies(List<Integer> key) {
     return constraints.hasForeignKeys()
         || (!key.isEmpty()
             && constraints.uniqueKeys().stream().anyMatch(unique -> !unique.containsAll(key)));

@@ -28,7 +28,8 @@ record StagedRows(SqlConnection connection, AppendTarget target, String name) {
     Change change = target.change();
     String all = "temp.main." + name;
     if (change.action() == Change.Action.DELETE_ONE
-        || (change.action() != Change.Action.INSERT && target.table().isEntangled(change.key()))) {
+        || (change.action() != Change.Action.INSERT
+            && target.table().hasCrossRowDependencies(change.key()))) {
       for (long row = 0; row < rows; row++) {
         abortCheck.run();
         applyFrom("(SELECT * FROM %s LIMIT 1 OFFSET %s)".formatted(all, row));

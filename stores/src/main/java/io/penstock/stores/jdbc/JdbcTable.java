@@ -139,7 +139,7 @@ record JdbcTable(
   }
 
   @Override
-  public boolean isEntangled(List<Integer> key) {
+  public boolean hasCrossRowDependencies(List<Integer> key) {
     return true;
   }
 

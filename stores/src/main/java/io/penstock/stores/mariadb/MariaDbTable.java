@@ -98,7 +98,7 @@ public record MariaDbTable(
 
   /** The server hides triggers and other tables' foreign keys from a user with few grants. */
   @Override
-  public boolean isEntangled(List<Integer> key) {
+  public boolean hasCrossRowDependencies(List<Integer> key) {
     return true;
   }
 

@@ -17,21 +17,21 @@ final class ChangeStatements {
   private final CopyTarget target;
   private final PostgresTable table;
   private final Change change;
-  private final boolean entangled;
+  private final boolean needsOrder;
 
   ChangeStatements(CopyTarget target) {
     this.target = target;
     this.table = target.table();
     this.change = Objects.requireNonNull(target.change());
-    this.entangled = table.isEntangled(change.key());
+    this.needsOrder = table.hasCrossRowDependencies(change.key());
   }
 
-  /** Only an INSERT takes a set of rows in a given order, which an entangled table needs. */
+  /** Only an INSERT takes a set of rows in a given order, which cross-row dependencies need. */
   boolean takesSets() {
     if (change.action() == Change.Action.DELETE_ONE) {
       return false;
     }
-    return !entangled || change.action() == Change.Action.INSERT || usesOnConflict();
+    return !needsOrder || change.action() == Change.Action.INSERT || usesOnConflict();
   }
 
   /** The statements for the rows of {@code from}, or for the variable {@code s} if that is null. */
@@ -44,7 +44,7 @@ final class ChangeStatements {
     ChangeSql sql = target.sql(from);
     // Writers that lock rows in the order of their keys do not deadlock.
     String by =
-        entangled || change.key().isEmpty()
+        needsOrder || change.key().isEmpty()
             ? "s.n"
             : ChangeSql.list(change.key(), target::stagedValue);
     String order = from == null ? "" : " ORDER BY " + by;
@@ -61,7 +61,7 @@ final class ChangeStatements {
       case DELETE_ONE -> deleteOne(sql.keyConditions());
       // TRUNCATE is refused where foreign keys point, and passes over policies and row triggers.
       case TRUNCATE ->
-          (entangled || table.foreignKeys().areSuspended() ? "DELETE FROM " : "TRUNCATE ")
+          (needsOrder || table.foreignKeys().areSuspended() ? "DELETE FROM " : "TRUNCATE ")
               + table.qualifiedName()
               + ";";
     };

@@ -126,7 +126,7 @@ record PostgresTable(
   }
 
   @Override
-  public boolean isEntangled(List<Integer> key) {
+  public boolean hasCrossRowDependencies(List<Integer> key) {
     // An index that includes the whole key can never refuse a row because of another.
     return needsInsert
         || hasTriggers

@@ -45,7 +45,15 @@ final class DuckDbFile implements AutoCloseable {
     Conversions.define(definition);
     return new Settings(
         definition,
-        Map.of(StoreSettings.URL, url, StoreSettings.OFFSETS_NAME, "test", "db.timezone", zone, "json.strings", "parse"));
+        Map.of(
+            StoreSettings.URL,
+            url,
+            StoreSettings.OFFSETS_NAME,
+            "test",
+            "db.timezone",
+            zone,
+            "json.strings",
+            "parse"));
   }
 
   Store open() {

@@ -54,7 +54,7 @@ record MemoryTable(
   }
 
   @Override
-  public boolean isEntangled(List<Integer> key) {
+  public boolean hasCrossRowDependencies(List<Integer> key) {
     return (!references.isEmpty() && !suspends)
         || (!key.isEmpty() && definition.uniqueKeys().size() > (refusesDuplicates(key) ? 1 : 0));
   }
