@@ -33,7 +33,7 @@ import picocli.CommandLine.ScopeType;
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {"0:Done", "1:Failed", "2:Wrong usage", "3:Done, with rejected rows"})
 public final class Penstock {
-  private static final List<Class<? extends Exception>> MENDABLE =
+  private static final List<Class<? extends Exception>> FIXABLE =
       List.of(
           StackException.class,
           SQLException.class,
@@ -47,7 +47,7 @@ public final class Penstock {
     runAndExit(new Penstock(), arguments);
   }
 
-  /** Runs a picocli command. A failure that the user can mend is printed without a stack trace. */
+  /** Runs a picocli command. A failure that the user can fix is printed without a stack trace. */
   public static void runAndExit(Object command, String[] arguments) {
     System.exit(commandLine(command).execute(arguments));
   }
@@ -66,7 +66,7 @@ public final class Penstock {
     if (AtExit.hasBegun()) {
       return ExitCode.SOFTWARE;
     }
-    if (MENDABLE.stream().anyMatch(kind -> kind.isInstance(failure))) {
+    if (FIXABLE.stream().anyMatch(kind -> kind.isInstance(failure))) {
       command
           .getErr()
           .println(command.getCommandName() + " failed: " + Secrets.hide(explain(failure)));

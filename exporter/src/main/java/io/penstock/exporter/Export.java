@@ -113,7 +113,7 @@ public final class Export implements AutoCloseable {
     RangePosition before = task.position();
     try {
       metrics
-          .timesheet
+          .timer
           .call(ExportActivity.READING, () -> step(task))
           .ifPresentOrElse(wait -> schedule(task, wait, 0), unfinished::decrementAndGet);
     } catch (OutageException e) {

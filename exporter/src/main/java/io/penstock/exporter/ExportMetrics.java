@@ -44,11 +44,11 @@ public final class ExportMetrics {
     }
   }
 
-  public final ActivityTimer<ExportActivity> timesheet =
+  public final ActivityTimer<ExportActivity> timer =
       new ActivityTimer<>(ExportActivity.class, System::nanoTime);
 
   private final long startedAt = System.nanoTime();
-  private final List<CursorLimit> horizons = new ArrayList<>();
+  private final List<CursorLimit> cursorLimits = new ArrayList<>();
   private long rows;
   private long bytes;
   private long retries;
@@ -68,20 +68,20 @@ public final class ExportMetrics {
         rows,
         bytes,
         retries,
-        timesheet.read(),
+        timer.read(),
         heldBytes,
         commitLatency,
         delay,
-        horizons.stream()
+        cursorLimits.stream()
             .map(CursorLimit::heldBack)
             .max(Comparator.naturalOrder())
             .orElse(Duration.ZERO),
-        horizons.stream().mapToInt(CursorLimit::awaitedTransactions).max().orElse(0));
+        cursorLimits.stream().mapToInt(CursorLimit::awaitedTransactions).max().orElse(0));
   }
 
-  synchronized CursorLimit watch(CursorLimit horizon) {
-    horizons.add(horizon);
-    return horizon;
+  synchronized CursorLimit watch(CursorLimit cursorLimit) {
+    cursorLimits.add(cursorLimit);
+    return cursorLimit;
   }
 
   public synchronized void hold(long more) {

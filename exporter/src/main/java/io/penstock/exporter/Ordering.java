@@ -19,7 +19,7 @@ public record Ordering(List<String> columns, boolean unique) {
   private static final Set<TypeKind> COUNTERS = EnumSet.of(TypeKind.INT, TypeKind.UINT);
   private static final Set<TypeKind> TIMES = EnumSet.of(TypeKind.TIMESTAMP, TypeKind.INSTANT);
 
-  /** Values of these kinds are equal only if they are spelt alike. */
+  /** Values of these kinds are equal only if they are spelled alike. */
   private static final Set<TypeKind> ONE_SPELLING =
       EnumSet.of(
           TypeKind.BOOLEAN,
@@ -51,7 +51,7 @@ public record Ordering(List<String> columns, boolean unique) {
         List.copyOf(columns), relation.keyIsUnique() && columns.containsAll(relation.key()));
   }
 
-  /** Whether rows whose values are spelt differently are sure to be apart in the order. */
+  /** Whether rows whose values are spelled differently are sure to be apart in the order. */
   static boolean spellingTellsApart(Relation relation, List<String> columns) {
     return columns.stream().allMatch(n -> ONE_SPELLING.contains(relation.field(n).type().kind()));
   }

@@ -65,7 +65,7 @@ final class RangeReader {
     Row row = new Row();
     row.ensureSlots(projection.read().size());
     TiedRows ties = new TiedRows(projection.read().size());
-    if (position.tied() > 0 && !ties.passOver(position, rows, row)) {
+    if (position.tied() > 0 && !ties.skip(position, rows, row)) {
       throw cannotResume(order);
     }
     ByteSink place = new ByteSink(64);

@@ -13,7 +13,7 @@ final class RangeTask {
   private static final Duration TURN_WAIT = Duration.ofMillis(50);
 
   /** What the ranges of one table share within an export. */
-  record Table(CursorLimit horizon, AtomicInteger unfinishedBounded) {}
+  record Table(CursorLimit cursorLimit, AtomicInteger unfinishedBounded) {}
 
   private final ExportJob job;
   private final RunOptions options;
@@ -51,7 +51,7 @@ final class RangeTask {
     if (job.mode == Mode.BULK && reader.position().done()) {
       reader.rewind();
     }
-    Duration wait = job.mode.hasCursor() ? table.horizon().settleOnce(unloader) : Duration.ZERO;
+    Duration wait = job.mode.hasCursor() ? table.cursorLimit().settleOnce(unloader) : Duration.ZERO;
     if (!wait.isZero() || !reader.read(unloader, range.plan().upper(range.number()), disconnect)) {
       return Optional.of(wait);
     }
@@ -68,11 +68,11 @@ final class RangeTask {
     if (job.mode.hasTime() && table.unfinishedBounded().get() > 0) {
       return Optional.of(TURN_WAIT);
     }
-    Duration wait = table.horizon().settle(unloader);
+    Duration wait = table.cursorLimit().settle(unloader);
     if (!wait.isZero()) {
       return Optional.of(wait);
     }
-    List<String> limit = table.horizon().limit();
+    List<String> limit = table.cursorLimit().limit();
     if (!job.mode.hasTime()) {
       restarts.check(unloader, limit, reader.position());
     }
@@ -82,7 +82,7 @@ final class RangeTask {
       }
       readThrough = limit;
     }
-    table.horizon().renew();
+    table.cursorLimit().renew();
     return options.keepsFollowing() ? Optional.of(job.settings.pollInterval()) : Optional.empty();
   }
 }

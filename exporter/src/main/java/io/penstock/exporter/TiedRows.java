@@ -8,8 +8,8 @@ import java.util.Arrays;
 
 /**
  * Keeps count of the rows that share a place, where the order is not unique or there is none. A
- * read that resumes among them passes over as many rows as were exported, and their checksum proves
- * that they are the same ones.
+ * read that resumes among them skips as many rows as were exported, and their checksum proves that
+ * they are the same ones.
  */
 final class TiedRows {
   private final RowChecksum rowChecksum = new RowChecksum();
@@ -23,7 +23,7 @@ final class TiedRows {
   }
 
   /** Reads past the rows that the position counts, and tells whether they were those. */
-  boolean passOver(RangePosition position, RowStream rows, Row row) {
+  boolean skip(RangePosition position, RowStream rows, Row row) {
     place.put(position.after().getBytes(StandardCharsets.UTF_8));
     while (count < position.tied() && rows.next(row)) {
       add(row);

@@ -98,7 +98,7 @@ public final class DemoCommand implements Callable<Integer> {
     if (keep) {
       AtExit.close(() -> out.printf("Kept tables %s and %s%n", table.name(), table.offsetsTable()));
     } else {
-      // Registered before the worker starts, so it runs after the worker has let go of the tables.
+      // Registered before the worker starts, so it runs after the worker has released the tables.
       AtExit.close(table::drop);
     }
     return table;

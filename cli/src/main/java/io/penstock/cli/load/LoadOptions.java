@@ -202,7 +202,7 @@ final class LoadOptions {
         sources.isTopic() || (hasFiles && format.isText()) ? format.word() : "json");
     Settings checked = Usage.checking(() -> access.settings().with(settings));
     LoadJob job = Usage.checking(() -> new LoadJob(checked));
-    WriteRules writes = job.rulebook().all().findFirst().orElseThrow().writes();
+    WriteRules writes = job.tableRules().all().findFirst().orElseThrow().writes();
     StoreProvider provider = StoreProvider.of(checked);
     Usage.require(
         sources.isTopic()

@@ -52,7 +52,7 @@ public final class PartitionLoader {
   private final RejectionReporter reporter;
   private final SourceScheduler scheduler;
   private final Retries retries;
-  private final PartitionPauser valve;
+  private final PartitionPauser pauser;
   private final SinkMonitor monitor;
   private final Map<SourceId, PartitionCursor> cursors = new HashMap<>();
   private final String stateDigest;
@@ -81,7 +81,7 @@ public final class PartitionLoader {
     scheduler = new SourceScheduler(settings.all(), System::nanoTime);
     retries = new Retries(settings);
     stateChecks = new StateChecks(settings, retries);
-    valve = new PartitionPauser(context);
+    pauser = new PartitionPauser(context);
     context.timeout(IDLE_POLL_MILLIS);
     monitor = new SinkMonitor(settings.all(), job.metrics());
   }
@@ -101,7 +101,7 @@ public final class PartitionLoader {
     cursors.values().forEach(PartitionCursor::seekApplied);
     boolean hasRoom = guarded(() -> load(records));
     Set<SourceId> assigned = cursors.keySet();
-    valve.readOnly(hasRoom ? scheduler.choose(awake(assigned)) : Set.of(), assigned);
+    pauser.readOnly(hasRoom ? scheduler.choose(awake(assigned)) : Set.of(), assigned);
     monitor.polled(
         assigned.size(), seenCommitted != null && pipeline != null && pipeline.isDrained());
     setTimer();
@@ -168,7 +168,7 @@ public final class PartitionLoader {
       cursors.put(cursor.source(), cursor);
     }
     newlyAssigned.addAll(partitions);
-    valve.assigned(partitions);
+    pauser.assigned(partitions);
     // Connect's reset names only the partitions that have a group offset, so each gets one now.
     requestCommit();
   }
@@ -364,7 +364,7 @@ public final class PartitionLoader {
 
   private void setTimer() {
     boolean idle =
-        cursors.isEmpty() || (pipeline != null && pipeline.isDrained() && valve.isFullyOpen());
+        cursors.isEmpty() || (pipeline != null && pipeline.isDrained() && pauser.isFullyOpen());
     context.timeout(idle ? IDLE_POLL_MILLIS : BUSY_POLL_MILLIS);
   }
 

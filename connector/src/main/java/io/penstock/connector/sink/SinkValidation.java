@@ -90,11 +90,11 @@ public final class SinkValidation {
   private static void checkTable(LoadJob job, Store store, String topic) {
     TableName table = job.router().fixedTableOf(topic);
     if (table != null) {
-      TableRules rules = job.rulebook().rulesOf(table);
+      TableRules rules = job.tableRules().rulesOf(table);
       if (store.describe(table) == null) {
         rules.fields().requireCreates(table);
       }
-    } else if (job.rulebook().all().anyMatch(TableRules::isChangeStream)) {
+    } else if (job.tableRules().all().anyMatch(TableRules::isChangeStream)) {
       // The events may name another table, so this one need not exist.
       TableName likely = job.router().mirrorTableOf(topic, StoreProvider.of(job.settings()));
       if (likely != null) {

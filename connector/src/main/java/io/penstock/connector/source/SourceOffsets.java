@@ -39,7 +39,7 @@ public final class SourceOffsets {
   /** What Connect holds of one table; no plan if nothing. */
   record Stored(@Nullable SplitPlan plan, Map<Integer, RangePosition> positions) {}
 
-  /** Connect reads one offset in thousands, so each is spelt out only when it is asked for. */
+  /** Connect reads one offset in thousands, so each is spelled out only when it is asked for. */
   private static final class LazyOffset extends AbstractMap<String, Object> {
     private final String plan;
     private final RecordPositions places;

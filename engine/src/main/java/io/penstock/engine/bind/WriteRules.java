@@ -88,7 +88,7 @@ public record WriteRules(
             ConfigDef.Type.BOOLEAN,
             false,
             "A tombstone deletes the row with its key. For change events the default is `true`, and"
-                + " `false` passes over their deletes.")
+                + " `false` skips their deletes.")
         .add(
             TRUNCATE_ENABLED,
             ConfigDef.Type.BOOLEAN,

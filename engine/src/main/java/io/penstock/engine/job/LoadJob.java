@@ -26,7 +26,7 @@ public final class LoadJob {
   private final StoreProvider storeProvider;
 
   private final Format messageFormat;
-  private final TableRulesLookup rulebook;
+  private final TableRulesLookup tableRules;
   private final ForeignKeyWaits foreignKeyWaits;
   private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
   public final PipelineSettings sizes;
@@ -60,7 +60,7 @@ public final class LoadJob {
           "It does not apply to change events. Use column.<name>.source to reach a nested field.");
     }
     reading = asSent.withValueFormat(nesting.applyTo(messageFormat));
-    rulebook = new TableRulesLookup(settings, storeProvider, reading.changeEvents().enabled());
+    tableRules = new TableRulesLookup(settings, storeProvider, reading.changeEvents().enabled());
   }
 
   /**
@@ -115,8 +115,8 @@ public final class LoadJob {
     return reading.router();
   }
 
-  public TableRulesLookup rulebook() {
-    return rulebook;
+  public TableRulesLookup tableRules() {
+    return tableRules;
   }
 
   public ForeignKeyWaits referenceWaits() {
@@ -142,14 +142,14 @@ public final class LoadJob {
   }
 
   private Settings settingsOf(TableName table) {
-    return isOwnTable(table) ? settings : rulebook.rulesOf(table).settings();
+    return isOwnTable(table) ? settings : tableRules.rulesOf(table).settings();
   }
 
   private @Nullable KeyOptions keyOptionsOf(TableName table) {
     if (isOwnTable(table)) {
       return null;
     }
-    TableRules rules = rulebook.rulesOf(table);
+    TableRules rules = tableRules.rulesOf(table);
     return rules.writes().changesRows() ? rules.keying() : null;
   }
 

@@ -216,7 +216,7 @@ final class Batch {
       single.expectDelay();
     }
     deadLetters.awaitAll();
-    metrics.committed(metrics.timesheet().call(Activity.COMMITTING, this::commitTransaction));
+    metrics.committed(metrics.timer().call(Activity.COMMITTING, this::commitTransaction));
     budget.spend(counts);
     counts = new CommitCounts();
     transaction = null;

@@ -76,7 +76,7 @@ final class Catalog {
 
   /** Describes a table again, and returns whether that brought news. */
   boolean refresh(Store store, TableName name) {
-    TableRules rules = job.rulebook().rulesOf(name);
+    TableRules rules = job.tableRules().rulesOf(name);
     Table table = store.describe(name);
     Target known = targets.get(name);
     if (known != null && Objects.equals(known.table(), table) && known.rules().equals(rules)) {
@@ -107,7 +107,7 @@ final class Catalog {
       return;
     }
     if (need.isForChangeStream()) {
-      job.rulebook().noteChangeStream(name);
+      job.tableRules().noteChangeStream(name);
     }
     if (refresh(store, name)) {
       return;
@@ -144,7 +144,7 @@ final class Catalog {
 
   private Target.Path pathTo(@Nullable Table table, TableRules rules) {
     if (table instanceof KeyedTable keyed) {
-      boolean ordered = job.rulebook().changesRows() && keyed.hasCrossRowDependencies(List.of());
+      boolean ordered = job.tableRules().changesRows() && keyed.hasCrossRowDependencies(List.of());
       return rules.writes().changesRows() || ordered ? Target.Path.CHANGES : Target.Path.INSERTS;
     }
     if (table != null && !(table instanceof VersionedTable) && rules.writes().changesRows()) {

@@ -77,7 +77,7 @@ final class Committer {
       throws InterruptedException {
     BadRowSearch search = new BadRowSearch(messages.size());
     search.refused(split.rowsBeforeFault());
-    job.metrics().timesheet().run(Activity.BISECTING, () -> loadInRanges(messages, search));
+    job.metrics().timer().run(Activity.BISECTING, () -> loadInRanges(messages, search));
   }
 
   private void loadInRanges(List<Message> messages, BadRowSearch search)

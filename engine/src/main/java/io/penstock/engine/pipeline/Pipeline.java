@@ -76,7 +76,7 @@ public final class Pipeline implements AutoCloseable {
       Function<Rejection, Future<?>> reporter) {
     this.job = job;
     this.reporter = reporter;
-    timer = job.metrics().timesheet();
+    timer = job.metrics().timer();
     mailbox = new SenderMailbox(job.metrics());
     PipelineSettings sizes = job.sizes;
     storeTimeout = job.storeSettings().timeout();

@@ -70,7 +70,7 @@ final class Sender {
     this.memory = memory;
     this.sizeLimit = job.sizeLimit;
     this.retention = job.retention;
-    this.timer = job.metrics().timesheet();
+    this.timer = job.metrics().timer();
 
     List<Claim> claims =
         job.storeSettings().exactlyOnce()

@@ -61,7 +61,7 @@ public record ReadRules(
     new SettingGroup(definition, "Bad records")
         .choice(
             TOMBSTONES,
-            "Whether a tombstone that deletes nothing is a bad record (`fail`) or is passed over"
+            "Whether a tombstone that deletes nothing is a bad record (`fail`) or is skipped"
                 + " (`ignore`).",
             "fail",
             "ignore");

@@ -111,7 +111,7 @@ public final class RouteReader {
     open.close();
   }
 
-  /** Lets go of the records read so far. */
+  /** Releases the records read so far. */
   public void release() {
     if (reader != null) {
       reader.release();

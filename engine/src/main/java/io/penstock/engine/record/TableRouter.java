@@ -39,7 +39,7 @@ public final class TableRouter {
             FORMAT,
             ConfigDef.Type.STRING,
             "${topic}",
-            "The target, as `table` or `schema.table`, spelt as in the catalog. `${topic}` stands"
+            "The target, as `table` or `schema.table`, spelled as in the catalog. `${topic}` stands"
                 + " for the topic's whole name, dots and dashes included, and `${value.<path>}` for"
                 + " a field. Change events have `${source.db}`, `${source.schema}` and"
                 + " `${source.table}`.")

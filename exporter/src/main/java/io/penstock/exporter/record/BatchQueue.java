@@ -31,7 +31,7 @@ public final class BatchQueue {
 
   public boolean offer(RecordBatch batch, Duration wait) throws InterruptedException {
     boolean hasRoom =
-        metrics.timesheet.call(
+        metrics.timer.call(
             ExportActivity.AWAITING_KAFKA,
             () -> room.tryAcquire(cost(batch), wait.toNanos(), TimeUnit.NANOSECONDS));
     if (hasRoom) {
@@ -41,13 +41,13 @@ public final class BatchQueue {
   }
 
   public void put(RecordBatch batch) throws InterruptedException {
-    metrics.timesheet.run(ExportActivity.AWAITING_KAFKA, () -> room.acquire(cost(batch)));
+    metrics.timer.run(ExportActivity.AWAITING_KAFKA, () -> room.acquire(cost(batch)));
     add(batch);
   }
 
   public @Nullable RecordBatch poll(Duration wait) throws InterruptedException {
     Optional<RecordBatch> next =
-        metrics.timesheet.call(
+        metrics.timer.call(
             ExportActivity.AWAITING_ROWS,
             () -> Optional.ofNullable(batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS)));
     next.ifPresent(

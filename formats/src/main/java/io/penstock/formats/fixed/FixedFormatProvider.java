@@ -34,7 +34,7 @@ public final class FixedFormatProvider implements FormatProvider {
             WIDTHS,
             ConfigDef.Type.STRING,
             "",
-            "The fields' widths, in order, as in `8,20,-2,10`. A negative width is a gap that is passed over.")
+            "The fields' widths, in order, as in `8,20,-2,10`. A negative width is a gap that is skipped.")
         .choice(UNIT, "What a width counts: characters, or bytes of UTF-8.", "characters", "bytes")
         .add(
             COLUMNS,

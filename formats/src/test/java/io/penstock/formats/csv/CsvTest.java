@@ -86,7 +86,7 @@ class CsvTest {
   }
 
   @Test
-  void passesOverAByteOrderMarkAndBlankLines() {
+  void skipsAByteOrderMarkAndBlankLines() {
     assertThat(csv.rows("\uFEFF1,5\" disk\n\n\r\n2, b \n\n"))
         .containsExactly(row("1", "5\" disk"), row("2", " b "));
     assertThat(csv.rows("")).isEmpty();

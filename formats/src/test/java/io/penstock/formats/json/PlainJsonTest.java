@@ -121,7 +121,7 @@ class PlainJsonTest {
   }
 
   @Test
-  void passesOverAByteOrderMark() {
+  void skipsAByteOrderMark() {
     String message = "\uFEFF {\"a\":\"é\"}\n";
     assertThat(json.row(message)).isEqualTo(Map.of("a", "TEXT \"é\""));
     assertThat(json.row(message.getBytes(UTF_8))).isEqualTo(Map.of("a", "TEXT \"é\""));

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param dialects those that it may be in, the likeliest first
  * @param header null to tell from the text
  * @param names the fields in order; empty to take them from the header or the table
- * @param skip the lines to pass over first
+ * @param skip the lines to skip first
  * @param takesStrays whether a field may have no column of its name
  * @param comment what starts a line that is skipped; empty for none
  */

@@ -10,8 +10,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a stretch in doubt be sent again only if it has the records that it had. The store would
- * take other rows for a repeat, and drop them.
+ * Lets an offset range in doubt be sent again only if it has the records that it had. The store
+ * would take other rows for a repeat, and drop them.
  */
 final class InDoubtRangeCheck implements Input.Outlet {
   private final String name;
@@ -26,7 +26,7 @@ final class InDoubtRangeCheck implements Input.Outlet {
     this.content = content;
     open =
         turn.claim().unfinished().stream()
-            .filter(stretch -> stretch.fingerprint() != null)
+            .filter(inDoubtRange -> inDoubtRange.fingerprint() != null)
             .findAny()
             .orElse(null);
   }

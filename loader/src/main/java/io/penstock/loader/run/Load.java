@@ -56,31 +56,31 @@ public final class Load {
       TableName name = Objects.requireNonNull(job.router().fixedTableOf(LoadRecord.ROUTE));
       Table table = describe(connections, name);
       if (table == null && !given.getBoolean(LoadPlan.CREATE)) {
-        job.rulebook().rulesOf(name).fields().requireCreates(name);
+        job.tableRules().rulesOf(name).fields().requireCreates(name);
       }
       Settings state =
           job.storeSettings().exactlyOnce() && !given.isGiven(StoreSettings.OFFSETS_NAME)
               ? connections.call(store -> StateName.resolve(written, store, name))
               : written;
       connections.use(state);
-      LoadProgress journal = new LoadProgress(plan, connections, state, watcher::note);
-      journal.open();
+      LoadProgress progress = new LoadProgress(plan, connections, state, watcher::note);
+      progress.open();
       // Another shard may have made it since, and its positions must then not count as stale.
       table = table == null ? describe(connections, name) : table;
       return load(
-          LoadJob.readingOnce(state, RecordLayouts::new), connections, journal, name, table);
+          LoadJob.readingOnce(state, RecordLayouts::new), connections, progress, name, table);
     }
   }
 
   private Outcome load(
       LoadJob job,
       Connections connections,
-      LoadProgress journal,
+      LoadProgress progress,
       TableName name,
       @Nullable Table table)
       throws InterruptedException {
     ColumnNames columns = table == null ? ColumnNames.NONE : new ColumnNames(table.columns());
-    List<Input> inputs = nameLonePipe(plan.origin().inputs(journal), columns);
+    List<Input> inputs = nameLonePipe(plan.origin().inputs(progress), columns);
     boolean infers =
         table == null
             || (job.settings().getBoolean(LoadPlan.CREATE)
@@ -94,7 +94,7 @@ public final class Load {
     if (table == null) {
       NewTable created = NewTable.infer(loading, name, inputs);
       watcher.note(created.announcement());
-      loading.rulebook().rulesOf(name).inferredTypes().sampled().putAll(created.types());
+      loading.tableRules().rulesOf(name).inferredTypes().sampled().putAll(created.types());
       columns = created.columns();
     } else if (plan.flags().truncates()) {
       // A wrong header or format should show before the table is emptied.
@@ -102,7 +102,7 @@ public final class Load {
           inputs.stream().filter(input -> !input.isPipe()).toList(), columns, 1, record -> {});
     }
     LoadContext context = new LoadContext(columns, watcher::note);
-    return transfer(loading, connections, journal, inputs, name, table, context);
+    return transfer(loading, connections, progress, inputs, name, table, context);
   }
 
   /**
@@ -124,7 +124,7 @@ public final class Load {
   private Outcome transfer(
       LoadJob job,
       Connections connections,
-      LoadProgress journal,
+      LoadProgress progress,
       List<Input> inputs,
       TableName name,
       @Nullable Table table,
@@ -132,7 +132,7 @@ public final class Load {
       throws InterruptedException {
     try (LoadLoop transfer =
         new LoadLoop(plan, job, connections, context, watcher, stopping::get)) {
-      List<Input> left = journal.begin(inputs, name, table != null);
+      List<Input> left = progress.begin(inputs, name, table != null);
       History history =
           History.of(
               job.settings(),
@@ -142,9 +142,9 @@ public final class Load {
       RuntimeException failure = null;
       try {
         status =
-            transfer.run(left, !journal.resumes()) ? Outcome.Status.DONE : Outcome.Status.STOPPED;
+            transfer.run(left, !progress.resumes()) ? Outcome.Status.DONE : Outcome.Status.STOPPED;
         if (status == Outcome.Status.DONE) {
-          journal.end();
+          progress.end();
         }
       } catch (FatalException | OutageException | KafkaException e) {
         status = Outcome.Status.FAILED;
@@ -162,7 +162,7 @@ public final class Load {
           context.readBytes().sum(),
           context.plainBytes().sum(),
           inputs.size(),
-          journal.skipped(),
+          progress.skipped(),
           failure,
           status == Outcome.Status.DONE ? List.of() : transfer.standing(left));
     }

@@ -31,7 +31,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds the inputs to a pipeline, a wave at a time, and starts a new one after an outage. */
+/** Feeds the inputs to a pipeline, a group at a time, and starts a new one after an outage. */
 final class LoadLoop implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(50);
   private static final Backoff BACKOFF = new Backoff(200, 10_000);
@@ -76,22 +76,22 @@ final class LoadLoop implements AutoCloseable {
   /** Returns false if it was stopped. For {@code mayBeNew}, see {@link Input.Turn}. */
   boolean run(List<Input> inputs, boolean mayBeNew) throws InterruptedException {
     this.mayBeNew = mayBeNew;
-    isOrdered = job.rulebook().all().anyMatch(rules -> rules.writes().changesRows());
+    isOrdered = job.tableRules().all().anyMatch(rules -> rules.writes().changesRows());
 
     totalBytes =
         inputs.stream().anyMatch(input -> input.size() < 0)
             ? -1
             : inputs.stream().mapToLong(Input::size).sum();
-    // A pipe that waited for a later wave could hold up the writer of one in this wave. And each
-    // wave would end a lake's files.
-    int waveSize =
+    // A pipe that waited for a later group could hold up the writer of one in this group. And each
+    // group would end a lake's files.
+    int groupSize =
         (hasPipe(inputs) || job.commitsFiles()) ? inputs.size() : LoadProgress.SOURCES_AT_ONCE;
-    for (int from = 0; from < inputs.size(); from += waveSize) {
-      if (!loadWithRetries(inputs.subList(from, Math.min(inputs.size(), from + waveSize)))) {
+    for (int from = 0; from < inputs.size(); from += groupSize) {
+      if (!loadWithRetries(inputs.subList(from, Math.min(inputs.size(), from + groupSize)))) {
         return false;
       }
     }
-    if (inputs.size() > waveSize && job.storeSettings().exactlyOnce()) {
+    if (inputs.size() > groupSize && job.storeSettings().exactlyOnce()) {
       requireStillStored();
     }
     return true;
@@ -150,17 +150,17 @@ final class LoadLoop implements AutoCloseable {
     }
   }
 
-  private boolean loadWithRetries(List<Input> wave) throws InterruptedException {
+  private boolean loadWithRetries(List<Input> group) throws InterruptedException {
     int outages = 0;
     while (true) {
       long commits = job.metrics().read().commits();
       try {
-        return load(wave);
+        return load(group);
       } catch (OutageException e) {
         outages = job.metrics().read().commits() > commits ? 0 : outages;
         String cause = Redaction.SHOW_VALUES.show(e);
         if (outages >= plan.retries()
-            || hasPipe(wave)
+            || hasPipe(group)
             || !job.storeSettings().exactlyOnce()
             || !rest(cause, outages++)) {
           isInDoubt = true;
@@ -183,11 +183,11 @@ final class LoadLoop implements AutoCloseable {
     return !stopping.getAsBoolean();
   }
 
-  private boolean load(List<Input> wave) throws InterruptedException {
+  private boolean load(List<Input> group) throws InterruptedException {
     boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
     ErrorBudget budget =
         ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
-    Set<SourceId> sources = wave.stream().map(Input::id).collect(Collectors.toSet());
+    Set<SourceId> sources = group.stream().map(Input::id).collect(Collectors.toSet());
     Pipeline pipeline = new Pipeline(job, connections::handOver, sources, budget, this::report);
     try (pipeline) {
       while (!pipeline.awaitClaims(TICK)) {
@@ -201,7 +201,7 @@ final class LoadLoop implements AutoCloseable {
       }
       claims.forEach(firstClaims::putIfAbsent);
       List<Input> left =
-          wave.stream().filter(input -> !isFinishedByThisRun(input, claims)).toList();
+          group.stream().filter(input -> !isFinishedByThisRun(input, claims)).toList();
       if (left.isEmpty()) {
         return true;
       }
@@ -226,11 +226,11 @@ final class LoadLoop implements AutoCloseable {
         && input.isFinished(now);
   }
 
-  private Readers startReading(List<Input> wave, Map<SourceId, Claim> claims) {
+  private Readers startReading(List<Input> group, Map<SourceId, Claim> claims) {
     Concurrency concurrency =
         Concurrency.of(
             SourceConcurrency.from(job.settings()),
-            wave,
+            group,
             plan.readers(),
             plan.maxConnections(),
             isOrdered);
@@ -243,7 +243,7 @@ final class LoadLoop implements AutoCloseable {
                     mayBeNew,
                     context,
                     outlet));
-    return new Readers(wave, concurrency, reading, job.metrics().cpuWait()::watching);
+    return new Readers(group, concurrency, reading, job.metrics().cpuWait()::watching);
   }
 
   private boolean feed(Pipeline pipeline, Readers readers, int inputs) throws InterruptedException {

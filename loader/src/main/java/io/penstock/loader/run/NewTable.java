@@ -34,7 +34,7 @@ record NewTable(TableName name, TableRules rules, Map<String, DataType> types) {
               + name
               + " first, or from a file.");
     }
-    TableRules rules = job.rulebook().rulesOf(name);
+    TableRules rules = job.tableRules().rulesOf(name);
     Inference inference = new Inference(rules.inferredTypes(), job.valueFormat());
     Sample.read(inputs, ColumnNames.NONE, SAMPLED_RECORDS, inference::observe);
     inference.requireSettled(job.settings());

@@ -37,7 +37,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps rejected records in a file that can be mended and loaded. An entry is on disk before any
+ * Keeps rejected records in a file that can be fixed and loaded. An entry is on disk before any
  * position passes its record, and is taken out again if that position was never committed.
  */
 final class RejectsFile implements AutoCloseable {

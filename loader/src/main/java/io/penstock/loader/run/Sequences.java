@@ -36,7 +36,7 @@ record Sequences(LoadJob job, Connections connections, Table table, Consumer<Str
       return;
     }
     try {
-      Set<String> sent = job.rulebook().rulesOf(table.name()).sentColumns();
+      Set<String> sent = job.tableRules().rulesOf(table.name()).sentColumns();
       List<String> loaded =
           candidates.stream()
               .filter((sent.isEmpty() ? firstColumns(inputs, names) : sent)::contains)

@@ -96,7 +96,7 @@ public final class Splitter implements RecordSplitter {
     carriedBytes = 0;
   }
 
-  /** Passing over such a record could pass over any number of good rows. */
+  /** Skipping such a record could skip any number of good rows. */
   private void requireOneLineIfOversized(int innerBreaks) throws IOException {
     if (carriedBytes > maxBytes && innerBreaks > 0) {
       throw openQuote("within " + maxBytes + " bytes (--max-line-bytes)");

@@ -153,7 +153,7 @@ class SplittingTest {
   }
 
   @Test
-  void aStretchInDoubtIsReadAgainOnlyIfItIsTheSame() throws IOException {
+  void aRangeInDoubtIsReadAgainOnlyIfItIsTheSame() throws IOException {
     CsvSyntax syntax = syntax(",", CsvSyntax.NONE, false);
     List<Message> sent = new ArrayList<>();
     Input first = inputOf("1,a,b\n2,c,d\n3,e,f\n", syntax, 1000, 100);

@@ -13,7 +13,7 @@ public record Scan(
     List<String> columns, List<String> order, List<String> nullColumns, Span span, Rows rows) {
 
   /**
-   * A stretch of the order. Each bound holds values for its first few columns, as the bare text of
+   * A part of the order. Each bound holds values for its first few columns, as the bare text of
    * {@link io.penstock.spi.json.JsonValueWriter}; an empty one leaves that end open.
    *
    * @param lowerIncluded whether rows equal to the lower bound count; at the upper one they always

@@ -27,8 +27,8 @@ public interface RowReader {
   default void deferNewFields() {}
 
   /**
-   * Lets go of the messages read so far. A slot that later rows leave unused would otherwise keep
-   * its whole message, and its nested values, for good.
+   * Releases the messages read so far. A slot that later rows leave unused would otherwise keep its
+   * whole message, and its nested values, for good.
    */
   default void release() {}
 }

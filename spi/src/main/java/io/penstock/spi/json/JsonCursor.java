@@ -83,7 +83,7 @@ public final class JsonCursor {
     at = position;
   }
 
-  /** Passes over white space and returns the next byte, without taking it. */
+  /** Skips white space and returns the next byte, without taking it. */
   public int peek() {
     for (; at < end; at++) {
       int next = text[at] & 0xFF;
@@ -167,7 +167,7 @@ public final class JsonCursor {
     }
   }
 
-  /** Checks and passes over any value, in constant memory for each level of nesting. */
+  /** Checks and skips any value, in constant memory for each level of nesting. */
   public void skipValue(int levelsAllowed) {
     int opener = peek();
     if (opener != '{' && opener != '[') {

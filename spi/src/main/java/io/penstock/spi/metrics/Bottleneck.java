@@ -19,10 +19,10 @@ public enum Bottleneck {
   COMMITS("commits", "raise commit.interval.ms, commit.bytes or commit.rows"),
   REFUSED_ROWS(
       "rows that the store refuses",
-      "mend them at their source, or skip duplicate keys with insert.mode=ignore"),
+      "fix them at their source, or skip duplicate keys with insert.mode=ignore"),
   DEAD_LETTERS(
       "reporting rejected records",
-      "mend them at their source, or speed up the place that they go to"),
+      "fix them at their source, or speed up the place that they go to"),
   OUTAGES("outages", "see the warnings in the log, and connection.timeout.ms");
 
   /** A reader that waits so much of the time has more to give. */

@@ -23,7 +23,7 @@ public final class LoadMetrics {
 
   private final LongSupplier nanoClock;
   private final long startedAt;
-  private final ActivityTimer<Activity> timesheet;
+  private final ActivityTimer<Activity> timer;
   private final CpuWait cpuWait = new CpuWait();
   private final WarningLog warnings = new WarningLog();
   private final Set<Rename> renames = new CopyOnWriteArraySet<>();
@@ -40,11 +40,11 @@ public final class LoadMetrics {
   public LoadMetrics(LongSupplier nanoClock) {
     this.nanoClock = nanoClock;
     startedAt = nanoClock.getAsLong();
-    timesheet = new ActivityTimer<>(Activity.class, nanoClock);
+    timer = new ActivityTimer<>(Activity.class, nanoClock);
   }
 
-  public ActivityTimer<Activity> timesheet() {
-    return timesheet;
+  public ActivityTimer<Activity> timer() {
+    return timer;
   }
 
   public CpuWait cpuWait() {
@@ -97,7 +97,7 @@ public final class LoadMetrics {
 
   public LoadStats read() {
     Duration waited = cpuWait.total();
-    ActivityTimes<Activity> times = timesheet.read();
+    ActivityTimes<Activity> times = timer.read();
     Duration elapsed = Duration.ofNanos(nanoClock.getAsLong() - startedAt);
     synchronized (this) {
       return new LoadStats(

@@ -15,7 +15,7 @@ public interface OffsetStore {
   /**
    * Checks, changing nothing, that the state table is usable or can be created.
    *
-   * @throws io.penstock.spi.failure.FatalException with the statements that mend it
+   * @throws io.penstock.spi.failure.FatalException with the statements that fix it
    */
   void check();
 

@@ -47,7 +47,7 @@ public final class Row {
     return bytes;
   }
 
-  /** Lets go of the messages that its slots point into, and of the room that they took. */
+  /** Releases the messages that its slots point into, and of the room that they took. */
   public void release() {
     for (Value value : values) {
       value.release();

@@ -19,7 +19,7 @@ public record Column(String name, DataType type, boolean nullable, Fill fill, bo
     NONE,
     /** A default or an identity: the column is left out of rows that lack the field. */
     DEFAULT,
-    /** Always computed: the column is never sent, and a field of its name is passed over. */
+    /** Always computed: the column is never sent, and a field of its name is skipped. */
     GENERATED
   }
 }

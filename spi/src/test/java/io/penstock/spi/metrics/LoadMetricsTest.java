@@ -18,11 +18,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LoadMetricsTest {
   private final AtomicLong clock = new AtomicLong(-500);
   private final LoadMetrics metrics = new LoadMetrics(clock::get);
-  private final ActivityTimer<Activity> timesheet = metrics.timesheet();
+  private final ActivityTimer<Activity> timer = metrics.timer();
 
   @Test
   void innerWorkCountsForItselfAloneAndUnfinishedWorkCounts() {
-    timesheet.run(
+    timer.run(
         Activity.SENDING,
         () -> {
           clock.addAndGet(10);
@@ -38,7 +38,7 @@ class LoadMetricsTest {
 
   @Test
   void threadsAddUp() {
-    timesheet.run(
+    timer.run(
         Activity.PARSING,
         () ->
             CompletableFuture.runAsync(
@@ -52,7 +52,7 @@ class LoadMetricsTest {
   void failedWorkStopsCounting() {
     assertThatThrownBy(
             () ->
-                timesheet.run(
+                timer.run(
                     Activity.SENDING,
                     () -> {
                       throw new InterruptedException();
@@ -131,7 +131,7 @@ class LoadMetricsTest {
   }
 
   private void spend(Activity activity, long nanos) {
-    timesheet.run(activity, () -> clock.addAndGet(nanos));
+    timer.run(activity, () -> clock.addAndGet(nanos));
   }
 
   private static Commit commitOf(long rows) {

@@ -16,7 +16,7 @@ public record Entry(String path, boolean isFolder, long size, Instant modified) 
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
-  /** Whether the readers of a lake pass over it. */
+  /** Whether the readers of a lake skip it. */
   public boolean isHidden() {
     return name().startsWith("_") || name().startsWith(".");
   }

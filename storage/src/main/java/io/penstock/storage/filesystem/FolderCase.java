@@ -11,7 +11,7 @@ import java.util.List;
 final class FolderCase {
   private FolderCase() {}
 
-  /** Refuses a file whose existing folders are spelt differently from its path. */
+  /** Refuses a file whose existing folders are spelled differently from its path. */
   static void requireExact(Storage storage, String file) throws IOException {
     List<String> parts = List.of(file.split("/", -1));
     String parent = "";

@@ -11,7 +11,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NotDirectoryException;
 import java.util.regex.Pattern;
 
-/** Tells what only the user can mend from what may pass. */
+/** Tells what only the user can fix from what may pass. */
 public final class StorageFailure {
   /** A value ends at the next slash or, in a folder that ends the path, at the next colon. */
   private static final Pattern PARTITION_VALUE = Pattern.compile("([/\\\\][^/=\\n]+=)[^/:\\n]+");

@@ -75,7 +75,7 @@ final class Globs {
 
   private boolean isVisible(SourceFolder.Node node) {
     if (node.name().startsWith("_") && !node.name().equals("_SUCCESS")) {
-      notes.accept("Passed over " + node.path() + ", as its name starts with an underscore.");
+      notes.accept("Skipped " + node.path() + ", as its name starts with an underscore.");
     }
     return !isHidden(node.name());
   }

@@ -40,7 +40,7 @@ final class ClickHouseStore implements Store {
   private final ClickHouseSettings settings;
   private final ClickHouseHttp http;
   private final @Nullable StateTable stateTable;
-  private final StateLog journal;
+  private final StateLog stateLog;
   private final Tables tables;
   private final Inserter inserter;
   private final StoreContext context;
@@ -56,14 +56,14 @@ final class ClickHouseStore implements Store {
     http = new ClickHouseHttp(all);
     http.onProgress(context.progress());
     stateTable = store.exactlyOnce() ? new StateTable(http, store, settings.poolSecrets()) : null;
-    journal = new StateLog(stateTable, store.timeout());
+    stateLog = new StateLog(stateTable, store.timeout());
     DiskSync diskSync = new DiskSync(http, store.exactlyOnce());
     tables =
         new Tables(
             new ClickHouseCatalog(http, compressor, store.exactlyOnce(), settings.normalizes()),
             stateTable,
             diskSync);
-    inserter = new Inserter(http, tables, journal, diskSync);
+    inserter = new Inserter(http, tables, stateLog, diskSync);
     ServerVersion.require(http);
   }
 
@@ -139,7 +139,7 @@ final class ClickHouseStore implements Store {
 
   @Override
   public OffsetStore offsets() {
-    return new LoggedOffsets(Objects.requireNonNull(stateTable), journal, tables, inserter);
+    return new LoggedOffsets(Objects.requireNonNull(stateTable), stateLog, tables, inserter);
   }
 
   /** Being fenced shows when the transaction logs its intent. */
@@ -153,7 +153,7 @@ final class ClickHouseStore implements Store {
           ClickHouseSettings.POOL_SECRET);
     }
     return new InsertTransaction(
-        journal, tables, inserter, new VersionClock(http, journal), settings.poolBytes());
+        stateLog, tables, inserter, new VersionClock(http, stateLog), settings.poolBytes());
   }
 
   @Override

@@ -47,7 +47,7 @@ public record RowRules(List<String> checks, List<String> expiries, boolean check
     return new RowRules(checks, expiries, checksVary);
   }
 
-  /** The rules that do not pass over rows with this mark of deletion. */
+  /** The rules that do not skip rows with this mark of deletion. */
   List<String> judgingDeletes(String mark) {
     String name = "`?" + Pattern.quote(mark) + "`?";
     Pattern passes = Pattern.compile("(%1$s|%1$s = 1|\\(%1$s = 1\\)) OR .*".formatted(name));

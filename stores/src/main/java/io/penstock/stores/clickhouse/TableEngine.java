@@ -45,10 +45,12 @@ public record TableEngine(String name, List<Integer> sortingKey, List<Integer> a
         .toList();
   }
 
-  private static int indexOf(String spelt, List<String> columns) {
+  private static int indexOf(String spelled, List<String> columns) {
     return IntStream.range(0, columns.size())
         .filter(
-            i -> spelt.equals(columns.get(i)) || spelt.equals(ClickHouseSql.quote(columns.get(i))))
+            i ->
+                spelled.equals(columns.get(i))
+                    || spelled.equals(ClickHouseSql.quote(columns.get(i))))
         .findFirst()
         .orElse(-1);
   }

@@ -24,17 +24,17 @@ public final class VersionClock {
       Comparator.comparing(OffsetRange::source, SharedInsert.ORDER);
 
   private final ClickHouseHttp http;
-  private final StateLog journal;
+  private final StateLog stateLog;
 
-  VersionClock(ClickHouseHttp http, StateLog journal) {
+  VersionClock(ClickHouseHttp http, StateLog stateLog) {
     this.http = http;
-    this.journal = journal;
+    this.stateLog = stateLog;
   }
 
   /** What to add to the offsets of each range. */
   public Map<SourceId, Long> shiftsFor(List<OffsetRange> ranges) {
     Map<SourceId, Long> shifts = new HashMap<>();
-    long next = ranges.isEmpty() ? 0 : Math.max(now(), journal.nextVersion());
+    long next = ranges.isEmpty() ? 0 : Math.max(now(), stateLog.nextVersion());
     for (OffsetRange range : ranges.stream().sorted(OLDEST_FIRST).toList()) {
       shifts.put(range.source(), next - range.from());
       next += range.to().next() - range.from();

@@ -30,19 +30,19 @@ final class BadRowLocator {
 
   @Nullable String columnIn(String message, JdbcTable table) {
     String line = message.lines().findFirst().orElse("");
-    Set<String> culprits = new LinkedHashSet<>();
+    Set<String> badRows = new LinkedHashSet<>();
     for (Description.Attribute column : table.description().attributes()) {
       if (follows("(?i:column) \"?|constraint failed: (?:.*\\W)?", column.name(), line)
           || follows("type |enum ", column.type().name(), line)) {
-        culprits.add(column.name());
+        badRows.add(column.name());
       }
     }
-    if (culprits.isEmpty() && session.dialect().has(Trait.FULL_FEATURED)) {
+    if (badRows.isEmpty() && session.dialect().has(Trait.FULL_FEATURED)) {
       constraints.computeIfAbsent(table.description().name(), this::constraintsOf).stream()
           .filter(usage -> follows("\"", usage.get(0), line))
-          .forEach(usage -> culprits.add(usage.get(1)));
+          .forEach(usage -> badRows.add(usage.get(1)));
     }
-    return culprits.isEmpty() ? null : String.join("\", \"", culprits);
+    return badRows.isEmpty() ? null : String.join("\", \"", badRows);
   }
 
   private List<List<String>> constraintsOf(TableName name) {

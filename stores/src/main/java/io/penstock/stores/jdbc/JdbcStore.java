@@ -234,13 +234,13 @@ final class JdbcStore implements Store {
     } catch (FatalException e) {
       if (!done.getAsBoolean()) {
         throw new FatalException(
-            e.getMessage() + ". Mend that, or have an administrator run: " + ddl + ";", e);
+            e.getMessage() + ". Fix that, or have an administrator run: " + ddl + ";", e);
       }
     }
   }
 
   private final class TransactionHost implements SpanTransaction.Host {
-    private final BadRowLocator culprits = new BadRowLocator(session);
+    private final BadRowLocator badRows = new BadRowLocator(session);
 
     @Override
     public void begin() {
@@ -251,7 +251,7 @@ final class JdbcStore implements Store {
 
     @Override
     public SpanWriter newWriter() {
-      return new JdbcWriter(session, culprits, statementRows);
+      return new JdbcWriter(session, badRows, statementRows);
     }
 
     @Override

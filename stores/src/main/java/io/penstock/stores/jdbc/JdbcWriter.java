@@ -20,7 +20,7 @@ final class JdbcWriter implements SpanWriter {
   private record Target(TableName table, Change change) {}
 
   private final JdbcSession session;
-  private final BadRowLocator culprits;
+  private final BadRowLocator badRows;
   private final Statements statements;
   private final int statementRows;
   private final ForeignKeySwitch foreignKeys;
@@ -28,10 +28,10 @@ final class JdbcWriter implements SpanWriter {
   private final Map<TableName, JdbcTable> tables = new HashMap<>();
   private @Nullable Applier current;
 
-  JdbcWriter(JdbcSession session, BadRowLocator culprits, int statementRows) {
+  JdbcWriter(JdbcSession session, BadRowLocator badRows, int statementRows) {
     // The rollback of a failed span ends the suspension.
     this.foreignKeys = ReplicaRole.newSwitch(session.connection());
-    this.culprits = culprits;
+    this.badRows = badRows;
     this.session = session;
     this.statements = new Statements(session);
     this.statementRows = statementRows;
@@ -70,7 +70,7 @@ final class JdbcWriter implements SpanWriter {
     JdbcErrors errors = session.errors();
     String column =
         tables.size() == 1
-            ? culprits.columnIn(JdbcErrors.message(refusal), tables.values().iterator().next())
+            ? badRows.columnIn(JdbcErrors.message(refusal), tables.values().iterator().next())
             : null;
     Doubt doubt = Objects.requireNonNull(errors.doubtOf(refusal));
     // Other rows cannot be tried where nothing can be undone.

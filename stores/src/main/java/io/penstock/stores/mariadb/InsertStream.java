@@ -36,13 +36,13 @@ interface InsertStream extends AutoCloseable {
 
   void write(Rows rows) throws SQLException;
 
-  /** Throws if any row was refused, bent or skipped. */
+  /** Throws if any row was refused, coerced or skipped. */
   void finish() throws SQLException;
 
   @Override
   void close();
 
-  /** The server may bend or skip a bad row and go on, so any warning is thrown as an error. */
+  /** The server may coerce or skip a bad row and go on, so any warning is thrown as an error. */
   static void requireNoWarning(Statement statement) throws SQLException {
     int harmless = 0;
     for (SQLWarning warning = statement.getWarnings();

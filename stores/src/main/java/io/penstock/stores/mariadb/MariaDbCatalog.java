@@ -171,11 +171,11 @@ public final class MariaDbCatalog {
 
   /** A trigger may replace a null. In a TIMESTAMP, the server would replace it with the present. */
   private static Column toColumn(Attribute attribute, boolean hasTriggers) {
-    boolean mayBeMended = hasTriggers && attribute.type().form() != MariaDbType.Form.ZONED;
+    boolean mayBeFilledByTrigger = hasTriggers && attribute.type().form() != MariaDbType.Form.ZONED;
     return new Column(
         attribute.name(),
         attribute.type().logical(),
-        attribute.nullable() || attribute.counts() || mayBeMended,
+        attribute.nullable() || attribute.counts() || mayBeFilledByTrigger,
         attribute.fill(),
         attribute.inferred());
   }

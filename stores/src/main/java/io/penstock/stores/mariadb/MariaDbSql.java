@@ -6,7 +6,7 @@ import io.penstock.spi.store.TableName;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Names and constants, spelt so that they mean the same under every {@code sql_mode}. */
+/** Names and constants, spelled so that they mean the same under every {@code sql_mode}. */
 public final class MariaDbSql {
   private static final int MAX_NAME_CHARACTERS = 64;
 

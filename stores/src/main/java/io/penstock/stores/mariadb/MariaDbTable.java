@@ -58,7 +58,7 @@ public record MariaDbTable(
     return new StoreTraits(true, false, false, roundsJson);
   }
 
-  /** Both streams may store bent values and warn afterwards, so they need a transaction. */
+  /** Both streams may store coerced values and warn afterwards, so they need a transaction. */
   @Override
   public Layout layout(List<Integer> columnIndexes) {
     boolean mayStream = transactional && !columnIndexes.isEmpty();

@@ -86,10 +86,10 @@ final class MariaDbWriter implements SpanWriter {
 
   @Override
   public RuntimeException blame(SQLException refusal) {
-    Matcher culprit = CULPRIT.matcher(String.valueOf(refusal.getMessage()));
+    Matcher badRow = CULPRIT.matcher(String.valueOf(refusal.getMessage()));
     String column =
-        culprit.matches()
-            ? columnsOf(Objects.requireNonNullElse(culprit.group(1), culprit.group(2)))
+        badRow.matches()
+            ? columnsOf(Objects.requireNonNullElse(badRow.group(1), badRow.group(2)))
             : null;
     return new BadRowException(
             column, MariaDbErrors.FAULTS.explain(refusal), MariaDbErrors.conflictOf(refusal))
@@ -111,10 +111,10 @@ final class MariaDbWriter implements SpanWriter {
   /**
    * The server puts the table's name before that of a column's check, and MySQL before an index's.
    */
-  private @Nullable String columnsOf(String culprit) {
+  private @Nullable String columnsOf(String badRow) {
     for (MariaDbTable table : tables.values()) {
       Predicate<String> isMeant =
-          name -> culprit.equals(name) || culprit.equals(table.name().name() + "." + name);
+          name -> badRow.equals(name) || badRow.equals(table.name().name() + "." + name);
       List<String> names = table.columns().stream().map(Column::name).toList();
       List<String> meant =
           names.stream().anyMatch(isMeant)

@@ -29,7 +29,7 @@ public final class Session implements AutoCloseable {
       Pattern.compile(
           "(10\\.6\\.(2[1-9]|[3-9]\\d)|10\\.11\\.(1[1-9]|[2-9]\\d)|11\\.4\\.([5-9]|\\d\\d)|11\\.8\\.[1-9]\\d?|1[2-9]|[2-9]\\d)\\b.*MariaDB.*");
 
-  /** No other mode may bend values: some read an empty string as null, or 0 as the next id. */
+  /** No other mode may coerce values: some read an empty string as null, or 0 as the next id. */
   private static final String LOADING =
       "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ERROR_FOR_DIVISION_BY_ZERO',"
           + " sql_notes = 1, /*M! max_error_count = 64, */ unique_checks = 1, sql_safe_updates = 0,"

@@ -16,7 +16,7 @@ final class Backlog {
   private static final int BYTES_PER_ARRAY = 32;
 
   /** A stretch on disk is read back whole, so it is kept short. */
-  private static final int STRETCH_BYTES = 1 << 18;
+  private static final int EXTENT_BYTES = 1 << 18;
 
   /** Takes whole rows. */
   interface Reader {
@@ -50,7 +50,7 @@ final class Backlog {
     for (int i = 0; i < inMemory.size(); i++) {
       byte[] rows = inMemory.get(i);
       scratch.append(rows, 0, rows.length);
-      if (scratch.size() - start >= STRETCH_BYTES || i == inMemory.size() - 1) {
+      if (scratch.size() - start >= EXTENT_BYTES || i == inMemory.size() - 1) {
         onDisk.putLong(start);
         onDisk.putInt((int) (scratch.size() - start));
         start = scratch.size();
@@ -62,10 +62,10 @@ final class Backlog {
 
   /** Hands over all rows in order, after which it is of no more use. */
   void drain(@Nullable Scratch scratch, Reader reader) throws IOException {
-    for (ByteBuffer stretches = ByteBuffer.wrap(onDisk.array(), 0, onDisk.size());
-        stretches.hasRemaining(); ) {
-      InputStream in = Objects.requireNonNull(scratch).from(stretches.getLong());
-      byte[] rows = new byte[stretches.getInt()];
+    for (ByteBuffer extents = ByteBuffer.wrap(onDisk.array(), 0, onDisk.size());
+        extents.hasRemaining(); ) {
+      InputStream in = Objects.requireNonNull(scratch).from(extents.getLong());
+      byte[] rows = new byte[extents.getInt()];
       if (in.readNBytes(rows, 0, rows.length) < rows.length) {
         throw new EOFException("The scratch file is cut short");
       }

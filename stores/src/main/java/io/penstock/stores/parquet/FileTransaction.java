@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the next span begins, which shows that it was not discarded. Nothing is ever refused here.
  */
 final class FileTransaction implements BufferingTransaction {
-  private final FileWriterContext workshop;
+  private final FileWriterContext writerContext;
   private final @Nullable ManifestOffsets offsets;
   private final PartitionLimit partitionLimit;
   private final List<Claim> claims;
@@ -35,17 +35,17 @@ final class FileTransaction implements BufferingTransaction {
   private boolean settled;
 
   FileTransaction(
-      FileWriterContext workshop,
+      FileWriterContext writerContext,
       @Nullable ManifestOffsets offsets,
       PartitionLimit partitionLimit,
       List<Claim> claims) {
-    this.workshop = workshop;
+    this.writerContext = writerContext;
     this.offsets = offsets;
     this.partitionLimit = partitionLimit;
     this.claims = claims;
     this.id = CommitId.of(claims);
-    this.files = new StagedFiles(workshop, id);
-    this.partitions = new OpenPartitions(workshop, files, partitionLimit);
+    this.files = new StagedFiles(writerContext, id);
+    this.partitions = new OpenPartitions(writerContext, files, partitionLimit);
   }
 
   @Override
@@ -71,7 +71,7 @@ final class FileTransaction implements BufferingTransaction {
 
   @Override
   public boolean isSpanFull() {
-    return !settled && spanBytes >= workshop.spanBytes();
+    return !settled && spanBytes >= writerContext.spanBytes();
   }
 
   @Override
@@ -94,12 +94,12 @@ final class FileTransaction implements BufferingTransaction {
           List<DataFile> finished = files.finished();
           partitionLimit.admit(finished);
           for (ParquetTable table : partitions.tables()) {
-            TableFolder folder = new TableFolder(workshop.storage(), table.name());
+            TableFolder folder = new TableFolder(writerContext.storage(), table.name());
             Definition latest = folder.confirm(table.definition().keyNames());
-            LeadingFile.ensure(workshop, folder, latest, finished);
+            LeadingFile.ensure(writerContext, folder, latest, finished);
           }
           if (offsets == null || advances.isEmpty()) {
-            workshop.staging().publishUnrecorded(finished);
+            writerContext.staging().publishUnrecorded(finished);
             files.release();
           } else {
             offsets.commit(id, claims, advances, finished, files::release);

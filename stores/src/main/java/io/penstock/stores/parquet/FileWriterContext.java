@@ -33,7 +33,7 @@ record FileWriterContext(
     return new FileWriter.Options(codec, rowGroupBytes, pageBytes);
   }
 
-  /** Short spans let go of their records soon, and keep the parsers and the sender both busy. */
+  /** Short spans release their records soon, and keep the parsers and the sender both busy. */
   long spanBytes() {
     return Math.min(Math.min(MOST_SPAN_BYTES, memory.getAsLong() / 8), fileBytes / 8);
   }

@@ -47,7 +47,7 @@ final class OpenPartitions {
     }
   }
 
-  private final FileWriterContext workshop;
+  private final FileWriterContext writerContext;
   private final StagedFiles files;
   private final PartitionLimit limit;
   private final Map<ParquetTable, Map<String, Partition>> byTable = new LinkedHashMap<>();
@@ -59,8 +59,8 @@ final class OpenPartitions {
   private long heldBytes;
   private boolean diskIsShort;
 
-  OpenPartitions(FileWriterContext workshop, StagedFiles files, PartitionLimit limit) {
-    this.workshop = workshop;
+  OpenPartitions(FileWriterContext writerContext, StagedFiles files, PartitionLimit limit) {
+    this.writerContext = writerContext;
     this.files = files;
     this.limit = limit;
   }
@@ -93,7 +93,7 @@ final class OpenPartitions {
 
   boolean areDue() {
     return diskIsShort
-        || heldBytes > workshop.memory().getAsLong()
+        || heldBytes > writerContext.memory().getAsLong()
         || (count == 1 && streaming.stream().anyMatch(this::isFull));
   }
 
@@ -111,7 +111,7 @@ final class OpenPartitions {
       closeFile(partition);
     }
     streaming.clear();
-    if (backlogBytes > workshop.memory().getAsLong() / 2) {
+    if (backlogBytes > writerContext.memory().getAsLong() / 2) {
       spill();
     }
     for (Map<String, Partition> partitions : byTable.values()) {
@@ -147,8 +147,8 @@ final class OpenPartitions {
     backlog.add(rows.drain());
     backlogBytes += backlog.heldBytes();
     long streams =
-        Math.max(1, Math.min(MOST_STREAMS, workshop.memory().getAsLong() / MEMORY_PER_STREAM));
-    if (backlog.size() >= Math.min(STREAMING_BACKLOG_BYTES, workshop.fileBytes() / 2)
+        Math.max(1, Math.min(MOST_STREAMS, writerContext.memory().getAsLong() / MEMORY_PER_STREAM));
+    if (backlog.size() >= Math.min(STREAMING_BACKLOG_BYTES, writerContext.fileBytes() / 2)
         && streaming.size() < streams) {
       stream(partition);
     }
@@ -169,7 +169,7 @@ final class OpenPartitions {
           }
           write(partition, rows, rows.length);
           FileWriter writer = Objects.requireNonNull(partition.file).writer();
-          if (writer.rowGroupBytes() > workshop.memory().getAsLong() / 2) {
+          if (writer.rowGroupBytes() > writerContext.memory().getAsLong() / 2) {
             writer.endRowGroup();
           }
         });
@@ -181,12 +181,12 @@ final class OpenPartitions {
       partition.file = files.start(partition.table, partition.path);
     }
     partition.file.writer().add(rows, length);
-    workshop.progress().run();
+    writerContext.progress().run();
   }
 
   /** Spills the backlogs if that frees much, and else ends the largest row groups. */
   private void relieve() throws IOException {
-    long memory = workshop.memory().getAsLong();
+    long memory = writerContext.memory().getAsLong();
     if (recount() > memory && backlogBytes > memory / 8) {
       spill();
     }
@@ -202,7 +202,7 @@ final class OpenPartitions {
 
   private void spill() throws IOException {
     if (scratch == null) {
-      scratch = new Scratch(workshop.scratchFolder());
+      scratch = new Scratch(writerContext.scratchFolder());
     }
     for (Map<String, Partition> partitions : byTable.values()) {
       for (Partition partition : partitions.values()) {
@@ -216,7 +216,7 @@ final class OpenPartitions {
     }
     // The files that the backlogs become may need as much again on the same disk.
     diskIsShort =
-        Files.getFileStore(workshop.scratchFolder()).getUsableSpace()
+        Files.getFileStore(writerContext.scratchFolder()).getUsableSpace()
             < scratch.size() + SPARE_DISK_BYTES;
   }
 
@@ -233,7 +233,7 @@ final class OpenPartitions {
   }
 
   private boolean isFull(Partition partition) {
-    return partition.file != null && partition.file.writer().size() >= workshop.fileBytes();
+    return partition.file != null && partition.file.writer().size() >= writerContext.fileBytes();
   }
 
   private void closeFile(Partition partition) throws IOException {

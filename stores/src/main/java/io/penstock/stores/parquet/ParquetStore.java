@@ -45,7 +45,7 @@ final class ParquetStore implements Store {
   private final Storage storage;
   private final Staging staging;
   private final @Nullable ManifestOffsets offsets;
-  private final FileWriterContext workshop;
+  private final FileWriterContext writerContext;
   private final PartitionLimit partitionLimit;
 
   private @Nullable FileTransaction transaction;
@@ -82,7 +82,7 @@ final class ParquetStore implements Store {
             ? new ManifestOffsets(storage, stateFolder, staging)
             : null;
     partitionLimit = new PartitionLimit(storage, all.getInt(ParquetSettings.MAX_PARTITIONS), beat);
-    workshop =
+    writerContext =
         new FileWriterContext(
             storage,
             staging,
@@ -150,7 +150,7 @@ final class ParquetStore implements Store {
       StorageFailure.running(staging::sweepUnrecorded);
       nextSweep = System.nanoTime() + SWEEP_INTERVAL.toNanos();
     }
-    transaction = new FileTransaction(workshop, offsets, partitionLimit, List.copyOf(claims));
+    transaction = new FileTransaction(writerContext, offsets, partitionLimit, List.copyOf(claims));
     return transaction;
   }
 

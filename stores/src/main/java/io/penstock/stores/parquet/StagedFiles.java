@@ -28,7 +28,7 @@ final class StagedFiles {
   /** A file that is being written. */
   record Open(FileWriter writer, StagedFile staged, DataFile file) {}
 
-  private final FileWriterContext workshop;
+  private final FileWriterContext writerContext;
   private final CommitId commit;
   private final Set<StagedFile> open = new HashSet<>();
   private final List<DataFile> finished = new ArrayList<>();
@@ -36,8 +36,8 @@ final class StagedFiles {
   private long finishedBytes;
   private boolean released;
 
-  StagedFiles(FileWriterContext workshop, CommitId commit) {
-    this.workshop = workshop;
+  StagedFiles(FileWriterContext writerContext, CommitId commit) {
+    this.writerContext = writerContext;
     this.commit = commit;
   }
 
@@ -47,11 +47,17 @@ final class StagedFiles {
         "part-" + TIME.format(Instant.now()) + "-" + commit.random() + "-" + number + ".parquet";
     DataFile file =
         new DataFile(
-            table.name(), partition, name, workshop.staging().pathOf(commit, number), List.of());
-    StagedFile staged = workshop.storage().stage(file.staged(), file.target());
+            table.name(),
+            partition,
+            name,
+            writerContext.staging().pathOf(commit, number),
+            List.of());
+    StagedFile staged = writerContext.storage().stage(file.staged(), file.target());
     open.add(staged);
     return new Open(
-        new FileWriter(table.fileFields(), workshop.fileOptions(), staged.stream()), staged, file);
+        new FileWriter(table.fileFields(), writerContext.fileOptions(), staged.stream()),
+        staged,
+        file);
   }
 
   void finish(Open file) throws IOException {
@@ -59,7 +65,7 @@ final class StagedFiles {
     finished.add(file.file().with(file.staged().finish()));
     open.remove(file.staged());
     finishedBytes += file.writer().size();
-    workshop.progress().run();
+    writerContext.progress().run();
   }
 
   List<DataFile> finished() {
@@ -83,7 +89,7 @@ final class StagedFiles {
       tidy(
           () -> {
             for (DataFile file : finished) {
-              workshop.storage().discard(file.staged());
+              writerContext.storage().discard(file.staged());
             }
           });
     }

@@ -59,7 +59,7 @@ final class ChangeStatements {
               .formatted(sql.selectNew(), reject(Change.NO_ROW_TO_AMEND), updateUnlocked(sql));
       case DELETE -> sql.delete() + ";";
       case DELETE_ONE -> deleteOne(sql.keyConditions());
-      // TRUNCATE is refused where foreign keys point, and passes over policies and row triggers.
+      // TRUNCATE is refused where foreign keys point, and skips policies and row triggers.
       case TRUNCATE ->
           (needsOrder || table.foreignKeys().areSuspended() ? "DELETE FROM " : "TRUNCATE ")
               + table.qualifiedName()

@@ -49,7 +49,7 @@ public interface SqlRelation extends Relation {
     return "random()";
   }
 
-  /** Whether {@code (a, b) > (1, 2)} can use an index. If not, it is spelt with AND and OR. */
+  /** Whether {@code (a, b) > (1, 2)} can use an index. If not, it is spelled with AND and OR. */
   default boolean comparesRows() {
     return false;
   }

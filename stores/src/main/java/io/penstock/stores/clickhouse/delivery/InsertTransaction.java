@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
  * the others make a {@link SharedInsert}.
  */
 public final class InsertTransaction implements DeferredTransaction {
-  private final StateLog journal;
+  private final StateLog stateLog;
   private final Tables tables;
   private final Inserter inserter;
   private final VersionClock clock;
@@ -42,8 +42,8 @@ public final class InsertTransaction implements DeferredTransaction {
   private long frameBytes;
 
   public InsertTransaction(
-      StateLog journal, Tables tables, Inserter inserter, VersionClock clock, long poolBytes) {
-    this.journal = journal;
+      StateLog stateLog, Tables tables, Inserter inserter, VersionClock clock, long poolBytes) {
+    this.stateLog = stateLog;
     this.tables = tables;
     this.inserter = inserter;
     this.clock = clock;
@@ -77,7 +77,7 @@ public final class InsertTransaction implements DeferredTransaction {
     for (OffsetRange range : ranges) {
       held.getOrDefault(range.source(), new HashMap<>())
           .keySet()
-          .removeIf(table -> journal.stateOf(range.source()).hasWritten(table, range));
+          .removeIf(table -> stateLog.stateOf(range.source()).hasWritten(table, range));
     }
     held.values().removeIf(Map::isEmpty);
     List<OffsetRange> filled =
@@ -107,11 +107,11 @@ public final class InsertTransaction implements DeferredTransaction {
       Claim to = advance.to();
       done.put(
           to.source(),
-          journal
+          stateLog
               .stateOf(to.source())
               .advancedTo(Objects.requireNonNull(to.position()), to.tables()));
     }
-    journal.append(done);
+    stateLog.append(done);
   }
 
   @Override
@@ -128,7 +128,7 @@ public final class InsertTransaction implements DeferredTransaction {
       SourceId source = range.source();
       long shift =
           isInDoubt(range)
-              ? Objects.requireNonNull(journal.stateOf(source).intent()).versionShift()
+              ? Objects.requireNonNull(stateLog.stateOf(source).intent()).versionShift()
               : Objects.requireNonNull(shifts.get(source));
       Objects.requireNonNull(unshifted.get(source))
           .forEach(rows -> hold(source, rows.shiftedBy(shift)));
@@ -137,25 +137,25 @@ public final class InsertTransaction implements DeferredTransaction {
   }
 
   private boolean isInDoubt(OffsetRange range) {
-    Intent open = journal.stateOf(range.source()).intent();
-    return journal.isDurable() && open != null && range.from() < open.end().next();
+    Intent open = stateLog.stateOf(range.source()).intent();
+    return stateLog.isDurable() && open != null && range.from() < open.end().next();
   }
 
   /** Adopts an earlier writer's intent, with its tokens. */
   private void repeat(List<OffsetRange> ranges) {
     SourceId source = ranges.get(0).source();
-    SourceState state = journal.stateOf(source);
+    SourceState state = stateLog.stateOf(source);
     if (ranges.size() > 1
         || ranges.get(0).to().next() > Objects.requireNonNull(state.intent()).end().next()) {
       throw new IllegalStateException("More rows under a used token would be dropped: " + ranges);
     }
-    journal.intend(Map.of(source, state), Map.of());
-    inserter.repeat(poolOf(Set.of(source)).inserts(journal, this::tableOf));
+    stateLog.intend(Map.of(source, state), Map.of());
+    inserter.repeat(poolOf(Set.of(source)).inserts(stateLog, this::tableOf));
   }
 
   private void insert(List<OffsetRange> ranges, Map<SourceId, Long> versionShifts) {
-    Set<SourceId> pooled = journal.isDurable() ? sourcesToPool() : held.keySet();
-    String id = journal.newIntentId();
+    Set<SourceId> pooled = stateLog.isDurable() ? sourcesToPool() : held.keySet();
+    String id = stateLog.newIntentId();
     Map<SourceId, SourceState> intents = new HashMap<>();
     for (OffsetRange range : ranges) {
       Map<String, Intent.Mark> marks = new TreeMap<>();
@@ -169,14 +169,14 @@ public final class InsertTransaction implements DeferredTransaction {
               pooled.contains(range.source()) ? pooled.size() : 0,
               marks,
               versionShifts.getOrDefault(range.source(), 0L));
-      intents.put(range.source(), journal.stateOf(range.source()).intending(intent, range.from()));
+      intents.put(range.source(), stateLog.stateOf(range.source()).intending(intent, range.from()));
     }
     SharedInsert pool = poolOf(pooled);
-    journal.intend(intents, pool.rows());
-    List<Insert> inserts = new ArrayList<>(pool.inserts(journal, this::tableOf));
+    stateLog.intend(intents, pool.rows());
+    List<Insert> inserts = new ArrayList<>(pool.inserts(stateLog, this::tableOf));
     held.keySet().stream()
         .filter(source -> !pooled.contains(source))
-        .forEach(source -> inserts.addAll(poolOf(Set.of(source)).inserts(journal, this::tableOf)));
+        .forEach(source -> inserts.addAll(poolOf(Set.of(source)).inserts(stateLog, this::tableOf)));
     inserter.run(inserts);
   }
 

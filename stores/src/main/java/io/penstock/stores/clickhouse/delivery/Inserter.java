@@ -31,13 +31,13 @@ public final class Inserter {
 
   private final ClickHouseHttp http;
   private final Tables tables;
-  private final StateLog journal;
+  private final StateLog stateLog;
   private final DiskSync diskSync;
 
-  public Inserter(ClickHouseHttp http, Tables tables, StateLog journal, DiskSync diskSync) {
+  public Inserter(ClickHouseHttp http, Tables tables, StateLog stateLog, DiskSync diskSync) {
     this.http = http;
     this.tables = tables;
-    this.journal = journal;
+    this.stateLog = stateLog;
     this.diskSync = diskSync;
   }
 
@@ -118,7 +118,7 @@ public final class Inserter {
                     insert.encodedFor().insertStatement(insert.flagsDefaults()),
                     settings,
                     insert.body(),
-                    journal::requireRecentIntent);
+                    stateLog::requireRecentIntent);
               });
       insert.encodedFor().compressor().sent(transfer);
       return null;
@@ -136,7 +136,7 @@ public final class Inserter {
       throw new FatalException(
           Reason.of(
               "An insert into %s failed when some of its rows may have been stored, in the table or a view's target, so the bad row cannot be singled out."
-                  + " Mend the expression that failed and restart the task. ClickHouse answered: %s",
+                  + " Fix the expression that failed and restart the task. ClickHouse answered: %s",
               Reason.plain(insert.table().toString()), e.reason()),
           e);
     }
@@ -160,7 +160,7 @@ public final class Inserter {
         insert ->
             insert
                 .sources()
-                .forEach(source -> states.put(source, journal.stateOf(source).withoutIntent())));
+                .forEach(source -> states.put(source, stateLog.stateOf(source).withoutIntent())));
     for (Insert insert : made) {
       insert
           .sources()
@@ -170,7 +170,7 @@ public final class Inserter {
                       source,
                       (id, state) -> state.wrote(insert.table(), intentOf(id).end().next())));
     }
-    journal.append(states);
+    stateLog.append(states);
   }
 
   private void requireRemembered(Insert insert) {
@@ -201,7 +201,7 @@ public final class Inserter {
                 source ->
                     "%d to %d of %s"
                         .formatted(
-                            Objects.requireNonNull(journal.stateOf(source).position()).next(),
+                            Objects.requireNonNull(stateLog.stateOf(source).position()).next(),
                             intentOf(source).end().next() - 1,
                             source))
             .collect(Collectors.joining(", "));
@@ -216,6 +216,6 @@ public final class Inserter {
   }
 
   private Intent intentOf(SourceId source) {
-    return Objects.requireNonNull(journal.stateOf(source).intent());
+    return Objects.requireNonNull(stateLog.stateOf(source).intent());
   }
 }

@@ -33,13 +33,13 @@ public final class LoggedOffsets implements OffsetStore {
   private static final Logger LOG = LoggerFactory.getLogger(LoggedOffsets.class);
 
   private final StateTable table;
-  private final StateLog journal;
+  private final StateLog stateLog;
   private final Tables tables;
   private final Inserter inserter;
 
-  public LoggedOffsets(StateTable table, StateLog journal, Tables tables, Inserter inserter) {
+  public LoggedOffsets(StateTable table, StateLog stateLog, Tables tables, Inserter inserter) {
     this.table = table;
-    this.journal = journal;
+    this.stateLog = stateLog;
     this.tables = tables;
     this.inserter = inserter;
   }
@@ -54,7 +54,7 @@ public final class LoggedOffsets implements OffsetStore {
     table.createIfMissing();
     claimWithPools(sources).forEach(this::finish);
     return sources.stream()
-        .map(source -> journal.stateOf(source).toClaim(source, journal.epoch()))
+        .map(source -> stateLog.stateOf(source).toClaim(source, stateLog.epoch()))
         .toList();
   }
 
@@ -101,11 +101,11 @@ public final class LoggedOffsets implements OffsetStore {
       OptionalLong offset = offsets.getOrDefault(source, OptionalLong.empty());
       moved.put(
           source,
-          journal
+          stateLog
               .stateOf(source)
               .movedTo(offset.isPresent() ? new SourcePosition(offset.getAsLong(), null) : null));
     }
-    journal.intend(moved, Map.of());
+    stateLog.intend(moved, Map.of());
   }
 
   /**
@@ -118,7 +118,7 @@ public final class LoggedOffsets implements OffsetStore {
     Set<SourceId> claimed = new HashSet<>(sources);
     while (!claimed.isEmpty()) {
       Map<String, Set<SourceId>> byIntent = new HashMap<>();
-      journal
+      stateLog
           .claim(claimed)
           .forEach(
               (source, state) -> {
@@ -130,7 +130,7 @@ public final class LoggedOffsets implements OffsetStore {
       byIntent.values().removeIf(members -> Collections.disjoint(members, sources));
       List<Set<SourceId>> open = byIntent.values().stream().filter(this::isWhole).toList();
       if (!claimed.addAll(open.stream().flatMap(Set::stream).toList())) {
-        journal.closeBrokenPools(
+        stateLog.closeBrokenPools(
             byIntent.values().stream()
                 .filter(members -> !isWhole(members))
                 .flatMap(Set::stream)
@@ -162,22 +162,22 @@ public final class LoggedOffsets implements OffsetStore {
     if (!pool.rows().keySet().equals(members)) {
       throw new OutageException("Another writer has finished the insert of " + members);
     }
-    journal.intend(
-        members.stream().collect(Collectors.toMap(source -> source, journal::stateOf)),
+    stateLog.intend(
+        members.stream().collect(Collectors.toMap(source -> source, stateLog::stateOf)),
         pool.rows());
     try {
-      inserter.repeat(pool.inserts(journal, this::describe));
+      inserter.repeat(pool.inserts(stateLog, this::describe));
     } catch (BadRowException refusal) {
       LOG.info("The unfinished insert of {} holds a bad row, so they are read again", members);
       return;
     }
-    journal.append(
+    stateLog.append(
         members.stream()
             .collect(
                 Collectors.toMap(
                     source -> source,
                     source ->
-                        journal
+                        stateLog
                             .stateOf(source)
                             .advancedTo(intentOf(source).end(), pool.rowsOf(source).keySet()))));
   }
@@ -194,6 +194,6 @@ public final class LoggedOffsets implements OffsetStore {
   }
 
   private Intent intentOf(SourceId source) {
-    return Objects.requireNonNull(journal.stateOf(source).intent());
+    return Objects.requireNonNull(stateLog.stateOf(source).intent());
   }
 }

@@ -48,7 +48,7 @@ public record SharedInsert(Map<SourceId, Map<TableName, RequestBody>> rows) {
   }
 
   /** The inserts, once the journal holds the sources' intents. */
-  List<Insert> inserts(StateLog journal, Function<TableName, ClickHouseTable> tables) {
+  List<Insert> inserts(StateLog stateLog, Function<TableName, ClickHouseTable> tables) {
     Map<TableName, List<SourceId>> sources = new LinkedHashMap<>();
     rows.keySet().stream()
         .sorted(ORDER)
@@ -64,7 +64,7 @@ public record SharedInsert(Map<SourceId, Map<TableName, RequestBody>> rows) {
         (name, members) -> {
           RequestBody body = new RequestBody();
           members.forEach(source -> body.add(Objects.requireNonNull(rowsOf(source).get(name))));
-          Intent intent = Objects.requireNonNull(journal.stateOf(members.get(0)).intent());
+          Intent intent = Objects.requireNonNull(stateLog.stateOf(members.get(0)).intent());
           ClickHouseTable table = tables.apply(name);
           // Logged rows keep their format, even if the table has been given a default since.
           boolean flagsDefaults =
@@ -75,7 +75,7 @@ public record SharedInsert(Map<SourceId, Map<TableName, RequestBody>> rows) {
               new Insert(
                   table,
                   flagsDefaults,
-                  journal.isDurable() ? intent.token(members.get(0), name) : null,
+                  stateLog.isDurable() ? intent.token(members.get(0), name) : null,
                   members,
                   body));
         });

@@ -80,13 +80,15 @@ record SourceState(
   }
 
   Claim toClaim(SourceId source, long epoch) {
-    Map<Long, InDoubtOffsetRange> stretches = new TreeMap<>();
-    written.values().forEach(end -> stretches.put(end, new InDoubtOffsetRange(end, false, null)));
+    Map<Long, InDoubtOffsetRange> inDoubtRanges = new TreeMap<>();
+    written
+        .values()
+        .forEach(end -> inDoubtRanges.put(end, new InDoubtOffsetRange(end, false, null)));
     if (intent != null) {
-      stretches.put(
+      inDoubtRanges.put(
           intent.end().next(),
           new InDoubtOffsetRange(intent.end().next(), true, intent.end().fingerprint()));
     }
-    return new Claim(source, epoch, position, loadedTables(), List.copyOf(stretches.values()));
+    return new Claim(source, epoch, position, loadedTables(), List.copyOf(inDoubtRanges.values()));
   }
 }

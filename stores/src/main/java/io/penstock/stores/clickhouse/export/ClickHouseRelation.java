@@ -17,12 +17,12 @@ import java.util.List;
  *
  * @param engine with no name for a query
  */
-record ClickHouseRelation(Selection selection, List<Spelt> columns, TableEngine engine)
+record ClickHouseRelation(Selection selection, List<DeclaredColumn> columns, TableEngine engine)
     implements SqlRelation {
   private static final String AS_TEXT = "Nullable(String)";
 
   /** A column as the server describes it. */
-  record Spelt(String name, String typeName, String comment) {
+  record DeclaredColumn(String name, String typeName, String comment) {
     boolean goesAsText() {
       return !TypeParser.parse(typeName, comment).isSupported();
     }
@@ -39,7 +39,7 @@ record ClickHouseRelation(Selection selection, List<Spelt> columns, TableEngine 
 
   @Override
   public List<String> names() {
-    return columns.stream().map(Spelt::name).toList();
+    return columns.stream().map(DeclaredColumn::name).toList();
   }
 
   @Override
@@ -66,7 +66,7 @@ record ClickHouseRelation(Selection selection, List<Spelt> columns, TableEngine 
   @Override
   public String column(String name) {
     String column = SqlRelation.super.column(name);
-    return spelt(name).goesAsText() ? "CAST(" + column + " AS " + AS_TEXT + ")" : column;
+    return spelled(name).goesAsText() ? "CAST(" + column + " AS " + AS_TEXT + ")" : column;
   }
 
   @Override
@@ -93,7 +93,7 @@ record ClickHouseRelation(Selection selection, List<Spelt> columns, TableEngine 
     return names.stream()
         .map(
             name ->
-                spelt(name).typeName().contains("JSON")
+                spelled(name).typeName().contains("JSON")
                     ? "toString(" + column(name) + ")"
                     : column(name))
         .toList();
@@ -105,20 +105,20 @@ record ClickHouseRelation(Selection selection, List<Spelt> columns, TableEngine 
   }
 
   ClickHouseType typeRead(String column) {
-    return spelt(column).typeRead();
+    return spelled(column).typeRead();
   }
 
   /** Whether a result of this type is read as the column was described. */
   boolean isReadAs(String column, String typeName) {
-    Spelt described = spelt(column);
+    DeclaredColumn described = spelled(column);
     return described.goesAsText()
         ? typeName.equals(AS_TEXT)
         : TypeParser.parse(typeName, described.comment()).equals(described.typeRead());
   }
 
   private String cast(String quoted, String column) {
-    TypeSpelling type = TypeSpelling.of(spelt(column).typeName());
-    String bare = spelt(column).typeName();
+    TypeSpelling type = TypeSpelling.of(spelled(column).typeName());
+    String bare = spelled(column).typeName();
     while (List.of("LowCardinality", "Nullable", "SimpleAggregateFunction").contains(type.name())) {
       bare = type.arguments().get(type.arguments().size() - 1);
       type = TypeSpelling.of(bare);
@@ -126,7 +126,7 @@ record ClickHouseRelation(Selection selection, List<Spelt> columns, TableEngine 
     return "CAST(" + quoted + " AS " + bare + ")";
   }
 
-  private Spelt spelt(String name) {
+  private DeclaredColumn spelled(String name) {
     return columns.get(names().indexOf(name));
   }
 

@@ -11,7 +11,7 @@ import io.penstock.spi.export.Unloader;
 import io.penstock.spi.store.TableName;
 import io.penstock.stores.clickhouse.ClickHouseSql;
 import io.penstock.stores.clickhouse.TableEngine;
-import io.penstock.stores.clickhouse.export.ClickHouseRelation.Spelt;
+import io.penstock.stores.clickhouse.export.ClickHouseRelation.DeclaredColumn;
 import io.penstock.stores.clickhouse.http.ClickHouseHttp;
 import io.penstock.stores.clickhouse.http.ServerVersion;
 import io.penstock.stores.sql.ScanSql;
@@ -141,22 +141,26 @@ public final class ClickHouseUnloader implements Unloader {
         http.query(TABLE.formatted(ClickHouseSql.isTable(name))).stream()
             .findFirst()
             .orElseThrow(() -> ScanSql.missing(selection));
-    List<Spelt> columns = new ArrayList<>();
+    List<DeclaredColumn> columns = new ArrayList<>();
     for (JsonNode column : table.path("columns")) {
       columns.add(
-          new Spelt(column.path(0).asText(), column.path(1).asText(), column.path(2).asText()));
+          new DeclaredColumn(
+              column.path(0).asText(), column.path(1).asText(), column.path(2).asText()));
     }
     return new ClickHouseRelation(
-        selection, columns, TableEngine.of(table, columns.stream().map(Spelt::name).toList()));
+        selection,
+        columns,
+        TableEngine.of(table, columns.stream().map(DeclaredColumn::name).toList()));
   }
 
   private ClickHouseRelation describeQuery(Selection selection) {
     Map<String, String> settings = new HashMap<>(WHOLE_AND_HARMLESS);
     settings.put("print_pretty_type_names", "0");
     String sql = "DESCRIBE (SELECT * FROM " + ScanSql.source(selection, ClickHouseSql::quote) + ")";
-    List<Spelt> columns =
+    List<DeclaredColumn> columns =
         http.query(sql, settings).stream()
-            .map(row -> new Spelt(row.path("name").asText(), row.path("type").asText(), ""))
+            .map(
+                row -> new DeclaredColumn(row.path("name").asText(), row.path("type").asText(), ""))
             .toList();
     ClickHouseRelation relation =
         new ClickHouseRelation(selection, columns, new TableEngine("", List.of(), List.of()));

@@ -54,12 +54,12 @@ public final class Ticks {
 
   private static long within(Value value, long first, long last) {
     if (value.asLong() < first || value.asLong() > last) {
-      LongFunction<Object> spelt =
+      LongFunction<Object> spelled =
           value.kind() == ValueKind.DATE ? LocalDate::ofEpochDay : Instant::ofEpochSecond;
       throw new BadRowException(
           Reason.plain(
               "the value is outside the column's range of %s to %s; use a wider type"
-                  .formatted(spelt.apply(first), spelt.apply(last))));
+                  .formatted(spelled.apply(first), spelled.apply(last))));
     }
     return value.asLong();
   }

@@ -45,7 +45,7 @@ final class DuckDbShapes implements ShapeStore {
   @Override
   public Destination emptied(String connector) {
     // The last load's tasks write a checkpoint as they close the file.
-    Wait.until("the worker has let go of the file", this::canOpen);
+    Wait.until("the worker has released the file", this::canOpen);
     String columns = shape.definition(kind -> kind.sql.replace("jsonb", "json"));
     try (Connection connection = DriverManager.getConnection(urlIn(folder));
         Statement statement = connection.createStatement()) {

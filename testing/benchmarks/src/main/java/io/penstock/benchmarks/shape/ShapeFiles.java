@@ -28,7 +28,7 @@ public record ShapeFiles(InputFolder folder, Shape shape, int rows) {
     return csv("csv", 0, rows, new ShapeRows(shape)::csv);
   }
 
-  /** For a peer that cannot pass over bad rows. */
+  /** For a peer that cannot skip bad rows. */
   public Path goodCsv() {
     return shape.flaw() == Shape.Flaw.NONE
         ? csv()

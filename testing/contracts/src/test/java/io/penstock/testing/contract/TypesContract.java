@@ -288,7 +288,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
     store.createTable("t", TEXT.named("s"), JSON.named("j"), TEXT_LIST.named("l"));
     produce(
         "{'s':'x\\u0000y'}", "{'j':{'k':'\\u0000'}}", "{'l':['\\u0000']}", "{'j':['\\\\u0000']}");
-    List<String> spelt = row(null, "[\"\\\\u0000\"]", store.nullList());
+    List<String> spelled = row(null, "[\"\\\\u0000\"]", store.nullList());
 
     sink.tolerateErrors().load();
 
@@ -298,9 +298,9 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
               row("x\0y", null, store.nullList()),
               row(null, "{\"k\":\"\\u0000\"}", store.nullList()),
               row(null, null, List.of("\0")),
-              spelt);
+              spelled);
     } else {
-      assertThat(store.rows("t")).containsExactly(spelt);
+      assertThat(store.rows("t")).containsExactly(spelled);
       assertThat(sink.deadLetters().reasons())
           .hasSize(3)
           .allMatch(reason -> reason.contains("nul.policy"));

@@ -29,7 +29,7 @@ class ClickHouseExportIT extends ExportScenario<ClickHouseFixture> {
 
     Transfer.copy(format, store, "t", store, "again");
 
-    assertThat(store.query(TypeCases.selectFrom("again"))).containsExactly(TypeCases.spelt());
+    assertThat(store.query(TypeCases.selectFrom("again"))).containsExactly(TypeCases.spelled());
   }
 
   @Test

@@ -30,7 +30,7 @@ class ClickHouseTypesIT extends ClickHouseScenario {
 
     directly("careless").set("compression.policy", policy).set("compression.codec", codec).load();
 
-    assertThat(store.query(TypeCases.selectFrom("t"))).containsExactly(TypeCases.spelt());
+    assertThat(store.query(TypeCases.selectFrom("t"))).containsExactly(TypeCases.spelled());
   }
 
   @ParameterizedTest
@@ -200,7 +200,7 @@ class ClickHouseTypesIT extends ClickHouseScenario {
   }
 
   @Test
-  void passesOverAColumnThatItCannotLoadUntilARecordHasIt() {
+  void skipsAColumnThatItCannotLoadUntilARecordHasIt() {
     store.create("t", "n Int64, state AggregateFunction(uniq, Int64)");
     produce("{'n':0}", "{'n':1,'state':'x'}");
 

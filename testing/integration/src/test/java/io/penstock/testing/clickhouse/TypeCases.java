@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
  */
 final class TypeCases {
   /** The JSON has single quotes for double. */
-  record Case(String type, String json, String spelt) {
+  record Case(String type, String json, String spelled) {
     Case(String type, String number) {
       this(type, number, number);
     }
@@ -91,8 +91,8 @@ final class TypeCases {
     return "SELECT " + joined(i -> "toString(c" + i + ")") + " FROM " + table;
   }
 
-  static List<String> spelt() {
-    return ALL.stream().map(Case::spelt).toList();
+  static List<String> spelled() {
+    return ALL.stream().map(Case::spelled).toList();
   }
 
   private static String joined(IntFunction<String> part) {

@@ -204,7 +204,7 @@ class PluginArchivesIT {
     return name;
   }
 
-  /** Stops the sink too, which lets go of a DuckDB file. */
+  /** Stops the sink too, which releases a DuckDB file. */
   private void awaitLoaded(String name, StoreFixture store) {
     rest.await(name, "all records are committed", () -> kafka.committedBy(name) == ROWS);
     rest.stop(name);

@@ -74,18 +74,18 @@ final class Mutator {
     return text.toString().getBytes(ISO_8859_1);
   }
 
-  private String replacement(String stretch, List<byte[]> samples) {
+  private String replacement(String piece, List<byte[]> samples) {
     return switch (random.nextInt(8)) {
       case 0 -> "";
       case 1 -> Character.toString(random.nextInt(256));
-      case 2 -> Integer.toString(random.nextInt(10)).repeat(stretch.length());
-      case 3 -> stretch.repeat(1 << random.nextInt(random.nextInt(8) == 0 ? 13 : 3));
+      case 2 -> Integer.toString(random.nextInt(10)).repeat(piece.length());
+      case 3 -> piece.repeat(1 << random.nextInt(random.nextInt(8) == 0 ? 13 : 3));
       case 4 -> {
         String other = new String(pick(samples), ISO_8859_1);
         yield other.substring(random.nextInt(other.length() + 1));
       }
       // What follows keeps its place, as it must where a file has offsets.
-      case 5 -> (pick(TOKENS) + stretch).substring(0, stretch.length());
+      case 5 -> (pick(TOKENS) + piece).substring(0, piece.length());
       default -> pick(TOKENS);
     };
   }

@@ -58,7 +58,7 @@ class SqliteTablesIT extends JdbcTablesContract<SqliteFixture> {
   }
 
   @Test
-  void followsTimesHoweverTheyAreSpelt() {
+  void followsTimesHoweverTheyAreSpelled() {
     store.execute(
         "CREATE TABLE t (id INTEGER PRIMARY KEY, at DATETIME NOT NULL)",
         "INSERT INTO t VALUES (1, '2024-03-01T10:00:00.000Z'), (2, '2024-03-01 10:00:00'), (3, '2024-03-01 11:00:00.5')");

@@ -23,7 +23,7 @@ class LoadRejectsIT extends PostgresLoadScenario {
   }
 
   @Test
-  void rejectsOfSeveralLayoutsCanBeMendedAndLoaded() throws IOException {
+  void rejectsOfSeveralLayoutsCanBeFixedAndLoaded() throws IOException {
     Path first = file("a.csv", "id,name\n1,a\nx2,\"b,\r\n\"\"c\"\"\"\n77777,d\n");
     Path second = file("b.csv", "Name;ID\ne;4\nf;x5\n");
     Path rejects = folder.resolve("bad.txt");

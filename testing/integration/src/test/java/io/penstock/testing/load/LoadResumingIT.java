@@ -90,7 +90,7 @@ class LoadResumingIT extends PostgresLoadScenario {
   }
 
   @Test
-  void goesOnFromABadRowOnceItIsMendedAndTruncatesOnlyOnce() {
+  void goesOnFromABadRowOnceItIsFixedAndTruncatesOnlyOnce() {
     load(file("old.csv", csv(-5, -1))).succeeded();
     Path file = file("a.csv", csv(1, 9000).replace("\n7000,", "\nx,"));
     assertThat(load("--truncate", file).failed())

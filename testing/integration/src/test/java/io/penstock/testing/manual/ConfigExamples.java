@@ -65,7 +65,7 @@ abstract class ConfigExamples extends DeploymentScenario {
   private static void check(Site own) {
     try (own) {
       awaitLoaded(own.orders, Parcels.ROWS.size());
-      // That lets go of a DuckDB file.
+      // That releases a DuckDB file.
       REST.stop(own.orders);
       assertThat(own.store().rows(own.orders, "id", "sender", "note", "fragile", "weight"))
           .containsExactlyInAnyOrderElementsOf(

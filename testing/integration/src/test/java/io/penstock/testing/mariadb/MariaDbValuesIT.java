@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Nothing is cut, bent or skipped, whichever way the rows go. */
+/** Nothing is cut, coerced or skipped, whichever way the rows go. */
 class MariaDbValuesIT {
   @Nested
   class InBulk extends Cases {

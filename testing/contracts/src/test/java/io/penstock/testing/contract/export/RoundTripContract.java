@@ -113,7 +113,7 @@ abstract class RoundTripContract extends ExportScenario<ExportFixture> {
   private ColumnSpec[] randomColumns(Random random) {
     List<ColumnSpec> columns = new ArrayList<>();
     for (ColumnType type : ColumnType.values()) {
-      // As JSON it is spelt unlike the other store's array, and JSON has its own turn.
+      // As JSON it is spelled unlike the other store's array, and JSON has its own turn.
       if (type == ColumnType.INT64_LIST
           && store.limits().contains(StoreFixture.Limit.LISTS_AS_JSON)) {
         continue;

@@ -37,11 +37,11 @@ public final class TypeTable {
     Transfer.copy(format, asText ? eachColumn(i -> "c" + i) : "", store, "t", store, "again");
 
     for (int i = 0; i < columns.size(); i++) {
-      String spelt = "SELECT c" + i + "::text FROM %s ORDER BY id";
-      assertThat(store.values(spelt.formatted("again")))
+      String spelled = "SELECT c" + i + "::text FROM %s ORDER BY id";
+      assertThat(store.values(spelled.formatted("again")))
           .as(columns.get(i).get(0))
           .hasSize(rows)
-          .isEqualTo(store.values(spelt.formatted("t")));
+          .isEqualTo(store.values(spelled.formatted("t")));
     }
   }
 
