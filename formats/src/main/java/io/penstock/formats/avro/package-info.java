@@ -1,0 +1,5 @@
+/** Reads and writes Avro, in Confluent's wire format and in container files. */
+@NullMarked
+package io.penstock.formats.avro;
+
+import org.jspecify.annotations.NullMarked;
