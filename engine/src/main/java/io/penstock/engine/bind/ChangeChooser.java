@@ -106,6 +106,9 @@ final class ChangeChooser {
       Integer stated = guard != null && filled.contains(guard) ? guard : null;
       List<Integer> columns =
           columnsWhere(c -> key.contains(c) || isColumn(stated, c) || isColumn(softDelete, c));
+      if (action == Action.SOFT_DELETE && stated != null && rules.mode() != Action.UPDATE) {
+        return deleteMarker(columns);
+      }
       return new Choice(new Change(action, columns, key, stated), !versioned);
     }
     if (versioned && !alwaysInserts()) {
@@ -158,6 +161,17 @@ final class ChangeChooser {
                       : WriteRules.SOFT_DELETE_COLUMN + " needs one"));
     }
     return Action.DELETE_ONE;
+  }
+
+  /**
+   * A key with no row gets one that is marked as deleted, or an older write could still add it. If
+   * such a row would lack a required value, the delete is rejected.
+   */
+  private Choice deleteMarker(List<Integer> columns) {
+    boolean insertable = columnsWhere(c -> !columns.contains(c) && isRequired(c)).isEmpty();
+    Action chosen = insertable ? Action.UPSERT : Action.AMEND;
+    Change change = new Change(chosen, columns, key, version).markingDeleted();
+    return new Choice(mayAddKeyTwice(chosen) ? change.excludingWriters() : change, true);
   }
 
   private Choice deleteOne(Set<Integer> filled) {

@@ -108,6 +108,8 @@ final class Folding {
     if (version == null
         || !version.equals(second.version())
         || first.action() != second.action()
+        || first.isDelete()
+        || second.isDelete()
         || !List.of(Action.UPSERT, Action.UPDATE).contains(first.action())) {
       return Rule.KEEP_BOTH;
     }
@@ -143,7 +145,8 @@ final class Folding {
             first.key(),
             null,
             first.nullKey(),
-            first.excludesWriters()));
+            first.excludesWriters(),
+            first.marksDeleted()));
   }
 
   private BufferedChange merge(ChangeKind merged, BufferedChange first, BufferedChange second) {

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the columns that the rows have, ascending; they include the key and the version
  * @param version a column that guards the stored row: it changes only if its version is null or
- *     lower than the new one or, for the two kinds of delete, equal
+ *     lower than the new one or, for a {@linkplain #isDelete delete}, equal
  * @param nullKey the columns of the key that are null in all these rows, and so match stored nulls
  * @param excludesWriters whether two writers could both add a key, as no unique index stops them,
  *     so that the store must admit one at a time
+ * @param marksDeleted whether this UPSERT or AMEND is a soft delete, whose version must be stored
+ *     even if its key has no row
  */
 public record Change(
     Action action,
@@ -19,7 +21,8 @@ public record Change(
     List<Integer> key,
     @Nullable Integer version,
     List<Integer> nullKey,
-    boolean excludesWriters) {
+    boolean excludesWriters,
+    boolean marksDeleted) {
 
   /** Whatever the action, an update leaves the columns that the row lacks as they are. */
   public enum Action {
@@ -54,7 +57,7 @@ public record Change(
 
   public Change(
       Action action, List<Integer> columns, List<Integer> key, @Nullable Integer version) {
-    this(action, columns, key, version, List.of(), false);
+    this(action, columns, key, version, List.of(), false, false);
   }
 
   public static Change insert(List<Integer> columns) {
@@ -62,11 +65,20 @@ public record Change(
   }
 
   public Change withNullKey(List<Integer> nulls) {
-    return new Change(action, columns, key, version, nulls, excludesWriters);
+    return new Change(action, columns, key, version, nulls, excludesWriters, marksDeleted);
   }
 
   public Change excludingWriters() {
-    return new Change(action, columns, key, version, nullKey, true);
+    return new Change(action, columns, key, version, nullKey, true, marksDeleted);
+  }
+
+  public Change markingDeleted() {
+    return new Change(action, columns, key, version, nullKey, excludesWriters, true);
+  }
+
+  /** A delete, soft or not, carries the version of the row that it removes. */
+  public boolean isDelete() {
+    return action == Action.DELETE || action == Action.SOFT_DELETE || marksDeleted;
   }
 
   /** Its columns outside the key. */

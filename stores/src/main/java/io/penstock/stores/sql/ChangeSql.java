@@ -70,12 +70,9 @@ public record ChangeSql(
     if (version == null) {
       return null;
     }
-    // A delete carries the version of the row that it removes.
-    boolean deletes =
-        change.action() == Change.Action.DELETE || change.action() == Change.Action.SOFT_DELETE;
     String stored = "t." + columnName.apply(version);
     return "(%s IS NULL OR %s %s %s)"
-        .formatted(stored, stored, deletes ? "<=" : "<", incoming.apply(version));
+        .formatted(stored, stored, change.isDelete() ? "<=" : "<", incoming.apply(version));
   }
 
   public String assignments(List<Integer> columns, IntFunction<String> incoming) {

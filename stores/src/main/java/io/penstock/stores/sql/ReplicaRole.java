@@ -29,6 +29,16 @@ public final class ReplicaRole {
       WHERE tgrelid = ANY (ARRAY(TABLE tree)) AND contype = 'f' HAVING count(*) > 0
       """;
 
+  /** Row triggers before an insert (the bits 1, 2 and 4) that a replica's session does not fire. */
+  private static final String ROUTING_TRIGGERS =
+      """
+      SELECT tgname FROM pg_catalog.pg_trigger JOIN pg_catalog.pg_class c ON c.oid = tgrelid
+      WHERE tgrelid = pg_catalog.to_regclass(?) AND relkind = 'r'
+        AND tgenabled = 'O' AND tgtype & 7 = 7
+        AND EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhparent = tgrelid)
+      ORDER BY tgname
+      """;
+
   private static final String INSUFFICIENT_PRIVILEGE = "42501";
 
   private final SqlConnection connection;
@@ -48,8 +58,20 @@ public final class ReplicaRole {
     if (found.isEmpty()) {
       return ForeignKeys.ACTIVE;
     }
+    requireNoRoutingTrigger(table);
     requireAllowed(table);
     return ForeignKeys.suspended(found.get(0));
+  }
+
+  private void requireNoRoutingTrigger(TableName table) {
+    List<String> triggers =
+        connection.query(ROUTING_TRIGGERS, row -> Sql.quote(row.getString(1)), Sql.quote(table));
+    if (!triggers.isEmpty()) {
+      throw ForeignKeys.notSuspendable(
+          table,
+          "Suspending it would also silence the trigger %2$s, which may route new rows to the table's children, and they would stay in the parent. To keep the trigger active, run: ALTER TABLE %1$s ENABLE ALWAYS TRIGGER %2$s;"
+              .formatted(Sql.quote(table), triggers.get(0)));
+    }
   }
 
   /** Hosted servers have rules of their own for this right, so only trying it tells. */

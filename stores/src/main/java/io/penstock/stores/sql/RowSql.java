@@ -54,16 +54,15 @@ public record RowSql(String table, Change change, IntFunction<String> columnName
   public String update() {
     return "UPDATE %s SET %s WHERE %s"
         .formatted(
-            table, ChangeSql.list(change.valueColumns(), this::equation), matchesAndIsNewer("<"));
+            table, ChangeSql.list(change.valueColumns(), this::equation), matchesAndIsNewer());
   }
 
-  /** A delete, soft or not, carries the version of the row that it removes. */
   public String delete() {
     String head =
         change.action() == Change.Action.SOFT_DELETE
             ? "UPDATE " + table + " SET " + ChangeSql.list(change.valueColumns(), this::equation)
             : "DELETE FROM " + table;
-    return head + " WHERE " + matchesAndIsNewer("<=");
+    return head + " WHERE " + matchesAndIsNewer();
   }
 
   /** Unlike TRUNCATE, it is part of the transaction everywhere. */
@@ -80,14 +79,14 @@ public record RowSql(String table, Change change, IntFunction<String> columnName
     return new KeyConditions(change, columnName, this::gap);
   }
 
-  private String matchesAndIsNewer(String operator) {
+  private String matchesAndIsNewer() {
     Integer version = change.version();
     if (version == null) {
       return matches();
     }
     String stored = columnName.apply(version);
     return "%s AND (%s IS NULL OR %s %s %s)"
-        .formatted(matches(), stored, stored, operator, gap(version));
+        .formatted(matches(), stored, stored, change.isDelete() ? "<=" : "<", gap(version));
   }
 
   private String equation(int column) {

@@ -38,15 +38,21 @@ final class AmbiguousNulls {
     this.target = target;
   }
 
-  /** Checks the new row of an update that came without its old one. */
-  void check(Row row) {
+  /**
+   * Checks the new row of an update that came without its old one. An update of the key comes as a
+   * create, which never has the old row, whatever the replica identity is.
+   */
+  void check(Row row, boolean changesKey) {
     for (int field : fieldsByShape.computeIfAbsent(row.shape(), this::fieldsAtRisk)) {
       if (row.value(field).kind() == ValueKind.NULL) {
         throw new FatalException(
-            "An update of table %s has null for \"%s\". For a value of this type, Debezium also sends null if it is large and unchanged, so storing the null could erase it. Give the source table REPLICA IDENTITY FULL. To store such nulls, as is right if no value exceeds about 2 kB, set %s=store."
+            "An update of table %s has null for \"%s\". For a value of this type, Debezium also sends null if it is large and unchanged, so storing the null could erase it. Give the source table REPLICA IDENTITY FULL. To store such nulls, as is right if %sno value exceeds about 2 kB, set %s=store."
                 .formatted(
                     target.name(),
                     row.shape().names().get(field),
+                    changesKey
+                        ? "it has that already, which this change of a key does not show, or if "
+                        : "",
                     ChangeEventSettings.AMBIGUOUS_NULLS));
       }
     }

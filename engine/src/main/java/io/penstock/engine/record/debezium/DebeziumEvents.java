@@ -27,6 +27,9 @@ import java.util.function.Function;
 final class DebeziumEvents {
   private static final byte[] POSTGRES = "postgresql".getBytes(StandardCharsets.US_ASCII);
 
+  /** Marks the create event of a key change. */
+  private static final String OLD_KEY_HEADER = "__debezium.oldkey";
+
   private final boolean storeTruncates;
   private final UnavailableValues unavailable;
   private final FieldPath op = FieldPath.of("op");
@@ -97,8 +100,8 @@ final class DebeziumEvents {
     Row row = after.required(event);
     WriteRules rules = table.writes();
     Row old = letter == 'u' ? before.of(event) : null;
-    if (letter == 'u' && old == null && isFromPostgres(event)) {
-      table.requireRealNulls(row);
+    if (old == null && mayHideValues(event, letter, record)) {
+      table.requireRealNulls(row, letter == 'c');
     }
     boolean isNew = letter != 'u';
     if (old != null && rules.deletes() && rules.mode() == Change.Action.UPSERT) {
@@ -116,6 +119,20 @@ final class DebeziumEvents {
       row.operation(isNew ? Operation.CREATE : Operation.PUT);
     }
     rows.accept(row);
+  }
+
+  /** Checks the nulls of an event that is logged instead of applied. */
+  void requireRealNulls(Row event, RecordParts record, EventTable table) {
+    char letter = letterOf(op.in(event));
+    if (mayHideValues(event, letter, record) && before.of(event) == null) {
+      table.requireRealNulls(after.required(event), letter == 'c');
+    }
+  }
+
+  /** Whether the event stands for an update in PostgreSQL, which leaves out unchanged values. */
+  private boolean mayHideValues(Row event, char letter, RecordParts record) {
+    return (letter == 'u' || (letter == 'c' && record.header(OLD_KEY_HEADER) != null))
+        && isFromPostgres(event);
   }
 
   private boolean isFromPostgres(Row event) {

@@ -85,6 +85,9 @@ public final class EventStream {
   public boolean read(Row value, Kind kind, RecordParts record, Target target, Consumer<Row> rows) {
     hasDeleteRecords = kind == Kind.WHOLE || unwrapped.hasDeletedFlag(value);
     if (settings.changelog()) {
+      if (kind == Kind.WHOLE) {
+        whole.requireRealNulls(value, record, tableOf(target));
+      }
       rows.accept(
           kind == Kind.WHOLE
               ? log.ofWhole(value, record)

@@ -57,9 +57,9 @@ final class EventTable {
   }
 
   /** Checks the new row of an update that PostgreSQL sent without its old one. */
-  void requireRealNulls(Row row) {
+  void requireRealNulls(Row row, boolean changesKey) {
     if (!settings.storesAmbiguousNulls()) {
-      ambiguousNulls.check(row);
+      ambiguousNulls.check(row, changesKey);
     }
   }
 

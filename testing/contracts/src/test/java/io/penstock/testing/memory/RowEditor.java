@@ -76,9 +76,7 @@ final class RowEditor {
     int order =
         Cell.order(definition.columns().get(version).type())
             .compare(offered.text(), stored.get(version).text());
-    boolean deletes =
-        change.action() == Change.Action.DELETE || change.action() == Change.Action.SOFT_DELETE;
-    return order > 0 || (order == 0 && deletes);
+    return order > 0 || (order == 0 && change.isDelete());
   }
 
   private void insert(List<Cell> row) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.MirrorScenario;
 import java.util.Arrays;
+import org.apache.kafka.connect.header.ConnectHeaders;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,6 +64,35 @@ class MirrorValuesIT extends MirrorScenario<PostgresFixture> {
     event("t", "u", KEY, null, row.formatted(4));
 
     assertThat(sink.loadUntilFailure()).contains("t-0@3", "REPLICA IDENTITY FULL");
+  }
+
+  @Test
+  void stopsAtSuchANullInTheCreateEventOfAKeyChange() {
+    store.execute("CREATE TABLE t (id int PRIMARY KEY, v numeric[])");
+    log.append(
+        T0,
+        jsonBytes(KEY),
+        jsonBytes("{'op':'c','source':{'connector':'postgresql'},'after':{'id':1,'v':null}}"),
+        new ConnectHeaders().addString("__debezium.oldkey", "{\"id\":0}"));
+
+    assertThat(sink.loadUntilFailure()).contains("\"v\"", "change of a key");
+    sink.set("cdc.ambiguous.nulls", "store").load();
+
+    assertThat(store.rows("t")).containsExactly(row(1, null));
+  }
+
+  @Test
+  void stopsAtSuchANullInAChangeLog() {
+    String floats = "'type':'array','items':{'type':'double'}";
+    sink.set("cdc.changelog", true).set("auto.create", true);
+    sendWithSchema("c", floats, "null");
+    sink.load();
+    sendWithSchema("u", floats, "null");
+
+    assertThat(sink.loadUntilFailure()).contains("t-0@1", "REPLICA IDENTITY FULL");
+    sink.set("cdc.ambiguous.nulls", "store").load();
+
+    assertThat(store.rows("t", "__op")).containsExactlyInAnyOrder(row("c"), row("u"));
   }
 
   @Test

@@ -68,6 +68,23 @@ class PostgresMirrorsIT extends MirrorScenario<PostgresFixture> {
     assertThat(store.rows("items")).containsExactly(row(1, 7));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "jdbc"})
+  void refusesToSilenceATriggerThatRoutesRowsToChildren(String storeName) {
+    store.execute("CREATE TABLE new_items () INHERITS (items)");
+    store.createTrigger(
+        "BEFORE INSERT", "items", "INSERT INTO new_items VALUES (NEW.*); RETURN NULL;");
+    create("items", 1, "{'id':1,'order_id':7}");
+
+    String refusal = sink.set("store", storeName).loadUntilFailure();
+    assertThat(refusal).contains("ENABLE ALWAYS TRIGGER");
+    store.execute(refusal.replaceFirst("(?s).*?(ALTER TABLE.*?;).*", "$1"));
+    sink.load();
+
+    assertThat(store.query("SELECT tableoid::regclass::text, id FROM items"))
+        .containsExactly(row("new_items", 1));
+  }
+
   @Test
   void copiesAndTruncatesBehindPgBouncerAndLeavesItsConnectionAsItWas() throws SQLException {
     IntStream.range(0, 3000).forEach(id -> create("items", id, "{'id':" + id + ",'order_id':7}"));

@@ -171,6 +171,35 @@ public abstract class WriteModesContract extends KeyedScenario {
   }
 
   @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aVersionedSoftDeleteOfAnAbsentKeyLeavesAMarkerOrIsRejected(boolean needsValue) {
+    store.createTable(
+        "t",
+        INT32.named("id", KEY),
+        needsValue ? INT32.named("n", NOT_NULL) : INT32.named("n"),
+        INT32.named("rev"),
+        BOOLEAN.named("gone"));
+    sink.set("version.column", "rev").set("soft.delete.column", "gone").tolerateErrors();
+    produce("{'id':1,'n':1,'rev':5}", "{'id':2,'n':2,'rev':5}");
+    sink.load();
+    produce("{'id':1,'rev':5}", "{'id':2,'rev':4}", "{'id':3,'rev':5}");
+
+    sink.set("insert.mode", "delete").load();
+
+    if (needsValue) {
+      assertThat(store.rows("t"))
+          .containsExactlyInAnyOrder(row(1, 1, 5, true), row(2, 2, 5, false));
+      assertOneDeadLetter("t-0@4", "no row with this key");
+    } else {
+      produce("{'id':3,'n':3,'rev':4}");
+      sink.set("insert.mode", "upsert").load();
+      assertThat(store.rows("t"))
+          .containsExactlyInAnyOrder(
+              row(1, 1, 5, true), row(2, 2, 5, false), row(3, null, 5, true));
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {1, 100})
   void anOlderVersionNeverWins(int batch) {
     createKeyedTable();
