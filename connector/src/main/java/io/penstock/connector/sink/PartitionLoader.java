@@ -146,6 +146,7 @@ public final class PartitionLoader {
       dropPipeline();
       partitions.forEach(partition -> cursors.remove(Partitions.sourceOf(partition)));
       partitions.forEach(newlyAssigned::remove);
+      pauser.revoked(partitions);
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.IllegalWorkerStateException;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 
 /** Pauses and resumes partitions, calling the runtime only for those that change. */
@@ -20,6 +21,19 @@ final class PartitionPauser {
   void assigned(Collection<TopicPartition> partitions) {
     partitions.forEach(p -> paused.remove(Partitions.sourceOf(p)));
     context.resume(partitions.toArray(TopicPartition[]::new));
+  }
+
+  /** If they come back and Connect skips open(), only their records can show that they are here. */
+  void revoked(Collection<TopicPartition> partitions) {
+    for (TopicPartition partition : partitions) {
+      try {
+        if (paused.remove(Partitions.sourceOf(partition))) {
+          context.resume(partition);
+        }
+      } catch (IllegalWorkerStateException alreadyUnassigned) {
+        // The runtime forgets the pause before it asks the consumer.
+      }
+    }
   }
 
   void readOnly(Set<SourceId> wanted, Set<SourceId> assigned) {

@@ -131,6 +131,19 @@ class DeliveryChecksIT extends PostgresScenario {
   }
 
   @Test
+  void loadsAPausedPartitionThatComesBackUnopened() {
+    TaskDriver task = sink.set("sources.concurrency", "never").startTask().assign(T0, T1);
+    task.runUntil("a partition is paused", () -> !task.paused().isEmpty());
+    produceNumbers(T0, 10, 20);
+    produceNumbers(T1, 20, 30);
+
+    task.revoke(T0, T1);
+    task.assignWithoutOpening(T0).assignWithoutOpening(T1).drain();
+
+    assertNumbers(0, 30);
+  }
+
+  @Test
   void findsALogThatWasTruncatedAndHasGrownAgain() {
     sink.load();
     log.truncateTo(T0, 5);
