@@ -6,10 +6,8 @@ import io.penstock.engine.job.Message;
 import io.penstock.engine.job.Rejection;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.BadRowException.Conflict;
-import io.penstock.spi.failure.BadRowException.Doubt;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
-import io.penstock.spi.failure.PenstockException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.TableName;
 import java.util.Collections;
@@ -67,7 +65,7 @@ final class Rejecter {
     Rejection rejection = new Rejection(message, table, refusal);
     return switch (scope.judge(block, refusal, later)) {
       case TRY_AGAIN -> Verdict.RETRY;
-      case ALL_MESSAGES -> new Verdict.Stop(generalFault(rejection, refusal));
+      case ALL_MESSAGES -> new Verdict.Stop(generalFault(rejection));
       case ONE_MESSAGE -> reject(rejection, refusal);
     };
   }
@@ -94,14 +92,12 @@ final class Rejecter {
     return Verdict.PASSED;
   }
 
-  private static PenstockException generalFault(Rejection rejection, BadRowException refusal) {
+  private static FatalException generalFault(Rejection rejection) {
     Reason reason =
         Reason.of(
             "%s. No other record shows that the fault is this record's alone, so none is rejected",
             rejection.describe());
-    return refusal.doubt() == Doubt.LIKELY_OUTAGE
-        ? new OutageException(reason, null)
-        : new FatalException(Reason.of("%s. Fix the table's trigger or expression.", reason));
+    return new FatalException(Reason.of("%s. Fix the table's trigger or expression.", reason));
   }
 
   /**

@@ -33,8 +33,7 @@ public final class BadRowException extends PenstockException {
     /** The row is at fault for certain. */
     NONE,
     LIKELY_ROW,
-    LIKELY_SETUP,
-    LIKELY_OUTAGE
+    LIKELY_SETUP
   }
 
   private final @Nullable String column;

@@ -116,10 +116,10 @@ public final class MariaDbErrors implements Faults {
   @Override
   public @Nullable Doubt doubtOf(SQLException e) {
     int code = e.getErrorCode();
-    if (hasOutageCode(e)) {
-      return isSignalled(e) ? Doubt.LIKELY_OUTAGE : null;
-    }
-    if (NO_MORE_IDS.contains(code) || DENIED.contains(code) || code == STATEMENT_LOGGING) {
+    if (hasOutageCode(e)
+        || NO_MORE_IDS.contains(code)
+        || DENIED.contains(code)
+        || code == STATEMENT_LOGGING) {
       return null;
     }
     if (e instanceof SQLWarning

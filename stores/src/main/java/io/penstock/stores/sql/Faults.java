@@ -26,7 +26,7 @@ public interface Faults {
   /** For a statement that creates or adds columns. */
   boolean blamesColumns(SQLException e);
 
-  /** For a statement that carries rows, whose trigger may have borrowed the code. */
+  /** For a statement that carries rows. */
   default boolean isOutage(SQLException e) {
     return hasOutageCode(e) && !isBadRow(e);
   }

@@ -61,14 +61,15 @@ public final class PostgresMessages {
    */
   public static @Nullable Doubt doubtOf(SQLException e, boolean hasOutageCode) {
     ServerErrorMessage message = PostgresDriver.serverMessage(e);
-    if (message == null) {
+    // A trigger that raises the code of an outage asks for a retry, or passes a real one on.
+    if (message == null || hasOutageCode) {
       return null;
     }
     if (isRaised(message)) {
-      return hasOutageCode ? Doubt.LIKELY_OUTAGE : Doubt.LIKELY_ROW;
+      return Doubt.LIKELY_ROW;
     }
     // A missing grant hits all rows of a kind, such as all deletes, while others load.
-    if (hasOutageCode || "42501".equals(e.getSQLState())) {
+    if ("42501".equals(e.getSQLState())) {
       return null;
     }
     if (isBadInputText(e, message)) {

@@ -21,14 +21,12 @@ class TriggerErrorsIT {
       POSTGRES|insert|SELECT 1 INTO STRICT NEW.v WHERE false
       POSTGRES|upsert|NEW.v = (SELECT generate_series(1, 2))
       POSTGRES|insert|RAISE SQLSTATE '42501'
-      POSTGRES|insert|RAISE SQLSTATE '53100'
       POSTGRES|upsert|PERFORM FROM absent
       POSTGRES|insert|PERFORM to_tsquery('a b')
       JDBC|insert|RAISE SQLSTATE 'U0001'
-      JDBC|upsert|RAISE SQLSTATE '40001'
+      JDBC|upsert|RAISE SQLSTATE 'P0002'
       JDBC|insert|PERFORM FROM absent
       MARIADB|insert|SIGNAL SQLSTATE 'U0001' SET MYSQL_ERRNO = 30001
-      MARIADB|upsert|SIGNAL SQLSTATE '40001'
       MARIADB|upsert|SET NEW.v = (SELECT 1 UNION SELECT 2)
       MARIADB|insert|DELETE FROM absent
       SQLITE|insert|json('{' -> 1)
@@ -78,6 +76,19 @@ class TriggerErrorsIT {
     sink.load();
 
     assertThat(sink.deadLetters().offsets()).containsExactly(0L);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {"JDBC|RAISE SQLSTATE '40001'", "MARIADB|SIGNAL SQLSTATE '40001'"})
+  void rejectsNothingIfTheCodeAsksForARetry(TestStore kind, String raising) {
+    prepare(kind, "insert", "NEW.n = 7", raising, 10);
+
+    assertThat(sink.loadUntilFailure()).contains("max.retries");
+
+    assertThat(sink.deadLetters().all()).isEmpty();
   }
 
   private void prepare(TestStore kind, String mode, String condition, String raising, int records) {

@@ -138,7 +138,10 @@ class RedactionIT {
           "CREATE TRIGGER vet BEFORE INSERT ON t FOR EACH ROW " + body);
       produce("{'card':'#'}");
 
-      assertThat(sink.loadUntilFailure()).contains("offset 0").doesNotContain(SECRET);
+      boolean isOutage = body.contains("'40001'") || body.contains("'08S01'");
+      assertThat(sink.loadUntilFailure())
+          .contains(isOutage ? "max.retries" : "offset 0")
+          .doesNotContain(SECRET);
       assertThat(sink.set("errors.log.include.messages", true).loadUntilFailure()).contains(SECRET);
     }
   }
