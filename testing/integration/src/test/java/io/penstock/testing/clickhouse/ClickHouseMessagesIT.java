@@ -17,7 +17,7 @@ class ClickHouseMessagesIT extends ClickHouseScenario {
         "[{'id':1,'v':'first'},{'id':2,'v':'only','q':2},{'id':1,'v':'last'}]",
         "[{'id':3,'v':'first','q':1},{'id':3,'v':'last'}]");
 
-    sink.set("insert.mode", "upsert").tolerateErrors().load();
+    sink.set("insert.mode", "upsert").set("partial.updates", false).tolerateErrors().load();
 
     assertThat(store.query("SELECT id, v, q FROM t FINAL ORDER BY id"))
         .containsExactly(row(1, "last", 5), row(2, "only", 2));

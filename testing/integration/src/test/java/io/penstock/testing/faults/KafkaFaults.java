@@ -49,6 +49,9 @@ final class KafkaFaults {
 
   private String causeOf(Subject subject, String trace) {
     if (subject instanceof Exporter) {
+      if (trace.contains("fenceZombieSourceTasks")) {
+        return "the leader was not ready to fence";
+      }
       return trace.matches("(?s).*(ProducerFenced|InvalidProducerEpoch)Exception.*")
           ? "fenced producer"
           : null;

@@ -55,13 +55,13 @@ final class AnswerFuzz {
             "numeric[]",
             -1,
             numeric);
-    Object reader = make("postgres.BinaryReader");
+    Object reader = make("postgres.export.BinaryReader");
     fuzzBytes(
         "PostgreSQL array",
         "00000030 00000002 00000000 000006a4 00000001 00000001 00000002 00000001 0000000c 0002 0000 0000 0002 0001 1388 ffffffff",
         bytes -> {
-          call("postgres.BinaryReader", "open", reader, bytes);
-          call("postgres.BinaryReader", "read", reader, array, new Value());
+          call("postgres.export.BinaryReader", "open", reader, bytes);
+          call("postgres.export.BinaryReader", "read", reader, array, new Value());
         });
   }
 
@@ -69,7 +69,9 @@ final class AnswerFuzz {
     String tuple =
         "Tuple(a Array(Nullable(String)), `b c` Map(Enum8('x\\'' = 1), Decimal(38, 2)), d IPv6, e DateTime64(3, 'UTC'))";
     fuzzText(
-        "ClickHouse type", type -> call("clickhouse.TypeParser", "parse", null, type, ""), tuple);
+        "ClickHouse type",
+        type -> call("clickhouse.type.TypeParser", "parse", null, type, ""),
+        tuple);
     fuzzText(
         "ClickHouse view",
         select ->
@@ -80,13 +82,15 @@ final class AnswerFuzz {
                 Set.of("d")),
         "SELECT toDate(t) AS d, concat('a, b', now()) AS `t`, n FROM db.source");
     Object reader =
-        make("clickhouse.ValueReader", call("clickhouse.TypeParser", "parse", null, tuple, ""));
+        make(
+            "clickhouse.type.ValueReader",
+            call("clickhouse.type.TypeParser", "parse", null, tuple, ""));
     fuzzBytes(
         "ClickHouse row",
         "02 00 01 61 01 01 01" + "07".repeat(16 + 16) + "0100000000000000",
         bytes ->
             call(
-                "clickhouse.ValueReader",
+                "clickhouse.type.ValueReader",
                 "read",
                 reader,
                 ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN),
@@ -96,7 +100,8 @@ final class AnswerFuzz {
         "ClickHouse frames",
         checksum + "02 0a000000 01000000 61" + checksum + "82 0c000000 02000000 20 6162",
         bytes ->
-            call("clickhouse.FrameReader", "errorText", null, new ByteArrayInputStream(bytes)));
+            call(
+                "clickhouse.http.FrameReader", "errorText", null, new ByteArrayInputStream(bytes)));
   }
 
   private void fuzzText(String name, Consumer<String> parser, String sample) {

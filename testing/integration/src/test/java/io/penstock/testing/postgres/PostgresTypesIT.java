@@ -69,8 +69,8 @@ class PostgresTypesIT extends PostgresScenario {
             .rejects("'soon'", "5", "'P999999999Y'"),
         type("interval(1)").stores("'PT0.25S'", "00:00:00.3"),
         type("json")
-            .stores("'{\\'b\\': 1,  \\'a\\': 1.0}'", "{'b': 1,  'a': 1.0}")
-            .keeps("[]", "true"),
+            .stores("{'b': 1,  'a': 1.0}", "{'b':1,'a':1.0}")
+            .keeps("'{\\'b\\': 1}'", "[]", "true"),
         type("jsonb")
             .stores("{'b':1,'a':1.0}", "{'a': 1.0, 'b': 1}")
             .keeps("[]")

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -50,11 +51,22 @@ class PrometheusIT {
             .addJvmFlag("-javaagent:%s=%s:%s".formatted(agent, ADDRESS, RULES))
             .startWorker();
     store = new PostgresFixture();
-    store.execute("CREATE TABLE t (n bigint PRIMARY KEY)");
+    store.execute("CREATE TABLE t (n bigint PRIMARY KEY, old_name text)");
     Deployment sink =
         new Deployment(worker, store).set("tasks.max", 2).set("report.interval.ms", 500);
+    // A column that is renamed at the source gives the one metric that is otherwise absent.
+    sink.set("cdc.format", "debezium")
+        .set("cdc.schemaless.values", "plain")
+        .set("pk.mode", "record_value")
+        .set("pk.fields", "n")
+        .set("auto.evolve", true);
+    String event = "{\"op\":\"c\",\"source\":{\"table\":\"t\"},\"after\":{\"n\":%d,\"%s\":\"x\"}}";
+    List<byte[]> events =
+        IntStream.range(0, 100)
+            .mapToObj(n -> event.formatted(n, n < 50 ? "old_name" : "new_name").getBytes(UTF_8))
+            .toList();
     sinkName = sink.name;
-    sink.fill(Deployment.numbers(0, 100)).deploy().awaitCommitted(100);
+    sink.fill(events).deploy().awaitCommitted(100);
 
     Map<String, String> source = new HashMap<>(store.settings());
     source.putAll(
