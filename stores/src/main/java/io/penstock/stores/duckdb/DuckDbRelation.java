@@ -3,7 +3,7 @@ package io.penstock.stores.duckdb;
 import io.penstock.spi.export.Selection;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
-import io.penstock.stores.sql.SqlRelation;
+import io.penstock.stores.sql.export.SqlRelation;
 import java.util.List;
 
 /**

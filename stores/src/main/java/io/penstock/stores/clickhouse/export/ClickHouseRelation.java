@@ -8,7 +8,7 @@ import io.penstock.stores.clickhouse.type.ClickHouseType;
 import io.penstock.stores.clickhouse.type.ClickHouseType.Kind;
 import io.penstock.stores.clickhouse.type.TypeParser;
 import io.penstock.stores.clickhouse.type.TypeSpelling;
-import io.penstock.stores.sql.SqlRelation;
+import io.penstock.stores.sql.export.SqlRelation;
 import java.math.BigInteger;
 import java.util.List;
 

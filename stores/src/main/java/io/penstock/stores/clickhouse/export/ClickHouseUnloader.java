@@ -14,7 +14,7 @@ import io.penstock.stores.clickhouse.TableEngine;
 import io.penstock.stores.clickhouse.export.ClickHouseRelation.DeclaredColumn;
 import io.penstock.stores.clickhouse.http.ClickHouseHttp;
 import io.penstock.stores.clickhouse.http.ServerVersion;
-import io.penstock.stores.sql.ScanSql;
+import io.penstock.stores.sql.export.ScanSql;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

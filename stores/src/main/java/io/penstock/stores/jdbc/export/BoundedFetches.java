@@ -1,7 +1,7 @@
 package io.penstock.stores.jdbc.export;
 
 import io.penstock.spi.type.DataType;
-import io.penstock.stores.sql.FetchSizes;
+import io.penstock.stores.sql.export.FetchSizes;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;

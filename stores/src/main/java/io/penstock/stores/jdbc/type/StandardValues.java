@@ -7,7 +7,7 @@ import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
-import io.penstock.stores.sql.ResultStream;
+import io.penstock.stores.sql.export.ResultStream;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Connection;

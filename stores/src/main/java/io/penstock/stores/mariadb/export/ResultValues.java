@@ -9,7 +9,7 @@ import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.mariadb.MariaDbType;
-import io.penstock.stores.sql.ResultStream;
+import io.penstock.stores.sql.export.ResultStream;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -5,7 +5,7 @@ import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.row.Row;
 import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.postgres.PostgresType;
-import io.penstock.stores.sql.ScanSql;
+import io.penstock.stores.sql.export.ScanSql;
 import java.sql.SQLException;
 import java.util.List;
 import org.postgresql.copy.CopyOut;

@@ -5,7 +5,7 @@ import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.postgres.PostgresType;
 import io.penstock.stores.sql.Sql;
-import io.penstock.stores.sql.SqlRelation;
+import io.penstock.stores.sql.export.SqlRelation;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Collectors;

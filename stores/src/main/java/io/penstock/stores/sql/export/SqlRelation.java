@@ -1,7 +1,8 @@
-package io.penstock.stores.sql;
+package io.penstock.stores.sql.export;
 
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.sql.Sql;
 import java.util.List;
 
 /** A relation that can spell its parts for {@link ScanSql}. The defaults are standard SQL. */

@@ -1,10 +1,12 @@
-package io.penstock.stores.sql;
+package io.penstock.stores.sql.export;
 
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
+import io.penstock.stores.sql.Faults;
+import io.penstock.stores.sql.SqlConnection;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

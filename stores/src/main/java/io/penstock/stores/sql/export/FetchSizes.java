@@ -1,4 +1,4 @@
-package io.penstock.stores.sql;
+package io.penstock.stores.sql.export;
 
 import java.sql.SQLException;
 
