@@ -135,10 +135,14 @@ final class Numbering {
     flush();
   }
 
-  /** In a small file, even a few records are too many if they are over a quarter of it. */
+  /**
+   * In a large file, each sampled record stands for many. In a small one, even a few are too many
+   * if they are over a quarter of it.
+   */
   private Difference overlap() {
     int shared = sharedOfSample.cardinality();
-    if (sharesRecords || 4L * shared > Math.min(loadedSample.size(), records)) {
+    boolean standsForMany = shared * loaded.records() > (long) FEW_RECORDS * loadedSample.size();
+    if (sharesRecords || standsForMany || 4L * shared > Math.min(loadedSample.size(), records)) {
       return Difference.SOME_RECORDS;
     }
     return shared > 0 ? Difference.FEW_RECORDS : Difference.ANY;

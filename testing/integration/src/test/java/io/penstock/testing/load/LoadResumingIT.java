@@ -186,6 +186,13 @@ class LoadResumingIT extends PostgresLoadScenario {
   }
 
   @Test
+  void aLargeFileMayNotShareSomeHundredRows() {
+    load(file("a.csv", csv(1, 10_000))).succeeded();
+
+    assertThat(load(file("a.csv", csv(9700, 20_000))).failed()).contains("--again");
+  }
+
+  @Test
   void aDailyFileMayShareAFewRowsWithTheLastOne() {
     load(file("a.csv", csv(1, 20))).succeeded();
     assertThat(load(file("a.csv", csv(16, 40))).succeeded()).contains("A few of its rows");
