@@ -69,7 +69,9 @@ final class PartitionCursor {
   private long deliveredAt = System.nanoTime();
   private long expiryCheckDueAt = deliveredAt;
   private boolean hasAdmitted;
-  private @Nullable Long lastTimestamp;
+
+  /** Unboxed, since storing a reference for each record costs a garbage collector's barrier. */
+  private long lastTimestamp = NONE;
 
   private long sought = NONE;
   private boolean checksFirstRecord;
@@ -161,7 +163,7 @@ final class PartitionCursor {
     }
     if (!topic.isWatched() && exactlyOnce) {
       if (hasAdmitted) {
-        lastLoaded = Fingerprint.of(lastTimestamp, origin);
+        lastLoaded = Fingerprint.of(lastTimestamp == NONE ? null : lastTimestamp, origin);
       }
       if (lastLoaded != null) {
         seekAndCheck(next - 1);
@@ -184,7 +186,8 @@ final class PartitionCursor {
     boolean followsGap = next != NONE && offset > next;
     next = offset + 1;
     hasAdmitted = true;
-    lastTimestamp = record.timestamp();
+    Long timestamp = record.timestamp();
+    lastTimestamp = timestamp == null ? NONE : timestamp;
     return new SinkMessage(record, origin, followsGap);
   }
 
