@@ -10,8 +10,8 @@ final class Failures {
   private Failures() {}
 
   static ConnectException forConnect(RuntimeException failure, Redaction redaction) {
-    String message = redaction.show(failure);
-    if (!message.equals(Redaction.SHOW_VALUES.show(failure))) {
+    String message = describe(failure, redaction);
+    if (!message.equals(describe(failure, Redaction.SHOW_VALUES))) {
       message += " (To see the hidden details, set %s=true.)".formatted(Redaction.SETTING);
     }
     return wrap(message, failure, redaction);
@@ -19,14 +19,16 @@ final class Failures {
 
   /** For a failure that came before any record was read. */
   static ConnectException forConnect(RuntimeException failure) {
-    return wrap(Redaction.HIDE_VALUES.show(failure), failure, Redaction.HIDE_VALUES);
+    return wrap(describe(failure, Redaction.HIDE_VALUES), failure, Redaction.HIDE_VALUES);
+  }
+
+  private static String describe(RuntimeException failure, Redaction redaction) {
+    return redaction.show(
+        failure instanceof FatalException fatal ? fatal.withSettingNamed() : failure);
   }
 
   private static ConnectException wrap(
       String message, RuntimeException failure, Redaction redaction) {
-    if (failure instanceof FatalException fatal && fatal.setting() != null) {
-      message = fatal.setting() + ": " + message;
-    }
     Throwable trace = redaction.trace(failure);
     if (!(failure instanceof PenstockException)) {
       return new ConnectException(message, trace);

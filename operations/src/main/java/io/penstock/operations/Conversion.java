@@ -216,11 +216,8 @@ public final class Conversion {
       var unused = new LoadJob(parsed.all());
       UnsafeSettings.refuse(parsed);
     } catch (FatalException | ConfigException e) {
-      String key =
-          e instanceof FatalException fatal && fatal.setting() != null
-              ? fatal.setting() + ": "
-              : "";
-      notes.add("Fix this before you deploy. " + key + e.getMessage());
+      Exception named = e instanceof FatalException fatal ? fatal.withSettingNamed() : e;
+      notes.add("Fix this before you deploy. " + named.getMessage());
     }
   }
 

@@ -3,6 +3,7 @@ package io.penstock.cli.export;
 import static io.penstock.cli.StoreOptions.putGiven;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.cli.KafkaOptions;
 import io.penstock.cli.StoreOptions;
 import io.penstock.cli.demo.cluster.AtExit;
 import io.penstock.exporter.ExportJob;
@@ -15,7 +16,6 @@ import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Secrets;
 import io.penstock.spi.store.StoreSettings;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,8 +43,6 @@ import picocli.CommandLine.Spec;
     description =
         "Exports tables or a query to Kafka, exactly once. After a failure, run the same command again to resume.")
 public final class ExportCommand implements Callable<Integer> {
-  private static final String SERVERS = "bootstrap.servers";
-
   @Spec
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   private CommandSpec spec;
@@ -68,17 +66,7 @@ public final class ExportCommand implements Callable<Integer> {
       description = "Read all tables as they were at one moment. PostgreSQL only.")
   private boolean consistent;
 
-  @Option(
-      names = "--bootstrap-server",
-      paramLabel = "HOST:PORT",
-      description = "The Kafka brokers to connect to.")
-  private @Nullable String servers;
-
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "A properties file of Kafka client settings, such as those for security.")
-  private @Nullable Path kafkaConfig;
+  @Mixin private final KafkaOptions brokers = new KafkaOptions();
 
   @Option(
       names = "--compression",
@@ -150,10 +138,9 @@ public final class ExportCommand implements Callable<Integer> {
   }
 
   private Map<String, String> kafkaSettings() {
-    Map<String, String> kafka = StoreOptions.readProperties(kafkaConfig);
-    putGiven(kafka, SERVERS, servers);
+    Map<String, String> kafka = brokers.settings();
     putGiven(kafka, "compression.type", compression);
-    require(kafka.containsKey(SERVERS), "Give --bootstrap-server");
+    require(kafka.containsKey(KafkaOptions.SERVERS), "Give --bootstrap-server");
     require(
         compression == null || compression.matches("lz4|snappy|zstd|gzip|none"),
         "--compression takes lz4, snappy, zstd, gzip or none");
@@ -208,7 +195,7 @@ public final class ExportCommand implements Callable<Integer> {
     } catch (ConfigException e) {
       throw usage(e.getMessage());
     } catch (FatalException e) {
-      throw usage(e.setting() + ": " + e.getMessage());
+      throw usage(e.withSettingNamed().getMessage());
     }
   }
 

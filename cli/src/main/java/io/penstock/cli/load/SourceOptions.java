@@ -1,6 +1,6 @@
 package io.penstock.cli.load;
 
-import io.penstock.cli.StoreOptions;
+import io.penstock.cli.KafkaOptions;
 import io.penstock.loader.input.PartitionInput;
 import io.penstock.loader.input.RecordLayout;
 import io.penstock.loader.input.Shard;
@@ -21,6 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -38,11 +39,7 @@ final class SourceOptions {
   @ArgGroup(validate = false, heading = "%nLoading from another database:%n")
   private TableOptions table = new TableOptions();
 
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "A properties file of Kafka client settings, such as those for security.")
-  private @Nullable Path kafkaConfig;
+  @Mixin private final KafkaOptions brokers = new KafkaOptions();
 
   @Option(
       names = "--identity",
@@ -130,12 +127,12 @@ final class SourceOptions {
 
   LoadPlan.Origin topic(Access access, RecordLayout form, Shard share, boolean changesRows) {
     Matcher url = TOPIC_URL.matcher(arguments.get(0));
-    Map<String, String> client = StoreOptions.readProperties(kafkaConfig);
+    Map<String, String> client = brokers.settings();
     if (url.matches() && !url.group(1).isEmpty()) {
-      client.put("bootstrap.servers", url.group(1));
+      client.put(KafkaOptions.SERVERS, url.group(1));
     }
     Usage.require(
-        client.containsKey("bootstrap.servers"), "Name a broker, as in kafka://HOST:PORT/TOPIC");
+        client.containsKey(KafkaOptions.SERVERS), "Name a broker, as in kafka://HOST:PORT/TOPIC");
     new Secured(access).checkKafka(client);
     client.putIfAbsent("allow.auto.create.topics", "false");
     return new LoadPlan.Origin(

@@ -94,7 +94,7 @@ final class Usage extends RuntimeException {
     } catch (ConfigException e) {
       throw new Usage(inFlags(e.getMessage()));
     } catch (FatalException e) {
-      throw new Usage(inFlags((e.setting() == null ? "" : e.setting() + ": ") + e.getMessage()));
+      throw new Usage(inFlags(e.withSettingNamed().getMessage()));
     }
   }
 

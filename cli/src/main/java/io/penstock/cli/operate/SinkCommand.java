@@ -1,5 +1,6 @@
 package io.penstock.cli.operate;
 
+import io.penstock.cli.KafkaOptions;
 import io.penstock.cli.StoreOptions;
 import io.penstock.cli.load.Console;
 import io.penstock.operations.Progress;
@@ -10,9 +11,7 @@ import io.penstock.spi.failure.FatalException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Help.Ansi;
@@ -37,17 +36,7 @@ abstract class SinkCommand implements Callable<Integer> {
       description = "The connector's JSON or properties file, or http://HOST:PORT/connectors/NAME.")
   private String connector = "";
 
-  @Option(
-      names = "--bootstrap-server",
-      paramLabel = "HOST:PORT",
-      description = "The Kafka brokers to connect to.")
-  private @Nullable String servers;
-
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "A properties file of Kafka client settings, such as those for security.")
-  private @Nullable Path kafkaConfig;
+  @Mixin private final KafkaOptions brokers = new KafkaOptions();
 
   @Option(
       names = "--plugin-path",
@@ -64,16 +53,13 @@ abstract class SinkCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Map<String, String> kafka = StoreOptions.readProperties(kafkaConfig);
-    StoreOptions.putGiven(kafka, "bootstrap.servers", servers);
     Console console = new Console(spec.commandLine().getErr(), Ansi.AUTO.enabled());
     Report report;
-    try (Sink sink = new Sink(new Connector(connector), overrides.settings(), kafka, pluginPath)) {
+    try (Sink sink =
+        new Sink(new Connector(connector), overrides.settings(), brokers.settings(), pluginPath)) {
       report = run(sink, console::progress);
     } catch (FatalException e) {
-      throw e.setting() == null
-          ? e
-          : new FatalException(e.explanation().map(why -> e.setting() + ": " + why), e);
+      throw e.withSettingNamed();
     } finally {
       console.clear();
     }

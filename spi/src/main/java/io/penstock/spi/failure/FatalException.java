@@ -53,4 +53,15 @@ public final class FatalException extends PenstockException {
   public @Nullable String setting() {
     return setting;
   }
+
+  /** The same failure with its setting before its message, for where no key is shown beside it. */
+  public FatalException withSettingNamed() {
+    if (setting == null) {
+      return this;
+    }
+    FatalException named =
+        new FatalException(explanation().map(why -> setting + ": " + why), getCause());
+    named.setStackTrace(getStackTrace());
+    return named;
+  }
 }
