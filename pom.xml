@@ -49,6 +49,7 @@
     <kafka.version>4.4.0</kafka.version>
     <aws.version>2.59.7</aws.version>
     <hadoop.version>3.5.0</hadoop.version>
+    <iceberg.version>1.12.0</iceberg.version>
     <parquet.version>1.18.2</parquet.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- Tests spend longer in the optimising compiler than it saves them. -->

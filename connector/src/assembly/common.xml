@@ -34,8 +34,10 @@
       <outputDirectory>lib</outputDirectory>
       <useTransitiveFiltering>true</useTransitiveFiltering>
       <excludes>
-        <!-- These four come in the full archive. -->
+        <!-- These come in the full archive. -->
         <exclude>org.duckdb:duckdb_jdbc</exclude>
+        <exclude>org.xerial:sqlite-jdbc</exclude>
+        <exclude>org.apache.iceberg:*</exclude>
         <exclude>org.apache.parquet:*</exclude>
         <exclude>org.apache.hadoop:*</exclude>
         <exclude>software.amazon.awssdk:*</exclude>

@@ -17,6 +17,10 @@
         <include>org.apache.hadoop:*</include>
         <include>software.amazon.awssdk:*</include>
         <include>org.duckdb:duckdb_jdbc</include>
+        <include>org.apache.iceberg:*</include>
+        <include>org.xerial:sqlite-jdbc</include>
+        <!-- Iceberg's manifests are Avro container files. -->
+        <include>org.apache.commons:*</include>
       </includes>
       <excludes>
         <exclude>org.slf4j:*</exclude>

@@ -70,6 +70,7 @@ class ArchiveIT {
     assertThat(Archives.libraries(Checkout.fullArchive()))
         .containsAll(Archives.libraries(Checkout.archive()))
         .contains("duckdb_jdbc", "parquet-hadoop", "hadoop-client-runtime", "s3", "sts")
+        .contains("iceberg-core", "iceberg-aws", "glue", "sqlite-jdbc", "commons-compress")
         .doesNotContain("slf4j-api", "netty-nio-client")
         .doesNotHaveDuplicates();
   }
