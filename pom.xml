@@ -34,6 +34,7 @@
     <module>testing/apicurio</module>
     <module>testing/debezium-source</module>
     <module>testing/hdfs</module>
+    <module>testing/iceberg-rest</module>
     <module>testing/s3mock</module>
     <module>testing/servers</module>
     <module>testing/contracts</module>
@@ -355,6 +356,7 @@
       </activation>
       <modules>
         <module>testing/oldest-connect</module>
+        <module>testing/spark</module>
       </modules>
     </profile>
     <profile>

@@ -148,6 +148,19 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <dependency>
+          <groupId>io.penstock</groupId>
+          <artifactId>penstock-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
     <profile>

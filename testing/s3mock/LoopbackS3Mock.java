@@ -1,6 +1,7 @@
 import com.adobe.testing.s3mock.S3MockApplication;
 import jakarta.servlet.Filter;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.catalina.connector.Connector;
@@ -16,6 +17,7 @@ class LoopbackS3Mock {
             context -> {
               context.getBeanFactory().addBeanPostProcessor(new Binder());
               context.getBeanFactory().registerSingleton("oneAtATime", oneAtATime());
+              context.getBeanFactory().registerSingleton("guard", guard());
             })
         .run(arguments);
   }
@@ -26,6 +28,21 @@ class LoopbackS3Mock {
     return (request, response, chain) -> {
       String bucket = (((HttpServletRequest) request).getRequestURI() + "/").split("/", -1)[1];
       synchronized (buckets.computeIfAbsent(bucket, name -> new Object())) {
+        chain.doFilter(request, response);
+      }
+    };
+  }
+
+  /** The objects in a bucket whose name begins with "guarded" need the access key "vended". */
+  private static Filter guard() {
+    return (request, response, chain) -> {
+      HttpServletRequest http = (HttpServletRequest) request;
+      if (http.getRequestURI().matches("/guarded[^/]*/.+")
+          && !String.valueOf(http.getHeader("Authorization")).contains("Credential=vended/")) {
+        request.getInputStream().readAllBytes();
+        ((HttpServletResponse) response).setStatus(HttpServletResponse.SC_FORBIDDEN);
+        response.getWriter().write("<Error><Code>AccessDenied</Code></Error>");
+      } else {
         chain.doFilter(request, response);
       }
     };

@@ -34,6 +34,23 @@ public record Lake(String url, Map<String, String> storageSettings) {
     return settings;
   }
 
+  /** The storage settings as Iceberg's own library names them. A disk needs none. */
+  public Map<String, String> icebergProperties() {
+    Map<String, String> properties = new HashMap<>();
+    if (url.startsWith("s3:")) {
+      properties.put("io-impl", "org.apache.iceberg.aws.s3.S3FileIO");
+      properties.put("http-client.type", "urlconnection");
+      properties.put("s3.path-style-access", "true");
+      Map.of(
+              "s3.endpoint", "s3.endpoint",
+              "s3.region", "client.region",
+              "s3.access.key.id", "s3.access-key-id",
+              "s3.secret.access.key", "s3.secret-access-key")
+          .forEach((ours, theirs) -> properties.put(theirs, storageSettings.get(ours)));
+    }
+    return properties;
+  }
+
   public Storage open() {
     ConfigDef definition = new ConfigDef();
     StorageSettings.define(definition);

@@ -11,8 +11,9 @@ import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** S3Mock on the loopback address. It checks no credentials. */
+/** S3Mock on the loopback address. It checks credentials only for a guarded lake. */
 public final class S3Server {
+  static final String VENDED_KEY = "vended";
   private static final String KEY = "test";
   private static @Nullable S3Server shared;
 
@@ -60,7 +61,17 @@ public final class S3Server {
 
   /** The folder {@code lake} of a new bucket. */
   public Lake newLake() {
-    String bucket = "bucket" + buckets.incrementAndGet();
+    return newLakeIn("bucket" + buckets.incrementAndGet());
+  }
+
+  /**
+   * A lake that refuses its own settings' credentials, and takes only those that a catalog vends.
+   */
+  public Lake newGuardedLake() {
+    return newLakeIn("guarded" + buckets.incrementAndGet());
+  }
+
+  private Lake newLakeIn(String bucket) {
     client.createBucket(request -> request.bucket(bucket));
     return new Lake(
         "s3://" + bucket + "/lake",
