@@ -15,8 +15,11 @@ import io.penstock.spi.type.Field;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Hands rows and changes of tables to a listener, in place of the store. */
 final class RehearsedStore extends DryStore {
@@ -26,9 +29,17 @@ final class RehearsedStore extends DryStore {
 
   private final Rehearsal.Listener listener;
 
+  private final Map<TableName, Table> described = new HashMap<>();
+
   RehearsedStore(Store real, Rehearsal.Listener listener) {
     super(real, new ConcurrentHashMap<>());
     this.listener = listener;
+  }
+
+  /** The pipeline asks after every span, and the answer can cost more than the span's rows. */
+  @Override
+  public @Nullable Table describe(TableName name) {
+    return described.computeIfAbsent(name, super::describe);
   }
 
   @Override
@@ -41,12 +52,14 @@ final class RehearsedStore extends DryStore {
   public void addColumns(TableName name, List<Field> fields) {
     listener.adding(name, fields);
     super.addColumns(name, fields);
+    described.remove(name);
   }
 
   @Override
   public void widen(Table table, int column, DataType type) {
     listener.widening(table.name(), table.columns().get(column).name(), type);
     super.widen(table, column, type);
+    described.remove(table.name());
   }
 
   @Override
