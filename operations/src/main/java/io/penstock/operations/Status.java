@@ -40,7 +40,7 @@ public final class Status {
     Map<TopicPartition, Long> next = new HashMap<>(starts);
     loaded.forEach((partition, offset) -> next.merge(partition, offset, Math::max));
     Map<TopicPartition, ConsumerRecord<byte[], byte[]>> oldest =
-        firstRecords(Offsets.between(next, ends));
+        sink.brokers().firstRecords(Offsets.between(next, ends));
     Map<TopicPartition, Long> safe = safeOffsets();
 
     Report.Section table =
@@ -110,20 +110,6 @@ public final class Status {
       offsets.keySet().retainAll(sink.partitions());
       return offsets;
     }
-  }
-
-  private Map<TopicPartition, ConsumerRecord<byte[], byte[]>> firstRecords(
-      Map<TopicPartition, Offsets> ranges) {
-    Map<TopicPartition, ConsumerRecord<byte[], byte[]>> first = new HashMap<>();
-    sink.brokers()
-        .readWhile(
-            ranges,
-            records -> {
-              var record = records.get(0);
-              first.put(new TopicPartition(record.topic(), record.partition()), record);
-              return false;
-            });
-    return first;
   }
 
   /** The first offset of each partition that is not about to expire, where that is known. */

@@ -26,6 +26,9 @@ public record Letter(ConsumerRecord<byte[], byte[]> record) {
   /** Marks the copy that a replay has made of a letter that it could not load. */
   private static final String COPY = "__penstock.replayed";
 
+  /** Marks a copy that settles its record's letters without loading them. */
+  private static final String DISCARDED = "__penstock.discarded";
+
   /**
    * The record that was rejected.
    *
@@ -72,18 +75,26 @@ public record Letter(ConsumerRecord<byte[], byte[]> record) {
     return record.headers().lastHeader(COPY) != null;
   }
 
+  boolean isDiscarded() {
+    return record.headers().lastHeader(DISCARDED) != null;
+  }
+
   String reason() {
     return header(REASON);
   }
 
   /** The record as its own topic had it. */
   ConsumerRecord<byte[], byte[]> original() {
+    return original(record.timestamp());
+  }
+
+  ConsumerRecord<byte[], byte[]> original(long timestamp) {
     Origin origin = requireNonNull(origin());
     return new ConsumerRecord<>(
         origin.partition().topic(),
         origin.partition().partition(),
         origin.offset(),
-        record.timestamp(),
+        timestamp,
         record.timestampType(),
         record.serializedKeySize(),
         record.serializedValueSize(),
@@ -106,6 +117,12 @@ public record Letter(ConsumerRecord<byte[], byte[]> record) {
         record.key(),
         record.value(),
         headers);
+  }
+
+  ProducerRecord<byte[], byte[]> discardedCopy() {
+    ProducerRecord<byte[], byte[]> copy = copy(reason());
+    copy.headers().add(DISCARDED, Instant.now().toString().getBytes(UTF_8));
+    return copy;
   }
 
   private static int digestOf(ConsumerRecord<byte[], byte[]> record) {

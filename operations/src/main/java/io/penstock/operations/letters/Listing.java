@@ -8,9 +8,7 @@ public final class Listing {
   private Listing() {}
 
   public static Report run(Sink sink) {
-    PendingLetters letters =
-        new PendingLetters(
-            DeadLetterTopic.of(sink), sink.peekPositions(PendingLetters.stateSettings(sink)));
+    PendingLetters letters = PendingLetters.peek(sink);
     ReasonGroups groups = new ReasonGroups();
     letters.forEach((origin, letter) -> groups.add(letter.reason(), origin.toString()));
     Report report = new Report();

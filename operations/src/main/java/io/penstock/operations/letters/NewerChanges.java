@@ -1,6 +1,7 @@
 package io.penstock.operations.letters;
 
 import io.penstock.connector.sink.Partitions;
+import io.penstock.engine.bind.WriteRules;
 import io.penstock.operations.Progress;
 import io.penstock.operations.sink.Cells;
 import io.penstock.operations.sink.LooseKeys;
@@ -117,7 +118,12 @@ final class NewerChanges {
   private final Sink sink;
   private final Map<Coordinates, List<Touch>> ofLetters = new HashMap<>();
   private final Map<Coordinates, String> faults = new HashMap<>();
-  private final Set<Letter.Origin> stillInTopic = new HashSet<>();
+
+  /** The timestamps of the letters' own records, for those that are still in their topics. */
+  private final Map<Letter.Origin, Long> stillInTopic = new HashMap<>();
+
+  /** For each key that a letter has, its changes whose letters were discarded. */
+  private final Map<Key, List<Touch>> discarded = new HashMap<>();
 
   /** For each key that a letter has, the last loaded change of each series. */
   private final Map<Key, Map<Series, Touch>> newest = new HashMap<>();
@@ -131,18 +137,27 @@ final class NewerChanges {
   NewerChanges(
       Sink sink, PendingLetters letters, Map<TopicPartition, Long> ends, Progress progress) {
     this.sink = sink;
-    unknown = new UnknownChanges(sink);
-    Map<TopicPartition, Long> starts = readLetters(letters);
-    Map<TopicPartition, Offsets> ranges = Offsets.between(starts, ends);
+    RemovedRecords removed = new RemovedRecords(sink);
+    unknown = new UnknownChanges(sink, removed);
+    findRecordsOf(letters);
+    Map<TopicPartition, Offsets> ranges = removed.plan(readLetters(letters), ends);
     long total = ranges.values().stream().mapToLong(Offsets::count).sum();
     Set<Coordinates> rejected =
-        letters.origins().stream().map(Coordinates::of).collect(Collectors.toSet());
+        letters.origins().stream()
+            .map(Coordinates::of)
+            .collect(Collectors.toCollection(HashSet::new));
+    Set<Coordinates> givenUp =
+        letters.discarded().stream().map(Coordinates::of).collect(Collectors.toSet());
+    rejected.addAll(givenUp);
     AtomicLong read = new AtomicLong();
     Rehearsal.Listener listener =
         new Rehearsal.Listener() {
           @Override
           public void row(ObservedRow row) {
-            if (!rejected.contains(new Coordinates(row.source(), row.offset()))) {
+            Coordinates at = new Coordinates(row.source(), row.offset());
+            if (givenUp.contains(at)) {
+              noteDiscarded(touchOf(row));
+            } else if (!rejected.contains(at)) {
               noteLoaded(touchOf(row));
             }
           }
@@ -156,7 +171,7 @@ final class NewerChanges {
 
           @Override
           public void dropped(ConsumerRecord<byte[], byte[]> record) {
-            if (!letters.origins().contains(Letter.Origin.of(record))) {
+            if (!rejected.contains(Coordinates.of(Letter.Origin.of(record)))) {
               unknown.noteDropped(record);
             }
           }
@@ -166,17 +181,14 @@ final class NewerChanges {
           .read(
               ranges,
               records -> {
-                records.stream()
-                    .map(Letter.Origin::of)
-                    .filter(letters.origins()::contains)
-                    .forEach(stillInTopic::add);
+                removed.noteRead(records);
                 unknown.noteRead(records);
                 rehearsal.submit(records);
                 progress.show(read.addAndGet(records.size()), read.get(), total);
               });
       rehearsal.finish();
     }
-    unknown.noteExpired(ends);
+    removed.finish(ends);
   }
 
   /** Why the letter's rows are not known, or null if they are. */
@@ -204,15 +216,19 @@ final class NewerChanges {
         return Hold.untilResent(
             "newer changes may have replaced only some of their rows or columns");
       }
-      if (!changedByKey.contains(table)) {
+      if (discarded.getOrDefault(touch.key(), List.of()).stream()
+          .anyMatch(other -> other.supersedes(touch))) {
+        return Hold.untilResent("newer dead letters of their rows were discarded");
+      }
+      if (!mayBeUndone(touch)) {
         continue;
       }
       if (keyColumns.getOrDefault(table, Set.of()).size() > 1) {
         return new Hold(
             "the records of their table do not all have the same key",
-            "Replay with pk.fields set to columns that all records have, or correct the rows yourself.");
+            "Replay with pk.fields set to columns that all records have, or correct the rows yourself and run penstock dead-letters discard.");
       }
-      if (!stillInTopic.contains(letter)) {
+      if (!stillInTopic.containsKey(letter)) {
         return Hold.untilResent(
             "their records are gone from the topic, and newer changes of their keys may be too");
       }
@@ -239,8 +255,19 @@ final class NewerChanges {
     touchesOf(letter).forEach(this::noteLoaded);
   }
 
+  /** Whether a later record could have changed its row, even if none that did is left. */
+  private boolean mayBeUndone(Touch letter) {
+    TableName table = letter.key().table();
+    WriteRules rules = sink.job().tableRules().rulesOf(table).writes();
+    return changedByKey.contains(table)
+        || rules.truncates()
+        || (rules.deletes() && !letter.spelling().isEmpty());
+  }
+
+  /** Where records choose their tables, those that were read say nothing of the others. */
   private boolean mayFeed(String topic, TableName table) {
-    return tablesByTopic.getOrDefault(topic, Set.of(table)).contains(table);
+    return tablesByTopic.getOrDefault(topic, Set.of(table)).contains(table)
+        || sink.setting(sink.job().router().settingFor(topic)).contains("${value.");
   }
 
   private List<Touch> newerThan(Touch letter) {
@@ -291,8 +318,38 @@ final class NewerChanges {
     }
   }
 
+  private void noteDiscarded(@Nullable Touch touch) {
+    if (touch != null && newest.containsKey(touch.key())) {
+      discarded.computeIfAbsent(touch.key(), key -> new ArrayList<>()).add(touch);
+    }
+  }
+
   private List<Touch> touchesOf(Letter.Origin letter) {
     return ofLetters.getOrDefault(Coordinates.of(letter), List.of());
+  }
+
+  /** A letter has another timestamp than its record if the dead-letter topic sets its own. */
+  private void findRecordsOf(PendingLetters letters) {
+    Map<TopicPartition, Long> firsts = new HashMap<>();
+    Map<TopicPartition, Long> pastLasts = new HashMap<>();
+    Map<TopicPartition, Long> ends = sink.brokers().ends(sink.partitions());
+    for (Letter.Origin origin : letters.origins()) {
+      if (origin.offset() < ends.getOrDefault(origin.partition(), 0L)) {
+        firsts.merge(origin.partition(), origin.offset(), Math::min);
+        pastLasts.merge(origin.partition(), origin.offset() + 1, Math::max);
+      }
+    }
+    sink.brokers()
+        .read(
+            Offsets.between(firsts, pastLasts),
+            records -> {
+              for (var record : records) {
+                Letter.Origin origin = Letter.Origin.of(record);
+                if (letters.origins().contains(origin)) {
+                  stillInTopic.put(origin, record.timestamp());
+                }
+              }
+            });
   }
 
   /** Returns the offset in each partition from which a record can be newer than a letter. */
@@ -322,8 +379,9 @@ final class NewerChanges {
           (origin, letter) -> {
             if (all.containsKey(origin.partition())) {
               unknown.noteLetter(origin, letter.record().key());
-              times.accept(letter.record().timestamp());
-              rehearsal.submitAlone(letter.original());
+              long timestamp = stillInTopic.getOrDefault(origin, letter.record().timestamp());
+              times.accept(timestamp);
+              rehearsal.submitAlone(letter.original(timestamp));
             }
           });
       rehearsal.finish();

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * The dead letters that no replay has settled, one for each rejected record.
+ * The dead letters that no replay or discard has settled, one for each rejected record.
  *
  * <p>A replay's position in the dead-letter topic commits with its rows, and all letters below it
  * are settled. A letter that does not load is first copied to the topic's end. The last copy then
@@ -30,6 +30,7 @@ final class PendingLetters {
   private final Map<SourceId, SourcePosition> positions;
   private final Map<Letter.Origin, Place> lastCopies = new HashMap<>();
   private final Set<Letter.Origin> pending = new HashSet<>();
+  private final Set<Letter.Origin> discarded = new HashSet<>();
   private long untraceable;
 
   PendingLetters(DeadLetterTopic topic, Map<SourceId, SourcePosition> positions) {
@@ -41,6 +42,8 @@ final class PendingLetters {
           Letter.Origin origin = letter.origin();
           if (origin == null) {
             untraceable++;
+          } else if (letter.isDiscarded()) {
+            discarded.add(origin);
           } else if (letter.isCopy()) {
             lastCopies.put(origin, Place.of(letter));
           } else {
@@ -52,6 +55,12 @@ final class PendingLetters {
     pending.removeAll(lastCopies.keySet());
     lastCopies.values().removeIf(this::isPassed);
     pending.addAll(lastCopies.keySet());
+    pending.removeAll(discarded);
+  }
+
+  /** Finds them without fencing a replay. */
+  static PendingLetters peek(Sink sink) {
+    return new PendingLetters(DeadLetterTopic.of(sink), sink.peekPositions(stateSettings(sink)));
   }
 
   /** The settings under which a replay keeps its positions, apart from the sink's. */
@@ -67,6 +76,10 @@ final class PendingLetters {
 
   Set<Letter.Origin> origins() {
     return pending;
+  }
+
+  Set<Letter.Origin> discarded() {
+    return discarded;
   }
 
   /** Reads them, each partition's in their order. */

@@ -18,7 +18,6 @@ import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.offset.SourcePosition;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreProvider;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,13 +26,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +52,7 @@ public final class Replay {
   private final DeadLetterTopic topic;
   private final LoadJob job;
   private final RecordConverter converter;
-  private final Producer<byte[], byte[]> producer;
+  private final Copies copies;
   private final Progress progress;
   private final boolean changesRows;
   private final Map<Integer, SourceId> sources = new HashMap<>();
@@ -64,7 +60,6 @@ public final class Replay {
   private final List<LetterMessage> batch = new ArrayList<>();
   private final Map<Object, List<Letter.Origin>> batchByRow = new HashMap<>();
   private final Set<Letter.Origin> failedInBatch = new HashSet<>();
-  private final List<Future<?>> copies = new ArrayList<>();
   private long batchBytes;
 
   private final ReasonGroups failed = new ReasonGroups();
@@ -73,9 +68,9 @@ public final class Replay {
   private long loaded;
   private long superseded;
 
-  private Replay(Sink sink, Producer<byte[], byte[]> producer, Progress progress) {
+  private Replay(Sink sink, Copies copies, Progress progress) {
     this.sink = sink;
-    this.producer = producer;
+    this.copies = copies;
     this.progress = progress;
     topic = DeadLetterTopic.of(sink);
     job = LoadJob.readingOnce(PendingLetters.stateSettings(sink), UnaryOperator.identity());
@@ -84,11 +79,8 @@ public final class Replay {
   }
 
   public static Report run(Sink sink, Progress progress) {
-    Producer<byte[], byte[]> producer = sink.brokers().producer();
-    try {
-      return new Replay(sink, producer, progress).run();
-    } finally {
-      producer.close(Duration.ZERO);
+    try (Copies copies = new Copies(sink)) {
+      return new Replay(sink, copies, progress).run();
     }
   }
 
@@ -166,7 +158,7 @@ public final class Replay {
     String fault = newer == null ? null : newer.faultOf(origin);
     Hold doubt = newer == null ? null : newer.doubtAbout(origin);
     if (fault != null) {
-      copies.add(fail(origin, letter, fault));
+      var unused = fail(origin, letter, fault);
     } else if (newer != null && newer.isSuperseded(origin)) {
       superseded++;
     } else if (doubt != null) {
@@ -181,7 +173,7 @@ public final class Replay {
     try {
       content = converter.convert(letter.original(), true);
     } catch (BadRowException e) {
-      copies.add(fail(origin, letter, e.explanation().withValues()));
+      var unused = fail(origin, letter, e.explanation().withValues());
       return;
     }
     if (content == null) {
@@ -204,8 +196,7 @@ public final class Replay {
       @Nullable NewerChanges newer,
       Map<TopicPartition, Long> loadedOffsets) {
     // No position may pass a letter before its copy is safe.
-    copies.forEach(Replay::await);
-    copies.clear();
+    copies.await();
     if (changesRows && !sink.loadedOffsets().equals(loadedOffsets)) {
       throw new FatalException(
           "The connector has loaded records during the replay. Stop it, and run the command again.");
@@ -241,13 +232,12 @@ public final class Replay {
 
   private Future<?> fail(Letter.Origin origin, Letter letter, String reason) {
     failed.add(reason, origin.toString());
-    return producer.send(
-        letter.copy(reason.substring(0, Math.min(reason.length(), LONGEST_REASON))));
+    return copies.add(letter.copy(reason.substring(0, Math.min(reason.length(), LONGEST_REASON))));
   }
 
   private void hold(Letter.Origin origin, Letter letter, Hold why) {
     held.computeIfAbsent(why, first -> new ArrayList<>()).add(origin);
-    copies.add(producer.send(letter.copy(letter.reason())));
+    var unused = copies.add(letter.copy(letter.reason()));
   }
 
   /** The pipeline's positions end at its last messages, and letters after those are settled too. */
@@ -305,19 +295,5 @@ public final class Replay {
   private static Map<SourceId, SourcePosition> positionsOf(Collection<Claim> claims) {
     return claims.stream()
         .collect(Collectors.toMap(Claim::source, claim -> new SourcePosition(nextOf(claim), null)));
-  }
-
-  private static void await(Future<?> copy) {
-    try {
-      copy.get();
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
-    } catch (ExecutionException e) {
-      throw new FatalException(
-          "A dead letter that was not loaded could not be written back to the"
-              + " dead-letter topic: "
-              + e.getCause(),
-          e);
-    }
   }
 }

@@ -67,6 +67,10 @@ public final class Brokers implements AutoCloseable {
         .toList();
   }
 
+  public static TopicPartition partitionOf(ConsumerRecord<?, ?> record) {
+    return new TopicPartition(record.topic(), record.partition());
+  }
+
   public Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
     return offsets(partitions, OffsetSpec.earliest());
   }
@@ -135,7 +139,22 @@ public final class Brokers implements AutoCloseable {
         });
   }
 
-  /** The same, except that a partition is left as soon as the reader answers false. */
+  /** The first record of each range that has one. */
+  public Map<TopicPartition, ConsumerRecord<byte[], byte[]>> firstRecords(
+      Map<TopicPartition, Offsets> ranges) {
+    Map<TopicPartition, ConsumerRecord<byte[], byte[]>> first = new HashMap<>();
+    readWhile(
+        ranges,
+        records -> {
+          first.put(partitionOf(records.get(0)), records.get(0));
+          return false;
+        });
+    return first;
+  }
+
+  /**
+   * Hands over records as {@link #read} does, and leaves a partition once the reader answers false.
+   */
   public void readWhile(
       Map<TopicPartition, Offsets> ranges, Predicate<List<ConsumerRecord<byte[], byte[]>>> reader) {
     if (ranges.isEmpty()) {

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.memory.CommitProtocol;
 import io.penstock.testing.memory.MemoryFixture;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -237,6 +239,128 @@ class DeadLettersIT {
   }
 
   @Test
+  void holdsALetterWhoseNewerDeleteWasCompactedAwayInAnotherPartition() {
+    startWithBoxes();
+    sink.sendAt(hoursAgo(2), 1, "3", "{'box':null}");
+    sink.sendAt(hoursAgo(1), 0, "2", "{'box':1}");
+    sink.load();
+    sink.send(1, "2", null);
+    sink.load();
+    sink.compactAway(1, 1);
+    sink.load();
+    sink.tamper("{'id':1}", "--table=box");
+
+    assertThat(sink.run("dead-letters replay").endedWith(3)).contains("-1 that", "compacted away");
+    assertThat(sink.store.rows("t", "id")).containsExactlyInAnyOrder(row(3), row(1001));
+  }
+
+  @Test
+  void loadsAYoungLetterOfACompactedTopicUnlessAnotherPartitionHasItsKey() {
+    startWithBoxes();
+    sink.change(2, "{'box':1}");
+    sink.change(4, "{'box':1}");
+    sink.load();
+    sink.send(1, "3", "{'box':null}");
+    sink.send(1, "2", "{'box':null}");
+    sink.load();
+    // It displaces the loaded change, and is not loaded itself.
+    sink.send(1, "2", "{'box':1}");
+    sink.compactAway(1, 1);
+    sink.tamper("{'id':1}", "--table=box");
+    OperatedSink.configure(sink.name, "delete.retention.ms=86400000");
+
+    sink.set(
+            "transforms",
+            "keys",
+            "transforms.keys.type",
+            "org.apache.kafka.connect.transforms.ExtractField$Key")
+        .set(
+            "transforms.keys.field",
+            "id",
+            "transforms.keys.predicate",
+            "never",
+            "predicates",
+            "never")
+        .set("predicates.never.type", "org.apache.kafka.connect.transforms.predicates.HasHeaderKey")
+        .set("predicates.never.name", "none");
+    assertThat(replay()).as("if a transform may change keys").isEqualTo("0 0 0 2");
+    sink.set("transforms", "");
+    assertThat(replay()).isEqualTo("1 0 0 1");
+    assertThat(sink.store.rows("t"))
+        .containsExactlyInAnyOrder(row(2, null), row(3, null), row(4, 1));
+  }
+
+  @Test
+  void holdsALetterThatIsPastRetentionIfTimestampsOfAnotherPartitionGoBack() {
+    startWithBoxes();
+    // Topics keep records for seven days, but a segment stays for as long as its newest record.
+    sink.sendAt(hoursAgo(200), 0, "2", "{'box':1}");
+    sink.send(0, "4", "{'box':null}");
+    sink.load();
+    sink.sendAt(hoursAgo(190), 1, "2", null);
+    sink.sendAt(hoursAgo(210), 1, "3", "{'box':null}");
+    sink.send(1, "5", "{'box':null}");
+    sink.load();
+    sink.expireBefore(1, 1);
+    sink.tamper("{'id':1}", "--table=box");
+
+    assertThat(replay()).isEqualTo("0 0 0 1");
+  }
+
+  @Test
+  void ordersALetterByItsRecordsTimestampAndNotItsOwn() {
+    startWithBoxes();
+    OperatedSink.configure(sink.deadLetterTopic, "message.timestamp.type=LogAppendTime");
+    sink.sendAt(hoursAgo(2), 0, "2", "{'box':1}");
+    sink.sendAt(hoursAgo(1), 1, "2", "{'box':null}");
+    sink.load();
+    sink.tamper("{'id':1}", "--table=box");
+
+    assertThat(replay()).isEqualTo("0 1 0 0");
+    assertThat(sink.store.rows("t")).containsExactly(row(2, null));
+  }
+
+  @Test
+  void holdsAnInsertWhoseOnlyDeleteHasExpired() {
+    startWithBoxes();
+    sink.set("insert.mode", "insert");
+    sink.change(2, "{'box':1}");
+    sink.load();
+    sink.send(1, "2", null);
+    sink.send(1, "3", "{'box':null}");
+    sink.load();
+    sink.expireBefore(1, 1);
+    sink.tamper("{'id':1}", "--table=box");
+
+    assertThat(replay()).isEqualTo("0 0 0 1");
+  }
+
+  @Test
+  void discardsLettersForGoodAndLoadsNoOlderOneOverThem() {
+    startWithBoxes();
+    sink.change(2, "{'box':1}");
+    sink.change(2, "{'box':2}");
+    sink.change(4, "{'box':1}");
+    sink.change(4, "{'box':'none'}");
+    sink.load();
+    String discard = "dead-letters discard %1$s-0@1 %1$s-0@3".formatted(sink.name);
+    sink.run("dead-letters discard").endedWith(2);
+    sink.run(discard + " --all").endedWith(2);
+    assertThat(sink.run(discard + " other-0@1").failure()).contains("for other-0@1, so none");
+    assertThat(sink.run(discard).endedWith(0)).contains("discarded: 2. Still listed: 2.");
+    sink.write(sink.letters().get(1));
+    sink.tamper("{'id':1}\n{'id':2}", "--table=box");
+
+    assertThat(sink.run("dead-letters replay").endedWith(3))
+        .contains(sink.name + "-0@0", "were discarded: 1.");
+    assertThat(sink.run("dead-letters discard --all").endedWith(0)).contains("discarded: 1.");
+    sink.run("dead-letters list").endedWith(0);
+    assertThat(replay()).isEqualTo("0 0 0 0");
+    assertThat(sink.store.rows("t")).containsExactly(row(4, 1));
+    sink.run("verify").endedWith(0);
+  }
+
+  @Test
   void holdsALetterIfATransformNowDropsANewerRecordOfItsKey() {
     startWithBoxes();
     sink.change(2, "{'box':1}");
@@ -307,6 +431,10 @@ class DeadLettersIT {
     start(CommitProtocol.SAVEPOINTS).upserting().keepingDeadLetters();
     sink.store.createTable("box", INT64.named("id", KEY));
     sink.store.createTable("t", INT64.named("id", KEY), INT64.named("box", IN_BOX));
+  }
+
+  private static long hoursAgo(int hours) {
+    return Instant.now().minus(Duration.ofHours(hours)).toEpochMilli();
   }
 
   /** How many were loaded, superseded, failed and held. */

@@ -7,7 +7,9 @@ import io.penstock.cli.demo.cluster.Checkout;
 import io.penstock.cli.demo.cluster.ChildProcess;
 import io.penstock.cli.demo.cluster.Kafka;
 import io.penstock.cli.demo.cluster.TempFolder;
+import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.operations.sink.Connector;
+import io.penstock.operations.sink.Offsets;
 import io.penstock.operations.sink.Sink;
 import io.penstock.testing.driver.DeadLetters;
 import io.penstock.testing.driver.DrivenSink;
@@ -22,12 +24,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -95,7 +102,13 @@ final class OperatedSink implements AutoCloseable {
 
   /** Single quotes stand for double ones. */
   void send(int partition, String key, String value) {
-    var unused = producer.send(new ProducerRecord<>(name, partition, bytes(key), bytes(value)));
+    sendAt(null, partition, key, value);
+  }
+
+  /** The same with this timestamp, or else the present time. */
+  void sendAt(Long timestamp, int partition, String key, String value) {
+    var unused =
+        producer.send(new ProducerRecord<>(name, partition, timestamp, bytes(key), bytes(value)));
     log.append(
         new TopicPartition(name, partition),
         new SchemaAndValue(Schema.OPTIONAL_BYTES_SCHEMA, bytes(key)),
@@ -164,6 +177,57 @@ final class OperatedSink implements AutoCloseable {
             .deleteRecords(
                 Map.of(new TopicPartition(name, partition), RecordsToDelete.beforeOffset(offset)))
             .all());
+  }
+
+  static void configure(String topic, String... settings) {
+    configure(new ConfigResource(ConfigResource.Type.TOPIC, topic), settings);
+  }
+
+  /** Has the broker compact a record away. Changes of row 1001 are sent to close the segments. */
+  void compactAway(int partition, long offset) {
+    configure(new ConfigResource(ConfigResource.Type.BROKER, ""), "log.cleaner.backoff.ms=200");
+    configure(
+        name,
+        "cleanup.policy=compact",
+        "segment.ms=1",
+        "min.cleanable.dirty.ratio=0.0",
+        "delete.retention.ms=0");
+    TopicPartition compacted = new TopicPartition(name, partition);
+    try (Sink opened = open()) {
+      Wait.until(
+          "the record is compacted away",
+          () -> {
+            send(partition, "1001", "{'box':null}");
+            producer.flush();
+            return opened
+                .brokers()
+                .firstRecords(Map.of(compacted, new Offsets(offset, offset + 1)))
+                .isEmpty();
+          });
+    }
+  }
+
+  private static void configure(ConfigResource resource, String... settings) {
+    List<AlterConfigOp> changes =
+        Stream.of(settings)
+            .map(setting -> setting.split("=", 2))
+            .map(
+                pair ->
+                    new AlterConfigOp(new ConfigEntry(pair[0], pair[1]), AlterConfigOp.OpType.SET))
+            .toList();
+    Kafka.await(KAFKA.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+    Wait.until(
+        "the broker has the new settings",
+        () -> {
+          Config now =
+              Kafka.await(KAFKA.admin().describeConfigs(List.of(resource)).all()).get(resource);
+          return changes.stream()
+              .map(AlterConfigOp::configEntry)
+              .allMatch(
+                  entry ->
+                      now.get(entry.name()) != null
+                          && Objects.equals(now.get(entry.name()).value(), entry.value()));
+        });
   }
 
   /** Changes the table behind the sink's back, by a load with these options. */

@@ -42,6 +42,7 @@ class WorkerCommandsIT extends WorkerScenario {
       @Shown("penstock verify --connector") String verify,
       @Shown("penstock dead-letters list --connector") String list,
       @Shown("penstock dead-letters replay --connector") String replay,
+      @Shown("penstock dead-letters discard") String discard,
       @Shown("penstock rewind --connector") String rewind)
       throws IOException {
     // The converter and the transform must run in the command as they do in the worker.
@@ -87,6 +88,8 @@ class WorkerCommandsIT extends WorkerScenario {
     // The newer record of key 3 sets another column, so it does not supersede that dead letter.
     assertThat(run(replay + " --json").rows("replayed", "loaded", "superseded", "held", "failed"))
         .containsExactly("1 0 1 1");
+    assertThat(run(discard.replace("orders-0@5", sink.name + "-0@1")).endedWith(0))
+        .contains("discarded: 1. Still listed: 1.");
     store.execute("DELETE FROM t WHERE id = 1");
     assertThat(run(verify).endedWith(3)).containsPattern("missing +id=1");
 
