@@ -3,7 +3,6 @@ package io.penstock.engine.change;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueCodec;
-import io.penstock.spi.store.RowLayout;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -17,23 +16,21 @@ final class BufferedChange implements Comparable<BufferedChange> {
   /** This object, and its share of its key's history. */
   static final int OVERHEAD_BYTES = 128;
 
-  private static final Value MISSING = new Value();
-
   final int message;
-  private final ByteSink buffer;
+  private final byte[] buffer;
   private final int start;
   private final int keyEnd;
   private final int rowStart;
   private final int end;
   private final int hash;
 
-  /** Its place among its parser's changes and, once it is in a plan, among the span's. */
-  long number;
-
-  // The plan sets the fields below.
+  /** Its place among its block's changes and, once it is in a plan, among the span's. */
+  int number;
 
   /** The one instance for all equal kinds of the span. */
-  ChangeKind kind;
+  final ChangeKind kind;
+
+  // The plan sets the fields below.
 
   int block;
   boolean isRefused;
@@ -50,26 +47,15 @@ final class BufferedChange implements Comparable<BufferedChange> {
   private @Nullable KeyHistory key;
 
   BufferedChange(
-      ChangeKind kind, Value[] values, RowCounter counter, RowLayout layout, ByteSink buffer) {
+      ChangeKind kind, int message, byte[] buffer, int start, int keyEnd, int rowStart, int end) {
     this.kind = kind;
-    this.number = counter.next();
-    this.message = counter.message();
+    this.message = message;
     this.buffer = buffer;
-    start = buffer.size();
-    int kept = 0;
-    for (; kept < kind.keyColumns; kept++) {
-      Value value = values[kind.keptPositions[kept]];
-      // A key must have the same bytes whether its null was explicit or left out.
-      ValueCodec.write(value.isMissing() ? MISSING : value, buffer);
-    }
-    keyEnd = buffer.size();
-    for (; kept < kind.keptPositions.length; kept++) {
-      ValueCodec.write(values[kind.keptPositions[kept]], buffer);
-    }
-    rowStart = buffer.size();
-    layout.write(values, buffer);
-    end = buffer.size();
-    hash = ValueBytes.hash(buffer.array(), start, keyEnd);
+    this.start = start;
+    this.keyEnd = keyEnd;
+    this.rowStart = rowStart;
+    this.end = end;
+    hash = ValueBytes.hash(buffer, start, keyEnd);
   }
 
   KeyHistory key() {
@@ -82,11 +68,17 @@ final class BufferedChange implements Comparable<BufferedChange> {
 
   /** Reads the kept values into an array that has a place for each column of the table. */
   Value[] readInto(Value[] byColumn) {
-    ByteBuffer in = ByteBuffer.wrap(buffer.array(), start, rowStart - start);
+    ByteBuffer in = ByteBuffer.wrap(buffer, start, rowStart - start);
     for (int column : kind.keptColumns) {
       ValueCodec.read(in, byColumn[column]);
     }
     return byColumn;
+  }
+
+  /** Whether it is of the same kind as the other, and keeps the same values. */
+  boolean repeats(BufferedChange other) {
+    return kind == other.kind
+        && Arrays.equals(buffer, start, rowStart, other.buffer, other.start, other.rowStart);
   }
 
   int rowBytes() {
@@ -94,15 +86,14 @@ final class BufferedChange implements Comparable<BufferedChange> {
   }
 
   void copyRowTo(ByteSink out) {
-    out.put(buffer.array(), rowStart, end - rowStart);
+    out.put(buffer, rowStart, end - rowStart);
   }
 
   /** The eight bytes after the key's first, which order most keys without a look at the rest. */
   long keyPrefix() {
-    byte[] bytes = buffer.array();
     long prefix = 0;
     for (int i = start + 1; i <= start + Long.BYTES; i++) {
-      prefix = prefix << Byte.SIZE | (i < keyEnd ? bytes[i] & 0xFF : 0);
+      prefix = prefix << Byte.SIZE | (i < keyEnd ? buffer[i] & 0xFF : 0);
     }
     return prefix;
   }
@@ -110,8 +101,7 @@ final class BufferedChange implements Comparable<BufferedChange> {
   /** It also lets a hash map stay fast if the keys were chosen to collide. */
   @Override
   public int compareTo(BufferedChange other) {
-    return Arrays.compareUnsigned(
-        buffer.array(), start, keyEnd, other.buffer.array(), other.start, other.keyEnd);
+    return Arrays.compareUnsigned(buffer, start, keyEnd, other.buffer, other.start, other.keyEnd);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package io.penstock.engine.change;
 
-import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.KeyedTable;
@@ -8,7 +7,6 @@ import io.penstock.spi.store.Layout;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.PacketEncoder;
 import io.penstock.spi.store.RowLayout;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,22 +36,20 @@ public final class ChangeLayout implements Layout {
   }
 
   private final class Encoder implements PacketEncoder {
-    private final List<BufferedChange> rows;
-    private final ByteSink buffer;
+    private final ChangePacket packet;
     private int markedRows;
-    private int markedBytes;
 
     Encoder(int expectedRows) {
-      rows = new ArrayList<>(expectedRows);
       long expectedBytes = expectedRows * (bytesPerRow + bytesPerRow / 16 + 1);
-      buffer = new ByteSink((int) Math.min(expectedBytes, MAX_FIRST_CAPACITY));
+      packet =
+          new ChangePacket(kind, expectedRows, (int) Math.min(expectedBytes, MAX_FIRST_CAPACITY));
     }
 
     @Override
     public void add(Value[] values) {
       List<Integer> nullKey = kind.nullKeyOf(values);
       if (nullKey.isEmpty()) {
-        rows.add(new BufferedChange(kind, values, counter, storeLayout, buffer));
+        packet.add(kind, values, counter, storeLayout);
         return;
       }
       // Each pattern of nulls has statements of its own, since IS NULL can use an index or a hash
@@ -62,29 +58,26 @@ public final class ChangeLayout implements Layout {
           kindsWithNulls.computeIfAbsent(
               nullKey, nulls -> new ChangeKind(kind.table, kind.change.withNullKey(nulls)));
       RowLayout layout = layoutsWithNulls.computeIfAbsent(own.change, kind.table::layout);
-      rows.add(new BufferedChange(own, values, counter, layout, buffer));
+      packet.add(own, values, counter, layout);
     }
 
     @Override
     public void mark() {
-      markedRows = rows.size();
-      markedBytes = buffer.size();
+      markedRows = packet.rows();
     }
 
     @Override
     public void rollBack() {
-      rows.subList(markedRows, rows.size()).clear();
-      buffer.truncate(markedBytes);
+      packet.truncate(markedRows);
     }
 
     @Override
     public Packet finish() {
-      bytesPerRow = markedBytes / markedRows;
+      bytesPerRow = packet.encodedBytes() / markedRows;
       // A key without a unique index can have thousands of patterns of nulls.
       kindsWithNulls.clear();
       layoutsWithNulls.clear();
-      long overhead = (long) rows.size() * BufferedChange.OVERHEAD_BYTES;
-      return new ChangePacket(kind, rows, buffer.array().length + overhead);
+      return packet;
     }
   }
 }

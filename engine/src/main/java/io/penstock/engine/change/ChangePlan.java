@@ -1,17 +1,17 @@
 package io.penstock.engine.change;
 
-import io.penstock.spi.store.KeyedTable;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -32,12 +32,15 @@ public final class ChangePlan {
   private static final int MAX_KINDS = 500;
 
   private final Map<TableName, TableChanges> tables = new LinkedHashMap<>();
+
+  /** The packets of each block, until they are unpacked into {@link #rows}. */
+  private final List<List<ChangePacket>> blocks = new ArrayList<>();
+
   private final List<BufferedChange> rows = new ArrayList<>();
 
   /** The blocks that have a message with both changes and rows that are already sent. */
   private final BitSet partlySent = new BitSet();
 
-  private int blocks;
   private @Nullable List<TableChanges> parentsFirst;
 
   /**
@@ -46,34 +49,17 @@ public final class ChangePlan {
    * @param hasSeveralRows whether any of its messages has more than one row
    */
   public void add(List<Packet> packets, boolean hasSeveralRows, Consumer<Packet> others) {
-    int blockStart = rows.size();
+    List<ChangePacket> block = new ArrayList<>();
     for (Packet packet : packets) {
       if (packet instanceof ChangePacket changes) {
-        KeyedTable table = changes.kind().table;
-        TableChanges ofTable =
-            tables.computeIfAbsent(table.name(), name -> new TableChanges(table));
-        ChangeKind kind = ofTable.kindOf(changes.kind().change);
-        for (BufferedChange row : changes.rows()) {
-          row.kind = row.kind == changes.kind() ? kind : ofTable.kindOf(row.kind.change);
-        }
-        rows.addAll(changes.rows());
+        tableOf(changes.kind).expect(changes);
+        block.add(changes);
       } else {
-        partlySent.set(blocks, hasSeveralRows);
+        partlySent.set(blocks.size(), hasSeveralRows);
         others.accept(packet);
       }
     }
-    rows.subList(blockStart, rows.size()).sort(Comparator.comparingLong(row -> row.number));
-    TableChanges ofTable = null;
-    for (int number = blockStart; number < rows.size(); number++) {
-      BufferedChange row = rows.get(number);
-      if (ofTable == null || ofTable.table != row.kind.table) {
-        ofTable = Objects.requireNonNull(tables.get(row.kind.table.name()));
-      }
-      row.number = number;
-      row.block = blocks;
-      ofTable.add(row);
-    }
-    blocks++;
+    blocks.add(block);
   }
 
   /**
@@ -81,6 +67,10 @@ public final class ChangePlan {
    */
   public boolean isCrowded() {
     return tables.values().stream().mapToInt(table -> table.kinds().size()).sum() > MAX_KINDS;
+  }
+
+  public boolean isEmpty() {
+    return tables.isEmpty();
   }
 
   public boolean changes(TableName table) {
@@ -94,13 +84,13 @@ public final class ChangePlan {
   /** Whether the table has changes, and screening has withdrawn them all. */
   public boolean refusesAll(TableName table) {
     TableChanges changes = tables.get(table);
-    return changes != null && changes.rows.stream().allMatch(row -> row.isRefused);
+    return changes != null && changes.refused == changes.size();
   }
 
   /** The tables that got many rows, all of which might have been plain inserts. */
   public Set<TableName> mostlyNew() {
     return tables.values().stream()
-        .filter(changes -> changes.mayAllBeNew() && changes.rows.size() >= MIN_ROWS_TO_JUDGE)
+        .filter(changes -> changes.mayAllBeNew() && changes.size() >= MIN_ROWS_TO_JUDGE)
         .map(changes -> changes.table.name())
         .collect(Collectors.toCollection(HashSet::new));
   }
@@ -114,6 +104,7 @@ public final class ChangePlan {
    */
   public List<Refusal> screen(
       Transaction store, Predicate<TableName> isSuspect, boolean awaitsParents) {
+    unpack();
     if (rows.size() < MIN_ROWS_TO_SCREEN) {
       return List.of();
     }
@@ -125,6 +116,18 @@ public final class ChangePlan {
 
   /** Sends the packets, in the order in which the store must apply them. */
   public void send(Consumer<Packet> store) {
+    unpack();
+    Deque<Packet> packets = new ArrayDeque<>();
+    pack(packets::add);
+    // The collector would otherwise copy the changes for as long as the store takes.
+    rows.clear();
+    tables.values().forEach(TableChanges::release);
+    while (!packets.isEmpty()) {
+      store.accept(packets.remove());
+    }
+  }
+
+  private void pack(Consumer<Packet> store) {
     if (parentsFirst == null) {
       tables.values().forEach(changes -> changes.isOrdered = !changes.hasIndependentKeys());
       parentsFirst = List.copyOf(tables.values());
@@ -142,5 +145,35 @@ public final class ChangePlan {
       }
     }
     ordered.drain();
+  }
+
+  private void unpack() {
+    for (int block = 0; block < blocks.size(); block++) {
+      int blockStart = rows.size();
+      for (ChangePacket packet : blocks.get(block)) {
+        TableChanges ofTable = tableOf(packet.kind);
+        packet.unpack(kind -> ofTable.kindOf(kind.change), rows);
+      }
+      rows.subList(blockStart, rows.size()).sort(Comparator.comparingInt(row -> row.number));
+      number(blockStart, block);
+    }
+    blocks.clear();
+  }
+
+  private void number(int blockStart, int block) {
+    TableChanges ofTable = null;
+    for (int number = blockStart; number < rows.size(); number++) {
+      BufferedChange row = rows.get(number);
+      if (ofTable == null || ofTable.table != row.kind.table) {
+        ofTable = tableOf(row.kind);
+      }
+      row.number = number;
+      row.block = block;
+      ofTable.add(row);
+    }
+  }
+
+  private TableChanges tableOf(ChangeKind kind) {
+    return tables.computeIfAbsent(kind.table.name(), name -> new TableChanges(kind.table));
   }
 }

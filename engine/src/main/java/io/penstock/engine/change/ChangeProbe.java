@@ -145,10 +145,38 @@ final class ChangeProbe implements Probe {
       rowOfKind.put(kind, Stream.concat(own, Stream.of(n, k)).toArray(Value[]::new));
     }
     for (BufferedChange row : changes.rows) {
-      row.readInto(values);
-      n.setLong(row.number);
-      k.setLong(row.key().first.number);
-      rows.accept(Objects.requireNonNull(rowOfKind.get(row.kind)));
+      if (standInFor(row) == row.number) {
+        row.readInto(values);
+        n.setLong(row.number);
+        k.setLong(row.key().first.number);
+        rows.accept(Objects.requireNonNull(rowOfKind.get(row.kind)));
+      }
     }
+  }
+
+  /** Gives the changes that the store was not asked about the answers of their stand-ins. */
+  void shareAnswers() {
+    for (Question question : questions) {
+      Map<Integer, Integer> answers = question.answers();
+      for (int at = 0; !answers.isEmpty() && at < changes.rows.size(); at++) {
+        BufferedChange row = changes.rows.get(at);
+        int standIn = standInFor(row);
+        if (answers.containsKey(standIn)) {
+          answers.put(row.number, answers.get(standIn));
+        }
+      }
+    }
+  }
+
+  /**
+   * Most updates leave the constrained columns as they were, so the store is asked only about the
+   * first of a key's changes that have the same values. It must be called for each change in turn.
+   */
+  private static int standInFor(BufferedChange row) {
+    KeyHistory key = row.key();
+    if (row.number == key.first.number || !row.repeats(key.probed)) {
+      key.probed = row;
+    }
+    return key.probed.number;
   }
 }

@@ -9,9 +9,7 @@ record CheckGuard(Constraint constraint, Set<ChangeKind> stating, Map<Integer, I
     implements Guard {
   @Override
   public boolean isBrokenBy(BufferedChange row) {
-    return !failing.isEmpty()
-        && failing.containsKey((int) row.number)
-        && stating.contains(row.kind);
+    return !failing.isEmpty() && failing.containsKey(row.number) && stating.contains(row.kind);
   }
 
   @Override

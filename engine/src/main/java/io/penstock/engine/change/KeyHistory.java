@@ -11,9 +11,13 @@ final class KeyHistory extends OrderMark {
   /** The last change that folding has left, from which the earlier ones hang. */
   @Nullable BufferedChange last;
 
+  /** The latest change that has been put in a probe. */
+  BufferedChange probed;
+
   KeyHistory(TableChanges table, BufferedChange first) {
     this.table = table;
     this.first = first;
+    this.probed = first;
     this.prefix = first.keyPrefix();
   }
 

@@ -132,7 +132,7 @@ final class ReferenceGuard implements Guard {
     }
     // An update that keeps a reference is not checked, so a stored orphan may stay one.
     return presenceFor(row, parentOf(row)) == Presence.ABSENT
-        && orphans.getOrDefault((int) row.number, 0) == 0;
+        && orphans.getOrDefault(row.number, 0) == 0;
   }
 
   @Override
@@ -166,7 +166,7 @@ final class ReferenceGuard implements Guard {
       return;
     }
     wanted.passOnTo(row.key());
-    boolean isNew = orphans.containsKey((int) row.number);
+    boolean isNew = orphans.containsKey(row.number);
     if (!isPresent || (isNew && !isParentFirst)) {
       wanted.order();
     } else if (isNew && wanted.creator != null) {
@@ -181,7 +181,7 @@ final class ReferenceGuard implements Guard {
     if (wanted != null && wanted.presence != Presence.AS_STORED) {
       return wanted.presence;
     }
-    return orphans.containsKey((int) row.number) ? Presence.ABSENT : Presence.PRESENT;
+    return orphans.containsKey(row.number) ? Presence.ABSENT : Presence.PRESENT;
   }
 
   private @Nullable Parent parentOf(BufferedChange childRow) {

@@ -68,6 +68,7 @@ final class Screen {
     if (!needed.isEmpty()) {
       store.screen(needed);
     }
+    parentsFirst.forEach(ChangeProbe::shareAnswers);
     followUps.forEach(Runnable::run);
     spreadOrder();
   }
@@ -297,6 +298,7 @@ final class Screen {
     int end = first;
     for (; end < span.size() && shareMessage(row, span.get(end)); end++) {
       span.get(end).isRefused = true;
+      span.get(end).key().table.refused++;
     }
     KeyedTable table = row.kind.table;
     ChangeProbe probe = probes.get(Objects.requireNonNull(table.knownConstraints()).table());

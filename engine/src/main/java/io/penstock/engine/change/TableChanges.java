@@ -19,6 +19,9 @@ final class TableChanges {
   final KeyedTable table;
   final List<BufferedChange> rows = new ArrayList<>();
 
+  /** How many of its changes screening has withdrawn. */
+  int refused;
+
   /** Whether all its changes keep their order, among those of other such tables too. */
   boolean isOrdered;
 
@@ -26,8 +29,9 @@ final class TableChanges {
   boolean isScreened;
 
   private final Map<Change, ChangeKind> kinds = new LinkedHashMap<>();
-  private final Map<BufferedChange, KeyHistory> byKey = new HashMap<>();
-  private final List<KeyHistory> histories = new ArrayList<>();
+  private Map<BufferedChange, KeyHistory> byKey = Map.of();
+  private int size;
+  private int keys;
   private boolean mayAllBeNew = true;
 
   TableChanges(KeyedTable table) {
@@ -42,12 +46,22 @@ final class TableChanges {
     return kinds.values();
   }
 
+  /** Notes changes that {@link #add} will get when the span ends. */
+  void expect(ChangePacket packet) {
+    packet.distinctKinds().forEach(kind -> kindOf(kind.change));
+    size += packet.rows();
+  }
+
   void add(BufferedChange row) {
-    KeyHistory history = row.kind.keyColumns == 0 ? null : byKey.get(row);
+    boolean hasKey = row.kind.keyColumns > 0;
+    if (hasKey && byKey.isEmpty()) {
+      byKey = new HashMap<>(size + size / 3);
+    }
+    KeyHistory history = hasKey ? byKey.get(row) : null;
     if (history == null) {
       history = new KeyHistory(this, row);
-      histories.add(history);
-      if (row.kind.keyColumns > 0) {
+      keys++;
+      if (hasKey) {
         byKey.put(row, history);
       }
     }
@@ -56,8 +70,18 @@ final class TableChanges {
     mayAllBeNew &= row.kind.mayInsert();
   }
 
+  /** Lets go of its changes, and keeps their counts. */
+  void release() {
+    rows.clear();
+    byKey = Map.of();
+  }
+
+  int size() {
+    return size;
+  }
+
   boolean hasRepeatedKeys() {
-    return histories.size() < rows.size();
+    return keys < size;
   }
 
   /** Whether all its changes might as well have been plain inserts. */

@@ -130,9 +130,7 @@ final class UniqueGuard implements Guard {
   }
 
   private @Nullable Contest wantedBy(BufferedChange row) {
-    return contests.isEmpty() || !stating.contains(row.kind)
-        ? null
-        : contests.get((int) row.number);
+    return contests.isEmpty() || !stating.contains(row.kind) ? null : contests.get(row.number);
   }
 
   private Contest contestOf(int row) {
@@ -159,15 +157,15 @@ final class UniqueGuard implements Guard {
             Objects.requireNonNullElse(firstWithValue.putIfAbsent(value, row), row);
         firsts[i] = first;
         if (first.key() != row.key()) {
-          contested.set((int) first.number);
+          contested.set(first.number);
         }
       }
     }
     Map<Integer, Integer> found = new HashMap<>();
     for (int i = 0; i < firsts.length && !contested.isEmpty(); i++) {
       BufferedChange first = firsts[i];
-      if (first != null && contested.get((int) first.number)) {
-        found.put((int) rows.get(i).number, (int) first.number);
+      if (first != null && contested.get(first.number)) {
+        found.put(rows.get(i).number, first.number);
       }
     }
     return found;

@@ -109,6 +109,10 @@ final class Batch {
         || (transaction instanceof BufferingTransaction buffering && buffering.isSpanFull());
   }
 
+  boolean hasChanges() {
+    return !changes.isEmpty();
+  }
+
   /** The span's changes, which have not been sent. */
   ChangePlan takeChanges() {
     ChangePlan taken = changes;

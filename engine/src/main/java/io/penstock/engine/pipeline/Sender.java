@@ -248,6 +248,8 @@ final class Sender {
       return isSettled(committer.settle(span.blocks()));
     }
     long start = System.nanoTime();
+    // A store gets a span's changes all at once, so the next span is parsed while it applies them.
+    mailbox.allowBacklog(batch.hasChanges());
     try {
       boolean settled = isSettled(committer.settle(span.blocks()));
       if (settled) {
@@ -257,6 +259,8 @@ final class Sender {
     } catch (OutageException e) {
       sizeLimit.note(span.messages(), System.nanoTime() - start, false);
       throw e;
+    } finally {
+      mailbox.allowBacklog(false);
     }
   }
 }
