@@ -46,6 +46,7 @@ final class PartitionCursor {
   private final boolean exactlyOnce;
   private final boolean resetsToEarliest;
   private final boolean timestampsAreStable;
+  private final boolean keepsBytes;
   private final TopicIdentity topic = new TopicIdentity();
   private SinkMessage.Origin origin;
 
@@ -84,6 +85,7 @@ final class PartitionCursor {
     this.seek = seek;
     this.logStart = () -> consumer.logStart(partition);
     this.timestampsAreStable = Fingerprint.hasStableTimestamps(settings);
+    this.keepsBytes = settings.keepsBytes();
     this.exactlyOnce = StoreSettings.from(settings.all()).exactlyOnce();
     this.resetsToEarliest =
         consumer.neverSkipsAhead() || !settings.raw(SinkSettings.OFFSET_RESET).isEmpty();
@@ -188,7 +190,9 @@ final class PartitionCursor {
     hasAdmitted = true;
     Long timestamp = record.timestamp();
     lastTimestamp = timestamp == null ? NONE : timestamp;
-    return new SinkMessage(record, origin, followsGap);
+    return keepsBytes && RawMessage.canStandFor(record)
+        ? new RawMessage(record, origin, followsGap)
+        : new ConvertedMessage(record, origin, followsGap);
   }
 
   void committed(@Nullable SourcePosition position) {

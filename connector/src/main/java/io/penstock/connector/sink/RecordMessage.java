@@ -16,6 +16,10 @@ public interface RecordMessage extends Message, ConnectPayload {
     return record().key();
   }
 
+  default @Nullable Schema keySchema() {
+    return record().keySchema();
+  }
+
   @Override
   default String route() {
     return record().topic();
@@ -56,7 +60,7 @@ public interface RecordMessage extends Message, ConnectPayload {
 
     @Override
     public @Nullable Schema valueSchema() {
-      return message.record().keySchema();
+      return message.keySchema();
     }
 
     @Override

@@ -27,6 +27,8 @@ public record SinkSettings(Settings all) {
   static final String DEAD_LETTER_ACKS = "producer.override.acks";
   static final String ISOLATION = "consumer.override.isolation.level";
   static final String OFFSET_RESET = "consumer.override.auto.offset.reset";
+  private static final String BYTES_CONVERTER =
+      "org.apache.kafka.connect.converters.ByteArrayConverter";
 
   public static ConfigDef definition() {
     ConfigDef definition = new ConfigDef();
@@ -96,6 +98,13 @@ public record SinkSettings(Settings all) {
 
   boolean toleratesErrors() {
     return raw(TOLERANCE).equalsIgnoreCase("all");
+  }
+
+  /** Whether each record's key and value are sure to reach the task as they are in the topic. */
+  boolean keepsBytes() {
+    return raw("transforms").isEmpty()
+        && raw("key.converter").equals(BYTES_CONVERTER)
+        && raw("value.converter").equals(BYTES_CONVERTER);
   }
 
   boolean hasOneTask() {

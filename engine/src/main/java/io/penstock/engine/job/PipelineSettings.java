@@ -71,7 +71,7 @@ public record PipelineSettings(
             ConfigDef.Type.INT,
             4,
             Range.atLeast(1),
-            "How many parsed blocks can wait to be sent to the store before the task pauses reading.")
+            "How many parsed blocks can wait to be sent to the store before the task pauses reading. While the store applies upserts or deletes, only `memory.bytes` limits them.")
         .add(
             BLOCK_ROWS,
             ConfigDef.Type.INT,

@@ -88,6 +88,7 @@ public final class Stage {
     if (input == Input.STRUCTS) {
       settings.put("value.converter", EventConverter.class.getName());
     } else {
+      settings.put("key.converter", ConnectCluster.BYTES_CONVERTER);
       settings.put("value.converter", ConnectCluster.BYTES_CONVERTER);
     }
     settings.put("consumer.override.isolation.level", "read_committed");

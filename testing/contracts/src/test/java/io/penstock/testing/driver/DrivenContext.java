@@ -6,11 +6,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.metrics.PluginMetrics;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -136,7 +138,7 @@ final class DrivenContext implements SinkTaskContext {
   private Future<Void> report(SinkRecord record, Throwable error) {
     checkThread();
     require(
-        delivered.contains(System.identityHashCode(record)),
+        delivered.contains(System.identityHashCode(record)) || hasTheBytesOfTheLog(record),
         "The reported record is not the one that put received");
     CompletableFuture<Void> acknowledgement = deadLetters.write(record, error);
     if (!"all".equals(settings.get("errors.tolerance"))) {
@@ -152,6 +154,21 @@ final class DrivenContext implements SinkTaskContext {
             partition -> new ArrayList<>())
         .add(acknowledgement);
     return acknowledgement.isDone() ? acknowledgedSinceReturn() : acknowledgement;
+  }
+
+  /**
+   * The runtime converts any other record back to bytes, which only these converters do exactly.
+   */
+  private boolean hasTheBytesOfTheLog(SinkRecord record) {
+    SinkRecord logged =
+        reader.recordAt(
+            new TopicPartition(record.topic(), record.kafkaPartition()), record.kafkaOffset());
+    return Stream.of("key.converter", "value.converter")
+            .allMatch(key -> settings.getOrDefault(key, "").endsWith(".ByteArrayConverter"))
+        && Objects.deepEquals(record.key(), logged.key())
+        && Objects.deepEquals(record.value(), logged.value())
+        && record.timestamp().equals(logged.timestamp())
+        && logged.headers().isEmpty();
   }
 
   private static Future<Void> acknowledgedSinceReturn() {

@@ -44,6 +44,10 @@ final class MemoryConsumer {
     }
   }
 
+  SinkRecord recordAt(TopicPartition partition, long offset) {
+    return log.read(partition, offset, 1).get(0);
+  }
+
   List<SinkRecord> poll(int limit, Set<TopicPartition> paused) {
     List<SinkRecord> polled = new ArrayList<>();
     for (TopicPartition partition : fetchOrder) {

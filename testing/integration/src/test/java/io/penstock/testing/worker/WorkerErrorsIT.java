@@ -3,12 +3,18 @@ package io.penstock.testing.worker;
 import static io.penstock.testing.contract.export.ExportedRecords.headers;
 import static io.penstock.testing.worker.Deployment.assertNumbers;
 import static io.penstock.testing.worker.Deployment.json;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.penstock.cli.demo.cluster.ConnectCluster;
 import io.penstock.testing.duckdb.DuckDbFixture;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +52,35 @@ class WorkerErrorsIT extends WorkerScenario {
     assertThat(headers(letters.get(0))).contains(sink.partition + "@1", "column \"n\": ");
     assertThat(headers(letters.get(1)))
         .contains(sink.partition + "@3", "column \"n\": ", "check constraint");
+  }
+
+  /** With these converters, the task makes a record anew for its dead letter. */
+  @Test
+  void keepsTheKeyTimeAndHeadersOfADeadLetterThatWasReadAsBytes() {
+    byte[] notText = {(byte) 0xFF, 0, (byte) 0xC3};
+    byte[] refused = TWO_BAD_RECORDS.get(3);
+    long time = System.currentTimeMillis() - 1000;
+    List<Header> header = List.of(new RecordHeader("trace", "1.50".getBytes(UTF_8)));
+    List<ProducerRecord<byte[], byte[]>> bad =
+        List.of(
+            new ProducerRecord<>(sink.name, 0, time, notText, notText),
+            new ProducerRecord<>(sink.name, 0, time + 1, null, refused),
+            new ProducerRecord<>(sink.name, 0, time + 2, new byte[0], refused),
+            new ProducerRecord<>(sink.name, 0, time + 3, notText, refused, header));
+    sink.set("key.converter", ConnectCluster.BYTES_CONVERTER).keepDeadLetters();
+    sink.fill(json("{'n':0}")).send(bad);
+
+    sink.deploy().awaitCommitted(5);
+
+    List<ConsumerRecord<byte[], byte[]>> letters = sink.deadLetters();
+    assertThat(letters)
+        .extracting(ConsumerRecord::key, ConsumerRecord::value, ConsumerRecord::timestamp)
+        .containsExactlyElementsOf(
+            bad.stream().map(one -> tuple(one.key(), one.value(), one.timestamp())).toList());
+    assertThat(letters.get(1).headers().lastHeader("__connect.errors.offset").value())
+        .asString()
+        .isEqualTo("2");
+    assertThat(letters.get(3).headers().lastHeader("trace")).isEqualTo(header.get(0));
   }
 
   @Test
