@@ -13,10 +13,10 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.format.WriterProvider;
 import io.penstock.spi.format.WriterProvider.Writers;
+import io.penstock.spi.store.TableName;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What to export and how: checked settings, and the parts made from them. All threads share it. */
@@ -48,8 +48,7 @@ public final class ExportJob {
     zone = SharedSettings.zone(all);
     store = UnloaderProvider.of(all);
     feeds = ExportedTable.allOf(settings);
-    String values = all.getString(ExportSettings.VALUE_FORMAT);
-    String keys = Objects.requireNonNullElse(all.getString(ExportSettings.KEY_FORMAT), values);
+    String keys = settings.keyFormat();
     this.valueFormat = valueFormat;
     keyFormat = keys.equals(ExportSettings.NO_KEY) ? null : WriterProvider.named(keys).open(all);
     refuseUnless(mode.hasTime(), ExportSettings.TIME_COLUMN);
@@ -60,6 +59,24 @@ public final class ExportJob {
 
   public List<ExportedTable> feeds() {
     return feeds;
+  }
+
+  /** The tables that are chosen now. */
+  public List<ExportedTable> tables(Unloader unloader) {
+    return feeds;
+  }
+
+  /** The table of this name, or null if it is not chosen. */
+  public @Nullable ExportedTable table(TableName name) {
+    return feeds.stream()
+        .filter(feed -> name.equals(feed.selection().table()))
+        .findAny()
+        .orElse(null);
+  }
+
+  /** The job with this table's own settings. */
+  public ExportJob of(ExportedTable feed) {
+    return this;
   }
 
   public Mode mode() {

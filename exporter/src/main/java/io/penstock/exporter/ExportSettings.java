@@ -3,6 +3,7 @@ package io.penstock.exporter;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
+import io.penstock.exporter.event.EventSettings;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
@@ -72,6 +73,7 @@ public record ExportSettings(Settings all) {
     defineRows(definition);
     defineCursor(definition);
     defineRecords(definition);
+    EventSettings.define(definition);
     SharedSettings.defineZone(definition);
     UnloaderProvider.all().forEach(provider -> provider.defineExport(definition));
     return definition;
@@ -198,6 +200,10 @@ public record ExportSettings(Settings all) {
 
   public Mode mode() {
     return Mode.of(all.getString(MODE));
+  }
+
+  public String keyFormat() {
+    return Objects.requireNonNullElse(all.getString(KEY_FORMAT), all.getString(VALUE_FORMAT));
   }
 
   public String text(String key) {

@@ -2,6 +2,7 @@ package io.penstock.connector.format;
 
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.format.Content;
 import io.penstock.spi.format.Output;
 import io.penstock.spi.format.RowWriter;
 import io.penstock.spi.format.schema.Carrier;
@@ -12,12 +13,12 @@ import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.TypeName;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
@@ -31,31 +32,48 @@ final class StructWriter implements RowWriter {
   private final JsonValueWriter spelling = new JsonValueWriter();
   private final ByteSink text = new ByteSink(64);
   private final List<TargetType> fields;
-  private final int[] slots;
+  private final List<Content> contents;
   private final Schema schema;
 
   StructWriter(Output output) {
     fields = TargetType.of(output.fields());
-    slots = output.slotArray();
-    schema = structSchema(fields).build();
+    contents = output.contents();
+    schema = withName(structSchema(fields), output.typeName()).build();
   }
 
   @Override
   public Struct write(Row row) {
-    return struct(fields, schema, field -> row.value(slots[field]));
+    return struct(fields, schema, contents, row);
   }
 
-  private Struct struct(List<TargetType> targets, Schema type, IntFunction<Value> values) {
+  private Struct struct(List<TargetType> targets, Schema type, List<Content> parts, Row row) {
     Struct struct = new Struct(type);
     for (Field field : type.fields()) {
-      int index = field.index();
-      try {
-        struct.put(field, object(targets.get(index), field.schema(), values.apply(index)));
-      } catch (BadRowException e) {
-        throw new BadRowException(field.name(), e.reason());
+      TargetType target = targets.get(field.index());
+      Content part = parts.get(field.index());
+      if (part instanceof Content.Members members) {
+        struct.put(field, struct(target.children(), field.schema(), members.contents(), row));
+      } else {
+        put(struct, field, target, part.in(row));
       }
     }
     return struct;
+  }
+
+  private Struct struct(List<TargetType> targets, Schema type, Value members) {
+    Struct struct = new Struct(type);
+    for (Field field : type.fields()) {
+      put(struct, field, targets.get(field.index()), members.child(2 * field.index() + 1));
+    }
+    return struct;
+  }
+
+  private void put(Struct struct, Field field, TargetType target, Value value) {
+    try {
+      struct.put(field, object(target, field.schema(), value));
+    } catch (BadRowException e) {
+      throw new BadRowException(field.name(), e.reason());
+    }
   }
 
   private @Nullable Object object(TargetType target, Schema type, Value value) {
@@ -83,7 +101,7 @@ final class StructWriter implements RowWriter {
           };
       case LIST -> list(target.children().get(0), type.valueSchema(), value);
       case MAP -> map(target.children(), type, value);
-      case STRUCT -> struct(target.children(), type, field -> value.child(2 * field + 1));
+      case STRUCT -> struct(target.children(), type, value);
     };
   }
 
@@ -138,7 +156,13 @@ final class StructWriter implements RowWriter {
           case MAP -> SchemaBuilder.map(schema(children.get(0)), schema(children.get(1)));
           case STRUCT -> structSchema(children);
         };
-    return (target.nullable() ? builder.optional() : builder).build();
+    return withName(target.nullable() ? builder.optional() : builder, target.typeName()).build();
+  }
+
+  private static SchemaBuilder withName(SchemaBuilder schema, @Nullable TypeName name) {
+    return name == null
+        ? schema
+        : schema.name(name.name()).version(name.version()).parameters(name.parameters());
   }
 
   private static Schema.Type timeForm(DataType type) {

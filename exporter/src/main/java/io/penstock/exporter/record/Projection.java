@@ -17,6 +17,10 @@ import java.util.stream.Stream;
 public record Projection(
     List<String> read, List<String> value, List<String> key, List<String> asText) {
   public static Projection of(ExportJob job, Relation relation, Ordering ordering) {
+    return of(job, relation, ordering.columns());
+  }
+
+  public static Projection of(ExportJob job, Relation relation, List<String> order) {
     List<String> value = chosen(job, relation, ExportSettings.COLUMNS, relation.names());
     List<String> key =
         job.keyFormat == null
@@ -25,8 +29,7 @@ public record Projection(
     if (value.isEmpty()) {
       throw new FatalException("There are no columns in " + relation.selection() + ".");
     }
-    List<String> read =
-        Stream.of(value, key, ordering.columns()).flatMap(List::stream).distinct().toList();
+    List<String> read = Stream.of(value, key, order).flatMap(List::stream).distinct().toList();
     List<String> asText =
         job.settings.columns(ExportSettings.TEXT_COLUMNS).stream().filter(read::contains).toList();
     return new Projection(read, value, key, asText);

@@ -1,7 +1,6 @@
 package io.penstock.exporter.record;
 
 import io.penstock.exporter.ExportJob;
-import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.ExportedTable;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.export.Relation;
@@ -29,7 +28,7 @@ public final class RecordEncoder {
   private final @Nullable RowWriter keys;
   private final int[] textSlots;
   private final int columns;
-  private final long maxBytes;
+  private final SizeLimit limit;
   private final JsonValueWriter spelling = new JsonValueWriter();
 
   public RecordEncoder(
@@ -41,13 +40,13 @@ public final class RecordEncoder {
             : job.keyFormat.writer(output(feed, true, relation, projection));
     textSlots = projection.slotArray(projection.asText());
     columns = projection.read().size();
-    maxBytes = job.settings.all().getLong(ExportSettings.MAX_BYTES);
+    limit = new SizeLimit(job);
   }
 
   /** Appends the row's record. It may rewrite the row. */
   public void encode(Row row, RecordBatch batch) {
     // Before it is copied, and perhaps grows several times.
-    requireWithinLimit(row.dataBytes(columns));
+    limit.require(row.dataBytes(columns));
     for (int slot : textSlots) {
       makeText(row.value(slot));
     }
@@ -56,19 +55,11 @@ public final class RecordEncoder {
     int weight = key instanceof byte[] bytes ? bytes.length : 0;
     if (value instanceof byte[] bytes) {
       weight += bytes.length;
-      requireWithinLimit(weight);
+      limit.require(weight);
     } else {
       weight += RowWeight.of(row, columns);
     }
     batch.add(key, value, weight);
-  }
-
-  private void requireWithinLimit(long bytes) {
-    if (bytes > maxBytes) {
-      throw new TooLargeException(
-          "its %s bytes are more than %s allows (%s)"
-              .formatted(bytes, ExportSettings.MAX_BYTES, maxBytes));
-    }
   }
 
   private void makeText(Value value) {

@@ -4,12 +4,12 @@ import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 
 /** Roughly the memory that a row takes as Java objects. */
-final class RowWeight {
+public final class RowWeight {
   private static final int OBJECT_BYTES = 40;
 
   private RowWeight() {}
 
-  static int of(Row row, int columns) {
+  public static int of(Row row, int columns) {
     long weight = 0;
     for (int i = 0; i < columns; i++) {
       weight += weigh(row.value(i));

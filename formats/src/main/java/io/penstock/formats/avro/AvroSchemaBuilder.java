@@ -7,30 +7,49 @@ import io.penstock.spi.format.schema.NamedTypes;
 import io.penstock.spi.format.schema.TargetType;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.TypeName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the Avro schema of exported rows. */
 final class AvroSchemaBuilder {
   private final String namespace;
   private final Set<String> recordNames = new HashSet<>();
+  private final Map<TypeName, Schema> namedRecords = new HashMap<>();
 
   private AvroSchemaBuilder(String namespace) {
     this.namespace = namespace;
   }
 
   static Schema build(Output output, List<TargetType> fields) {
-    return new AvroSchemaBuilder(SchemaNames.legal(output.topic()))
-        .record(SchemaNames.recordOf(output), fields);
+    return new AvroSchemaBuilder(SchemaNames.namespaceOf(output))
+        .record(SchemaNames.recordOf(output), output.typeName(), fields);
   }
 
-  private Schema record(String name, List<TargetType> fields) {
+  /** A record that has a type's name is defined once, however often it is used. */
+  private Schema record(String path, @Nullable TypeName name, List<TargetType> fields) {
+    if (name == null) {
+      return define(namespace, path, fields);
+    }
+    Schema record = namedRecords.get(name);
+    if (record == null) {
+      record = withName(define(SchemaNames.namespaceOf(name), name.simpleName(), fields), name);
+      namedRecords.put(name, record);
+    }
+    return record;
+  }
+
+  private Schema define(String space, String name, List<TargetType> fields) {
     String recordName = SchemaNames.unused(name, recordNames);
     List<String> names = SchemaNames.of(fields);
     List<Schema.Field> members = new ArrayList<>();
@@ -46,7 +65,7 @@ final class AvroSchemaBuilder {
       }
       members.add(member);
     }
-    return Schema.createRecord(recordName, null, namespace, false, members);
+    return Schema.createRecord(recordName, null, space, false, members);
   }
 
   private Schema schema(TargetType target, String path) {
@@ -75,9 +94,24 @@ final class AvroSchemaBuilder {
           case COUNT -> count(type);
           case LIST -> Schema.createArray(schema(target.children().get(0), path));
           case MAP -> Schema.createMap(schema(target.children().get(1), path));
-          case STRUCT -> record(path, target.children());
+          case STRUCT -> record(path, target.typeName(), target.children());
         };
+    if (target.typeName() != null && target.carrier() != Carrier.STRUCT) {
+      schema = withName(schema, target.typeName());
+    }
     return target.nullable() ? Schema.createUnion(Schema.create(Schema.Type.NULL), schema) : schema;
+  }
+
+  /** Adds the properties that Confluent's converter writes. */
+  private static Schema withName(Schema schema, TypeName name) {
+    if (name.version() != null) {
+      schema.addProp("connect.version", name.version());
+    }
+    if (!name.parameters().isEmpty()) {
+      schema.addProp("connect.parameters", new TreeMap<>(name.parameters()));
+    }
+    schema.addProp("connect.name", name.name());
+    return schema;
   }
 
   private static Schema count(DataType type) {

@@ -2,6 +2,7 @@ package io.penstock.formats.avro;
 
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.format.Content;
 import io.penstock.spi.format.RowWriter;
 import io.penstock.spi.format.schema.Carrier;
 import io.penstock.spi.format.schema.TargetType;
@@ -9,6 +10,7 @@ import io.penstock.spi.json.JsonValueWriter;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.io.BinaryData;
 
@@ -16,32 +18,55 @@ import org.apache.avro.io.BinaryData;
 final class AvroWriter implements RowWriter {
   private static final int LONGEST_VARINT = 10;
 
+  /** A value from the row, and the encoded constants that come before it. */
+  @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
+  private record Step(byte[] lead, int slot, TargetType field) {}
+
   private final ByteSink out = new ByteSink(256);
   private final ByteSink text = new ByteSink(64);
   private final JsonValueWriter spelling = new JsonValueWriter();
-  private final byte[] prefix;
-  private final TargetType[] fields;
-  private final int[] slots;
+  private final Step[] steps;
+  private final byte[] end;
 
-  AvroWriter(byte[] prefix, List<TargetType> fields, int[] slots) {
-    this.prefix = prefix;
-    this.fields = fields.toArray(TargetType[]::new);
-    this.slots = slots;
+  AvroWriter(byte[] prefix, List<TargetType> fields, List<Content> contents) {
+    List<Step> planned = new ArrayList<>();
+    out.put(prefix);
+    plan(fields, contents, planned);
+    steps = planned.toArray(Step[]::new);
+    end = out.drain();
   }
 
   @Override
   public byte[] write(Row row) {
     out.truncate(0);
-    out.put(prefix);
-    int field = 0;
-    try {
-      for (; field < fields.length; field++) {
-        write(fields[field], row.value(slots[field]));
+    for (Step step : steps) {
+      if (step.lead().length > 0) {
+        out.put(step.lead());
       }
-    } catch (BadRowException e) {
-      throw e.inColumn(fields[field].name());
+      try {
+        write(step.field(), row.value(step.slot()));
+      } catch (BadRowException e) {
+        throw e.inColumn(step.field().name());
+      }
     }
+    out.put(end);
     return out.drain();
+  }
+
+  private void plan(List<TargetType> fields, List<Content> contents, List<Step> planned) {
+    for (int i = 0; i < fields.size(); i++) {
+      TargetType field = fields.get(i);
+      if (contents.get(i) instanceof Content.Slot slot) {
+        planned.add(new Step(out.drain(), slot.index(), field));
+      } else if (contents.get(i) instanceof Content.Constant constant) {
+        write(field, constant.value());
+      } else if (contents.get(i) instanceof Content.Members members) {
+        if (field.nullable()) {
+          writeLong(1);
+        }
+        plan(field.children(), members.contents(), planned);
+      }
+    }
   }
 
   private void write(TargetType target, Value value) {

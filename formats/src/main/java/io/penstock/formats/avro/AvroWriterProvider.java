@@ -19,6 +19,6 @@ public final class AvroWriterProvider extends RegistryWriterProvider {
   protected RowWriter writer(Output output, List<TargetType> fields, SchemaRegistry registry) {
     String schema = AvroSchemaBuilder.build(output, fields).toString();
     byte[] prefix = registry.register(output, SchemaNames.fullNameOf(output), schema);
-    return new AvroWriter(prefix, fields, output.slotArray());
+    return new AvroWriter(prefix, fields, output.contents());
   }
 }

@@ -17,6 +17,16 @@ public final class CsvWriterProvider implements WriterProvider {
   }
 
   @Override
+  public boolean hasSchemas() {
+    return false;
+  }
+
+  @Override
+  public boolean canNest() {
+    return false;
+  }
+
+  @Override
   public Writers open(Settings settings) {
     CsvSyntax syntax = CsvFormatProvider.syntax(settings);
     return output -> new CsvWriter(syntax, output);

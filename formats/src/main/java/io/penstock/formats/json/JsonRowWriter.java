@@ -4,56 +4,76 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.format.Content;
 import io.penstock.spi.format.Output;
 import io.penstock.spi.format.RowWriter;
+import io.penstock.spi.format.schema.TargetType;
 import io.penstock.spi.json.JsonValueWriter;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
-import java.util.function.ObjIntConsumer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Writes every field, nulls included. */
 final class JsonRowWriter implements RowWriter {
+  /** A value from the row, and all the names, punctuation and constants that come before it. */
+  @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
+  private record Step(byte[] lead, int slot, TargetType field) {}
+
   private final JsonValueWriter values = new JsonValueWriter();
   private final ByteSink out = new ByteSink(256);
-  private final Output output;
-  private final ObjIntConsumer<Value> check;
-  private final int[] slots;
-
-  /** What comes before each value: a brace or a comma, the name and a colon. */
-  private final byte[][] leads;
+  private final BiConsumer<TargetType, Value> check;
+  private final Step[] steps;
+  private final byte[] end;
 
   JsonRowWriter(Output output) {
-    this(output, new byte[0], (value, field) -> {});
+    this(output, new byte[0], (field, value) -> {});
   }
 
   /** Each message starts with the prefix, and each value must pass the check for its field. */
-  JsonRowWriter(Output output, byte[] prefix, ObjIntConsumer<Value> check) {
+  JsonRowWriter(Output output, byte[] prefix, BiConsumer<TargetType, Value> check) {
     this.check = check;
-    this.output = output;
-    slots = output.slotArray();
-    leads = new byte[slots.length][];
+    List<Step> planned = new ArrayList<>();
     out.put(prefix);
-    for (int i = 0; i < leads.length; i++) {
-      out.putByte(i == 0 ? '{' : ',');
-      out.put(JsonValueWriter.label(output.fields().get(i).name().getBytes(UTF_8)));
-      leads[i] = out.drain();
-    }
+    plan(TargetType.of(output.fields()), output.contents(), planned);
+    steps = planned.toArray(Step[]::new);
+    end = out.drain();
   }
 
   @Override
   public byte[] write(Row row) {
     out.truncate(0);
-    int field = 0;
-    try {
-      for (; field < slots.length; field++) {
-        check.accept(row.value(slots[field]), field);
-        out.put(leads[field]);
-        values.write(row.value(slots[field]), out);
+    for (Step step : steps) {
+      Value value = row.value(step.slot());
+      out.put(step.lead());
+      try {
+        check.accept(step.field(), value);
+        values.write(value, out);
+      } catch (BadRowException e) {
+        throw e.inColumn(step.field().name());
       }
-    } catch (BadRowException e) {
-      throw e.inColumn(output.fields().get(field).name());
+    }
+    out.put(end);
+    return out.drain();
+  }
+
+  private void plan(List<TargetType> fields, List<Content> contents, List<Step> planned) {
+    out.putByte('{');
+    for (int i = 0; i < fields.size(); i++) {
+      if (i > 0) {
+        out.putByte(',');
+      }
+      TargetType field = fields.get(i);
+      out.put(JsonValueWriter.label(field.name().getBytes(UTF_8)));
+      if (contents.get(i) instanceof Content.Slot slot) {
+        planned.add(new Step(out.drain(), slot.index(), field));
+      } else if (contents.get(i) instanceof Content.Constant constant) {
+        values.write(constant.value(), out);
+      } else if (contents.get(i) instanceof Content.Members members) {
+        plan(field.children(), members.contents(), planned);
+      }
     }
     out.putByte('}');
-    return out.drain();
   }
 }

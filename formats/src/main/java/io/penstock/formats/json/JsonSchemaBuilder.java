@@ -6,6 +6,7 @@ import io.penstock.spi.format.schema.Carrier;
 import io.penstock.spi.format.schema.NamedTypes;
 import io.penstock.spi.format.schema.TargetType;
 import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeName;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -38,6 +39,16 @@ final class JsonSchemaBuilder {
 
   private static ObjectNode nullable(TargetType target) {
     ObjectNode schema = schema(target);
+    TypeName name = target.typeName();
+    if (name != null) {
+      schema.put("title", name.name());
+      if (name.version() != null) {
+        schema.put("connect.version", name.version());
+      }
+      name.parameters()
+          .forEach(
+              (key, value) -> schema.withObjectProperty(JsonSchemas.PARAMETERS).put(key, value));
+    }
     if (!target.nullable() || schema.isEmpty()) {
       return schema;
     }

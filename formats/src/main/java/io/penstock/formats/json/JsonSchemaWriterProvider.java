@@ -24,8 +24,7 @@ public final class JsonSchemaWriterProvider extends RegistryWriterProvider {
   protected RowWriter writer(Output output, List<TargetType> fields, SchemaRegistry registry) {
     String name = SchemaNames.fullNameOf(output);
     byte[] prefix = registry.register(output, name, JsonSchemaBuilder.build(name, fields));
-    return new JsonRowWriter(
-        output, prefix, (value, field) -> requireValid(fields.get(field), value));
+    return new JsonRowWriter(output, prefix, JsonSchemaWriterProvider::requireValid);
   }
 
   /** Refuses a value for which the schema has no place. */

@@ -11,6 +11,11 @@ public final class JsonWriterProvider implements WriterProvider {
   }
 
   @Override
+  public boolean hasSchemas() {
+    return false;
+  }
+
+  @Override
   public Writers open(Settings settings) {
     return JsonRowWriter::new;
   }

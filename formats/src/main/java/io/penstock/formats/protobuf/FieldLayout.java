@@ -148,6 +148,12 @@ final class FieldLayout {
     if (isUnsigned()) {
       return form == Form.INT64 ? UINT64 : UINT32;
     }
-    return NamedTypes.find(parameters.get("connect.name"), form, List.of(), parameters::get);
+    List<String> members =
+        holdsMessages
+            ? descriptor.getMessageType().getFields().stream()
+                .map(FieldDescriptor::getName)
+                .toList()
+            : List.of();
+    return NamedTypes.find(parameters.get("connect.name"), form, members, parameters::get);
   }
 }

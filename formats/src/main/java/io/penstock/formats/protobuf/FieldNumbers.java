@@ -19,10 +19,16 @@ import org.jspecify.annotations.Nullable;
  * @param highest the highest number that any version has used
  */
 record FieldNumbers(List<Integer> ofFields, int highest) {
+  /** For the schema's first message, which is that of the whole record. */
   static FieldNumbers of(List<String> names, @Nullable String newestSchema) {
+    return of(names, newestSchema, null);
+  }
+
+  static FieldNumbers of(
+      List<String> names, @Nullable String newestSchema, @Nullable String messageName) {
     Map<String, Integer> earlier = new HashMap<>();
     int highest = 0;
-    MessageElement message = newestSchema == null ? null : firstMessage(newestSchema);
+    MessageElement message = newestSchema == null ? null : message(newestSchema, messageName);
     if (message != null) {
       message.getFields().forEach(field -> earlier.put(field.getName(), field.getTag()));
       highest =
@@ -49,11 +55,13 @@ record FieldNumbers(List<Integer> ofFields, int highest) {
     return highest > 0 && !ofFields.contains(highest);
   }
 
-  private static @Nullable MessageElement firstMessage(String text) {
+  /** The message of that name, or with no name the first. */
+  private static @Nullable MessageElement message(String text, @Nullable String name) {
     try {
       return ProtoParser.Companion.parse(Location.get(""), text).getTypes().stream()
           .filter(MessageElement.class::isInstance)
           .map(MessageElement.class::cast)
+          .filter(message -> name == null || message.getName().equals(name))
           .findFirst()
           .orElse(null);
     } catch (IllegalStateException writtenByAnother) {

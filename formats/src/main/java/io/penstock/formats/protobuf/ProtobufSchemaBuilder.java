@@ -7,6 +7,7 @@ import io.penstock.spi.format.schema.NamedTypes;
 import io.penstock.spi.format.schema.TargetType;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.TypeName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the proto3 schema of exported rows. Lists and maps cannot be null there, nor hold nulls or
@@ -29,18 +31,37 @@ final class ProtobufSchemaBuilder {
   private final Set<String> messageNames = new HashSet<>();
   private final List<String> messages = new ArrayList<>();
 
-  private ProtobufSchemaBuilder() {}
+  private final Map<TypeName, String> namedMessages = new HashMap<>();
+  private final Map<TypeName, FieldNumbers> namedNumbers = new HashMap<>();
+  private final @Nullable String newestSchema;
 
-  static String build(Output output, List<TargetType> fields, FieldNumbers numbers) {
-    ProtobufSchemaBuilder builder = new ProtobufSchemaBuilder();
-    builder.message(SchemaNames.recordOf(output), fields, numbers);
+  /** Fields keep the numbers that they have in the subject's newest schema. */
+  ProtobufSchemaBuilder(@Nullable String newestSchema) {
+    this.newestSchema = newestSchema;
+  }
+
+  FieldNumbers numbersOf(List<TargetType> topFields) {
+    return FieldNumbers.of(SchemaNames.of(topFields), newestSchema);
+  }
+
+  FieldNumbers numbersIn(TargetType struct) {
+    TypeName name = struct.typeName();
+    return name == null
+        ? FieldNumbers.inOrder(struct.children().size())
+        : namedNumbers.computeIfAbsent(
+            name,
+            unused ->
+                FieldNumbers.of(
+                    SchemaNames.of(struct.children()), newestSchema, name.simpleName()));
+  }
+
+  String build(Output output, List<TargetType> fields) {
+    message(SchemaNames.recordOf(output), fields, numbersOf(fields));
     return "syntax = \"proto3\";\npackage %s;\n\n%s\n%s"
         .formatted(
-            SchemaNames.legal(output.topic()),
-            builder.imports.stream()
-                .map("import \"%s\";\n"::formatted)
-                .collect(Collectors.joining()),
-            String.join("\n", builder.messages));
+            SchemaNames.namespaceOf(output),
+            imports.stream().map("import \"%s\";\n"::formatted).collect(Collectors.joining()),
+            String.join("\n", messages));
   }
 
   static boolean isCollection(TargetType target) {
@@ -117,6 +138,10 @@ final class ProtobufSchemaBuilder {
   private String type(TargetType target, String path, Map<String, String> parameters) {
     DataType type = target.type();
     List<TargetType> parts = target.children();
+    TypeName name = target.typeName();
+    if (name != null && target.carrier() != Carrier.DECIMAL) {
+      parameters.put("connect.name", name.name());
+    }
     return switch (target.carrier()) {
       case BOOLEAN -> "bool";
       case INT8, INT16 -> {
@@ -134,8 +159,22 @@ final class ProtobufSchemaBuilder {
       case COUNT -> time(type, parameters);
       case LIST -> "repeated " + elementType(parts.get(0), path, parameters);
       case MAP -> "map<string, " + elementType(parts.get(1), path, new HashMap<>()) + ">";
-      case STRUCT -> message(path, parts, FieldNumbers.inOrder(parts.size()));
+      case STRUCT -> struct(target, path);
     };
+  }
+
+  /** A struct that has a type's name is defined once, however often it is used. */
+  private String struct(TargetType struct, String path) {
+    TypeName name = struct.typeName();
+    if (name == null) {
+      return message(path, struct.children(), numbersIn(struct));
+    }
+    String defined = namedMessages.get(name);
+    if (defined == null) {
+      defined = message(name.simpleName(), struct.children(), numbersIn(struct));
+      namedMessages.put(name, defined);
+    }
+    return defined;
   }
 
   private String decimal(DataType type, Map<String, String> parameters) {

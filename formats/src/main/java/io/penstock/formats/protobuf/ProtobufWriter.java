@@ -8,6 +8,7 @@ import static com.google.protobuf.WireFormat.WIRETYPE_VARINT;
 import com.google.protobuf.CodedOutputStream;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.format.Content;
 import io.penstock.spi.format.RowWriter;
 import io.penstock.spi.format.schema.Carrier;
 import io.penstock.spi.format.schema.TargetType;
@@ -33,15 +34,36 @@ final class ProtobufWriter implements RowWriter {
   private final ByteSink out = new ByteSink(256);
   private final JsonValueWriter spelling = new JsonValueWriter();
   private final byte[] prefix;
-  private final TargetType[] fields;
-  private final int[] numbers;
-  private final int[] slots;
+  private final Step[] steps;
 
-  ProtobufWriter(byte[] prefix, List<TargetType> fields, List<Integer> numbers, int[] slots) {
+  /** A field with its number, and the steps of its members if they are written one by one. */
+  @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
+  private record Step(TargetType field, int number, Content content, Step[] members) {}
+
+  ProtobufWriter(
+      byte[] prefix,
+      List<TargetType> fields,
+      List<Content> contents,
+      ProtobufSchemaBuilder schema) {
     this.prefix = prefix;
-    this.fields = fields.toArray(TargetType[]::new);
-    this.numbers = numbers.stream().mapToInt(Integer::intValue).toArray();
-    this.slots = slots;
+    steps = plan(fields, contents, schema.numbersOf(fields), schema);
+  }
+
+  private static Step[] plan(
+      List<TargetType> fields,
+      List<Content> contents,
+      FieldNumbers numbers,
+      ProtobufSchemaBuilder schema) {
+    Step[] planned = new Step[fields.size()];
+    for (int i = 0; i < planned.length; i++) {
+      TargetType field = fields.get(i);
+      Step[] inner =
+          contents.get(i) instanceof Content.Members members
+              ? plan(field.children(), members.contents(), schema.numbersIn(field), schema)
+              : new Step[0];
+      planned[i] = new Step(field, numbers.ofFields().get(i), contents.get(i), inner);
+    }
+    return planned;
   }
 
   @Override
@@ -49,15 +71,24 @@ final class ProtobufWriter implements RowWriter {
     out.truncate(0);
     out.put(prefix);
     out.putByte(FIRST_MESSAGE);
-    int field = 0;
-    try {
-      for (; field < fields.length; field++) {
-        writeField(fields[field], numbers[field], row.value(slots[field]));
-      }
-    } catch (BadRowException e) {
-      throw e.inColumn(fields[field].name());
-    }
+    writeFields(steps, row);
     return out.drain();
+  }
+
+  private void writeFields(Step[] fields, Row row) {
+    for (Step step : fields) {
+      if (step.content() instanceof Content.Members) {
+        int start = open(step.number());
+        writeFields(step.members(), row);
+        close(start);
+        continue;
+      }
+      try {
+        writeField(step.field(), step.number(), step.content().in(row));
+      } catch (BadRowException e) {
+        throw e.inColumn(step.field().name());
+      }
+    }
   }
 
   private void writeField(TargetType field, int number, Value value) {

@@ -18,9 +18,8 @@ public final class ProtobufWriterProvider extends RegistryWriterProvider {
   @Override
   protected RowWriter writer(Output output, List<TargetType> fields, SchemaRegistry registry) {
     String name = SchemaNames.fullNameOf(output);
-    FieldNumbers numbers = FieldNumbers.of(SchemaNames.of(fields), registry.latest(output, name));
-    String schema = ProtobufSchemaBuilder.build(output, fields, numbers);
-    return new ProtobufWriter(
-        registry.register(output, name, schema), fields, numbers.ofFields(), output.slotArray());
+    ProtobufSchemaBuilder schema = new ProtobufSchemaBuilder(registry.latest(output, name));
+    byte[] prefix = registry.register(output, name, schema.build(output, fields));
+    return new ProtobufWriter(prefix, fields, output.contents(), schema);
   }
 }

@@ -2,10 +2,12 @@ package io.penstock.formats.registry;
 
 import io.penstock.spi.format.Output;
 import io.penstock.spi.format.schema.TargetType;
+import io.penstock.spi.type.TypeName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes names that Avro and Protobuf allow, for the schemas of exported rows. */
 public final class SchemaNames {
@@ -41,10 +43,27 @@ public final class SchemaNames {
 
   /** The name of the record that the output's rows are, without its namespace. */
   public static String recordOf(Output output) {
+    TypeName name = output.typeName();
+    if (name != null) {
+      return legal(name.simpleName());
+    }
     return output.isKey() ? "Key" : "Value";
   }
 
+  public static String namespaceOf(Output output) {
+    TypeName name = output.typeName();
+    return name == null ? legal(output.topic()) : namespaceOf(name);
+  }
+
+  public static String namespaceOf(TypeName name) {
+    List<String> parts = List.of(name.name().split("\\.", -1));
+    return parts.stream()
+        .limit(parts.size() - 1L)
+        .map(SchemaNames::legal)
+        .collect(Collectors.joining("."));
+  }
+
   public static String fullNameOf(Output output) {
-    return legal(output.topic()) + "." + recordOf(output);
+    return namespaceOf(output) + "." + recordOf(output);
   }
 }

@@ -19,6 +19,16 @@ public interface WriterProvider {
 
   String name();
 
+  /** Whether messages have a schema, so that a consumer can tell a date from a number. */
+  default boolean hasSchemas() {
+    return true;
+  }
+
+  /** Whether it takes an {@link Output} that is not flat. */
+  default boolean canNest() {
+    return true;
+  }
+
   /** Adds the settings that writing reads. */
   default void define(ConfigDef definition) {}
 

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * Relation#fields}, and hold values as a {@link io.penstock.spi.export.RowStream} does.
  */
 public final class LogChange {
+  /**
+   * The {@code source.version} of exported events, by which the sink knows them from Debezium's.
+   */
+  public static final String EXPORTER = "penstock";
+
   /** What happened. */
   public enum Kind {
     /** The row was read by a snapshot. */

@@ -89,6 +89,10 @@ public record DataType(
     return nested(TypeKind.LIST, List.of(new Field("element", element, nullableElements)));
   }
 
+  public static DataType list(Field element) {
+    return nested(TypeKind.LIST, List.of(element));
+  }
+
   public static DataType array(DataType element) {
     return nested(TypeKind.ARRAY, List.of(new Field("element", element, true)));
   }

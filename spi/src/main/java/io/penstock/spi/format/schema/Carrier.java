@@ -7,6 +7,7 @@ import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.UUID;
 
 /** What carries a column's values, without loss, in the formats that have schemas. */
 public enum Carrier {
@@ -65,13 +66,17 @@ public enum Carrier {
   }
 
   public static BigDecimal decimal(Value value, DataType type) {
+    return finiteDecimal(value).setScale(type.scale());
+  }
+
+  public static BigDecimal finiteDecimal(Value value) {
     if (value.kind() == ValueKind.DOUBLE) {
       throw new BadRowException(
           Reason.of(
               "this format's decimals cannot be %s",
               new Reason("infinite or NaN", Double.toString(value.asDouble()))));
     }
-    return value.asBigDecimal().setScale(type.scale());
+    return value.asBigDecimal();
   }
 
   public static int days(Value date) {
@@ -79,6 +84,16 @@ public enum Carrier {
       throw new BadRowException("this format's dates cannot be infinite");
     }
     return Math.toIntExact(date.asLong());
+  }
+
+  /** The same for Debezium's type of dates, which has a number for each infinity. */
+  public static int debeziumDays(Value date) {
+    if (date.isInfinite()) {
+      return date.asLong() > 0
+          ? LogicalType.DEBEZIUM_INFINITE_DAYS
+          : LogicalType.DEBEZIUM_MINUS_INFINITE_DAYS;
+    }
+    return days(date);
   }
 
   /** The units since midnight or 1970. An infinity has the count that Debezium gives it. */

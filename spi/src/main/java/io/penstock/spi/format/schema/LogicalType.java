@@ -22,6 +22,10 @@ public record LogicalType(Encoding encoding, DataType declared, int scale) {
   static final long DEBEZIUM_INFINITY = 9223372036825200000L;
   static final long DEBEZIUM_MINUS_INFINITY = -9223372036832400000L;
 
+  // And these for infinite dates. Both lie millions of years before any date of PostgreSQL's.
+  static final int DEBEZIUM_INFINITE_DAYS = -2147472692;
+  static final int DEBEZIUM_MINUS_INFINITE_DAYS = -2147472691;
+
   private static final long THOUSAND = 1_000;
   private static final long MILLION = 1_000_000;
   private static final long BILLION = 1_000_000_000;
@@ -91,7 +95,7 @@ public record LogicalType(Encoding encoding, DataType declared, int scale) {
       case LOCAL_TEXT -> dropZone(value);
       case UNSIGNED -> value.setUnsigned(count);
       case BITS -> spellBits(value);
-      case DAYS -> value.setDate(count);
+      case DAYS -> setDate(value, count);
       case TIME_MILLIS -> setTime(value, count, MILLION);
       case TIME_MICROS -> setTime(value, count, THOUSAND);
       case TIME_NANOS -> value.setTime(count);
@@ -125,6 +129,14 @@ public record LogicalType(Encoding encoding, DataType declared, int scale) {
       digits[digits.length - 1 - bit] = (byte) (bits.get(bit) ? '1' : '0');
     }
     value.setSlice(ValueKind.TEXT, digits);
+  }
+
+  private static void setDate(Value value, long days) {
+    if (days == DEBEZIUM_INFINITE_DAYS || days == DEBEZIUM_MINUS_INFINITE_DAYS) {
+      value.setDate(days == DEBEZIUM_INFINITE_DAYS ? Value.INFINITY : Value.MINUS_INFINITY);
+    } else {
+      value.setDate(days);
+    }
   }
 
   private static void setTicks(Value value, ValueKind kind, long perSecond) {

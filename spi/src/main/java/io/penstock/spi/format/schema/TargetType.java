@@ -5,11 +5,18 @@ import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A field, made ready for writing its values in a format that has schemas. */
 public record TargetType(
-    String name, DataType type, boolean nullable, Carrier carrier, List<TargetType> children) {
+    String name,
+    DataType type,
+    boolean nullable,
+    @Nullable TypeName typeName,
+    Carrier carrier,
+    List<TargetType> children) {
   public static List<TargetType> of(List<Field> fields) {
     return fields.stream()
         .map(
@@ -18,6 +25,7 @@ public record TargetType(
                     field.name(),
                     field.type(),
                     field.nullable(),
+                    field.typeName(),
                     Carrier.of(field.type()),
                     of(field.type().fields())))
         .toList();
