@@ -36,7 +36,7 @@ final class BufferedChange implements Comparable<BufferedChange> {
   boolean isRefused;
 
   /** Whether the store is known to accept it, so that folding it away hides no rejection. */
-  boolean isVouched = true;
+  boolean isVouched;
 
   /** Whether the change before it is sure to leave a row with its key. */
   boolean findsRow;

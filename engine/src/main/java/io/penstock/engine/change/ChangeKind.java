@@ -7,7 +7,9 @@ import io.penstock.spi.store.Column;
 import io.penstock.spi.store.KeyedTable;
 import io.penstock.spi.store.screen.Constraint;
 import io.penstock.spi.store.screen.TableConstraints;
+import io.penstock.spi.store.screen.TableConstraints.Limits;
 import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A change to a table, and what follows from that for all rows of the change. */
 final class ChangeKind {
@@ -43,6 +46,11 @@ final class ChangeKind {
   /** Whether the rows take effect, or else are refused, whatever the table holds. */
   final boolean isUnconditional;
 
+  final IndexLimits indexLimits;
+
+  /** The columns whose values may fit no partition. */
+  final Set<Integer> partitionColumns;
+
   /** Whether the store may refuse their defaults, as it then would for any row of this kind. */
   boolean hasUntestedDefaults;
 
@@ -68,6 +76,9 @@ final class ChangeKind {
           case UPSERT, AMEND, DELETE -> change.version() == null && isUpdatable();
           default -> false;
         };
+    Limits limits = known == null ? Limits.NONE : known.limits();
+    this.partitionColumns = limits.partitionColumns();
+    this.indexLimits = new IndexLimits(this, limits);
   }
 
   Action action() {
@@ -82,14 +93,30 @@ final class ChangeKind {
     return change.valueColumns().stream().allMatch(table::isUpdatable);
   }
 
-  /** Folding would hide that a new row was updated, or that a row changed and changed back. */
+  /**
+   * Folding would hide that a new row was updated, that a row changed and changed back, or that it
+   * left all partitions for a while.
+   */
   boolean mayBeFolded() {
     boolean updates =
         action() != Action.IGNORE && action() != Action.DELETE && !change.valueColumns().isEmpty();
     boolean leavesTrace =
         IntStream.range(0, table.columns().size())
             .anyMatch(column -> table.recordsUpdates(column) && !change.columns().contains(column));
-    return isUpdatable() && !(updates && leavesTrace);
+    return isUpdatable() && !(updates && leavesTrace) && change.key().containsAll(partitionColumns);
+  }
+
+  /** Whether a sequence may number its new rows, or anything else may fill their primary key. */
+  boolean drawsNumbers() {
+    TableConstraints known = table.knownConstraints();
+    Stream<Integer> sequences =
+        known == null
+            ? Stream.empty()
+            : known.freshColumns().stream()
+                .filter(column -> table.columns().get(column).type().kind() != TypeKind.UUID);
+    return mayInsert()
+        && !Stream.concat(table.primaryKey().stream(), sequences)
+            .allMatch(change.columns()::contains);
   }
 
   boolean writesAnyOf(Collection<Integer> columns) {

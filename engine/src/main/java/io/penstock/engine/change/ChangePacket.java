@@ -7,6 +7,7 @@ import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.RowLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,6 +33,10 @@ final class ChangePacket implements Packet {
 
   private final ByteSink bytes;
   private final List<ChangeKind> kinds;
+
+  /** The changes that may not fit in one of the table's indexes. */
+  private final BitSet mayBeTooLarge = new BitSet();
+
   private int[] index;
 
   ChangePacket(ChangeKind kind, int expectedRows, int expectedBytes) {
@@ -49,6 +54,7 @@ final class ChangePacket implements Packet {
     }
     index[at + NUMBER] = counter.next();
     index[at + MESSAGE] = counter.message();
+    mayBeTooLarge.set(rows(), !own.indexLimits.surelyFit(values));
     int kept = 0;
     for (; kept < own.keyColumns; kept++) {
       Value value = values[own.keptPositions[kept]];
@@ -108,6 +114,7 @@ final class ChangePacket implements Packet {
               index[at + ROW_START],
               index[at + END]);
       change.number = index[at + NUMBER];
+      change.isVouched = !mayBeTooLarge.get(row);
       into.add(change);
     }
   }

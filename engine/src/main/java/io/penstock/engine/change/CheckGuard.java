@@ -1,6 +1,7 @@
 package io.penstock.engine.change;
 
 import io.penstock.spi.store.screen.Constraint;
+import io.penstock.spi.store.screen.Question;
 import java.util.Map;
 import java.util.Set;
 
@@ -14,6 +15,7 @@ record CheckGuard(Constraint constraint, Set<ChangeKind> stating, Map<Integer, I
 
   @Override
   public void pass(BufferedChange row) {
-    row.isVouched &= !isBrokenBy(row);
+    row.isVouched &=
+        failing.isEmpty() || !(isBrokenBy(row) || failing.containsKey(Question.INCOMPLETE));
   }
 }

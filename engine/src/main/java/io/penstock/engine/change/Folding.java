@@ -103,7 +103,8 @@ final class Folding {
       return Rule.KEEP_BOTH;
     }
     if (second.action() == Action.DELETE) {
-      return Rule.KEEP_SECOND;
+      // A key that fits no partition is refused in an insert, but not in a delete.
+      return pair.first().partitionColumns.isEmpty() ? Rule.KEEP_SECOND : Rule.KEEP_BOTH;
     }
     boolean secondUpdates =
         second.action() == Action.UPDATE || second.action() == Action.SOFT_DELETE;

@@ -76,12 +76,10 @@ final class ReferenceGuard implements Guard {
   /** Whether the bytes of a span's changes tell which children belong to which parents. */
   static boolean canMatch(ChangeProbe child, Constraint.Reference reference, ChangeProbe parent) {
     List<Integer> referenced = columnsIn(parent.table(), reference);
-    // A statement that inserts a child before its parent is accepted, as a clean stream's would be.
     boolean isFound =
         parent.key().isEmpty()
-            ? parent != child
-                && parent.changes.kinds().stream()
-                    .allMatch(k -> k.change.columns().containsAll(referenced))
+            ? parent.changes.kinds().stream()
+                .allMatch(k -> k.change.columns().containsAll(referenced))
             : Set.copyOf(parent.key()).equals(Set.copyOf(referenced));
     // The store names one stored parent for each key.
     boolean hasOneRow = child.key().isEmpty() || child.table().isUnique(child.key());

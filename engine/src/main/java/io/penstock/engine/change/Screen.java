@@ -212,7 +212,7 @@ final class Screen {
       unvouched.addAll(changes.kinds());
     }
     if (!unvouched.isEmpty()) {
-      changes.rows.forEach(row -> row.isVouched = !unvouched.contains(row.kind));
+      changes.rows.forEach(row -> row.isVouched &= !unvouched.contains(row.kind));
     }
   }
 

@@ -175,11 +175,9 @@ final class TableChanges {
 
   /**
    * Writers that lock rows in the order of their keys do not deadlock, and read each page of the
-   * index once. But a sequence that fills the primary key should number rows as they came.
+   * index once. But a sequence should number rows as they came.
    */
   private boolean maySort() {
-    return !has(Action.INSERT)
-        && kinds().stream()
-            .allMatch(k -> !k.mayInsert() || k.change.columns().containsAll(table.primaryKey()));
+    return !has(Action.INSERT) && kinds().stream().noneMatch(ChangeKind::drawsNumbers);
   }
 }

@@ -28,6 +28,7 @@ public final class LoadJob {
   private final Format messageFormat;
   private final TableRulesLookup tableRules;
   private final ForeignKeyWaits foreignKeyWaits;
+  private final boolean ordersInserts;
   private final LoadMetrics metrics = new LoadMetrics(System::nanoTime);
   public final PipelineSettings sizes;
   public final ReadRules reading;
@@ -43,15 +44,17 @@ public final class LoadJob {
    * @throws io.penstock.spi.failure.FatalException naming the setting at fault
    */
   public LoadJob(Settings settings) {
-    this(settings, UnaryOperator.identity(), new RecordRetention(), null);
+    this(settings, UnaryOperator.identity(), new RecordRetention(), null, true);
   }
 
   private LoadJob(
       Settings settings,
       UnaryOperator<ReadRules> adaptReading,
       RecordRetention retention,
-      @Nullable RowObserver observer) {
+      @Nullable RowObserver observer,
+      boolean ordersInserts) {
     this.settings = settings;
+    this.ordersInserts = ordersInserts;
     this.observer = observer;
     storeProvider = StoreProvider.of(settings);
     this.retention = retention;
@@ -82,12 +85,13 @@ public final class LoadJob {
         settings,
         rules -> rules.withValueFormat(format.apply(rules.valueFormat())),
         RecordRetention.never(),
-        null);
+        null,
+        false);
   }
 
   /** A job that reads each message once, and whose rows the observer encodes. */
   public static LoadJob observed(Settings settings, RowObserver observer) {
-    return new LoadJob(settings, UnaryOperator.identity(), RecordRetention.never(), observer);
+    return new LoadJob(settings, UnaryOperator.identity(), RecordRetention.never(), observer, true);
   }
 
   /** Adds every setting of a load, those of the installed formats and stores included. */
@@ -135,6 +139,14 @@ public final class LoadJob {
 
   public ForeignKeyWaits referenceWaits() {
     return foreignKeyWaits;
+  }
+
+  /**
+   * Whether an inserted child must come after its parent in the same table. The rows of a file need
+   * not, as with the store's own bulk loader.
+   */
+  public boolean ordersInserts() {
+    return ordersInserts;
   }
 
   public LoadMetrics metrics() {

@@ -149,7 +149,9 @@ final class Catalog {
 
   private Target.Path pathTo(@Nullable Table table, TableRules rules) {
     if (table instanceof KeyedTable keyed) {
-      boolean ordered = job.tableRules().changesRows() && keyed.hasCrossRowDependencies(List.of());
+      boolean ordered =
+          (job.tableRules().changesRows() && keyed.hasCrossRowDependencies(List.of()))
+              || (job.ordersInserts() && keyed.acceptsLaterParents());
       return rules.writes().changesRows() || ordered ? Target.Path.CHANGES : Target.Path.INSERTS;
     }
     if (table != null && !(table instanceof VersionedTable) && rules.writes().changesRows()) {

@@ -121,7 +121,8 @@ final class Committer {
       commit();
       throw stop.cause();
     }
-    if (verdict instanceof Verdict.Passed && commitsEachSpan) {
+    if ((verdict instanceof Verdict.Passed && commitsEachSpan)
+        || (verdict instanceof Verdict.Retry retry && retry.needsCommit())) {
       commit();
     }
     return verdict;

@@ -85,7 +85,8 @@ final class InsertTrials {
       history.suspectSpans = Math.max(0, history.suspectSpans - 1);
       if (target.path() == Target.Path.TRIAL_INSERTS) {
         history.spansNeeded = Math.max(1, history.spansNeeded - 1);
-      } else if (!promising.contains(target.name())) {
+      } else if (!promising.contains(target.name())
+          || (target.table() instanceof KeyedTable keyed && keyed.acceptsLaterParents())) {
         history.promisingSpans = 0;
       } else if (++history.promisingSpans >= history.spansNeeded) {
         catalog.reroute(target.name(), Target.Path.TRIAL_INSERTS);

@@ -9,9 +9,11 @@ import io.penstock.spi.failure.BadRowException.Conflict;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.TableName;
+import io.penstock.spi.store.TableTraits;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** Decides whether a message that the store has refused is rejected, and reports rejections. */
@@ -58,6 +60,10 @@ final class Rejecter {
   Verdict judge(ParsedBlock block, BadRowException refusal, List<Message> later) {
     if (mayHaveLostKeyRace(block, refusal)) {
       return Verdict.RETRY;
+    }
+    if (refusal.conflict() == Conflict.REFERENCE
+        && block.targets.stream().anyMatch(this::mayRecheckOwnRow)) {
+      return Verdict.RETRY_AFTER_COMMIT;
     }
     Message message = block.messages.get(0);
     TableName table = block.targets.size() == 1 ? block.targets.iterator().next().name() : null;
@@ -110,5 +116,12 @@ final class Rejecter {
         && single.targets.stream().anyMatch(target -> target.path() == Target.Path.CHANGES)
         && keyConflicts.merge(single.messages.get(0), 1, Integer::sum)
             <= Math.min(single.rows + 1, MAX_KEY_CONFLICTS);
+  }
+
+  /** A stored row that has no parent can be updated once in each transaction. */
+  private boolean mayRecheckOwnRow(Target target) {
+    return batch.hasWritten(target.name())
+        && target.rules().writes().changesRows()
+        && Objects.requireNonNull(target.table()).traits().has(TableTraits.Trait.RECHECKS_OWN_ROWS);
   }
 }

@@ -7,13 +7,14 @@ import java.util.OptionalInt;
 /** What came of a span that was sent, and so what the {@link Committer} does next. */
 sealed interface Verdict {
   Verdict PASSED = new Passed();
-  Verdict RETRY = new Retry();
+  Verdict RETRY = new Retry(false);
+  Verdict RETRY_AFTER_COMMIT = new Retry(true);
 
   /** Each of its messages is loaded or rejected. */
   record Passed() implements Verdict {}
 
   /** It is undone, and is sent again whole: a table, its rows or the way to write it changed. */
-  record Retry() implements Verdict {}
+  record Retry(boolean needsCommit) implements Verdict {}
 
   /**
    * It is undone, and the fault lies with one of several messages.

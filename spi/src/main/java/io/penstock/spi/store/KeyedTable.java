@@ -58,6 +58,14 @@ public interface KeyedTable extends Table {
     return false;
   }
 
+  /**
+   * Whether a foreign key leads from the table to itself, and is checked only at the end of a
+   * statement. A statement of many inserts then accepts a child that comes before its parent.
+   */
+  default boolean acceptsLaterParents() {
+    return false;
+  }
+
   /** Whether two texts in this column are equal only if their bytes are. */
   boolean comparesTextBytewise(int column);
 

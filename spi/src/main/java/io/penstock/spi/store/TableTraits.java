@@ -27,6 +27,11 @@ public record TableTraits(int widestDecimal, Set<Trait> traits) {
     KEEPS_SOURCES_APART,
     /** It may hold rows that this user cannot read, as under row-level security. */
     MAY_HIDE_ROWS,
+    /**
+     * An update that keeps a row's foreign key checks it only if the same transaction has already
+     * written that row.
+     */
+    RECHECKS_OWN_ROWS,
     /** Widening also makes times finer, reaches into lists, maps and structs, and adds fields. */
     WIDENS_ALL_KINDS
   }

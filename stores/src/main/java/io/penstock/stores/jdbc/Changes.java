@@ -14,6 +14,7 @@ import io.penstock.stores.jdbc.Statements.Step;
 import io.penstock.stores.jdbc.type.JdbcType;
 import io.penstock.stores.sql.RowSql;
 import io.penstock.stores.sql.SpanTransaction;
+import io.penstock.stores.sql.rules.Rule;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -52,6 +53,11 @@ final class Changes implements Applier {
   private final @Nullable Step update;
 
   private final KeyLookup lookup;
+
+  /** Locks a group's rows, if an update that misses its row must not be run again. */
+  private final @Nullable KeyLookup locker;
+
+  private final boolean repeatsUpdates;
   private final boolean exactKey;
 
   /** Whether only the changes to one key need their order, so a group's inserts can go first. */
@@ -70,7 +76,10 @@ final class Changes implements Applier {
     this.change = change;
     this.insert = Step.of(table.insertInto(change) + " VALUES (" + sql.values() + ")", types);
     this.update = JdbcTable.updates(change) ? Step.of(sql.update(), types) : null;
-    this.lookup = new KeyLookup(table, change, statements);
+    this.lookup = new KeyLookup(table, change, statements, "");
+    String lock = update == null ? "" : table.dialect().lockBeforeUpdate(table);
+    this.locker = lock.isEmpty() ? null : new KeyLookup(table, change, statements, lock);
+    this.repeatsUpdates = locker == null && !table.has(Rule.Kind.INSTEAD_OF);
     this.exactKey =
         change.key().stream()
             .noneMatch(column -> INEXACT.contains(table.columns().get(column).type().kind()));
@@ -99,6 +108,9 @@ final class Changes implements Applier {
 
   @Override
   public void drain() throws SQLException {
+    if (locker != null) {
+      locker.count(group);
+    }
     int[] counts = LOOKS_UP.contains(change.action()) ? lookup.count(group) : null;
     Set<ByteBuffer> newKeys = new HashSet<>();
     List<Value[]> inserted = new ArrayList<>();
@@ -152,7 +164,7 @@ final class Changes implements Applier {
   }
 
   /**
-   * Rows are not locked ahead of their update, which may wait for a transaction that removes the
+   * Unless rows are locked ahead of their update, it may wait for a transaction that removes the
    * row, or replaces it. Run again, the update sees the replacement. The rows of a group have the
    * same columns, so a key's last one counts, unless versions decide. A row that was ignored must
    * have a stored row too, which a trigger may have removed or kept out.
@@ -172,7 +184,7 @@ final class Changes implements Applier {
             .toList();
     int[] counts = lookup.count(rows);
     for (int i = 0; i < rows.size(); i++) {
-      if (counts[i] > 0 && update != null) {
+      if (counts[i] > 0 && update != null && repeatsUpdates) {
         statements.add(update, rows.get(i));
       } else if (counts[i] == 0 && LOOKS_UP.contains(change.action())) {
         throw new BadRowException(

@@ -21,6 +21,7 @@ import io.penstock.stores.sql.InferredSql;
 import io.penstock.stores.sql.KeyConditions;
 import io.penstock.stores.sql.PostgresTransactions;
 import io.penstock.stores.sql.RowSql;
+import io.penstock.stores.sql.Screening;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SqlConnection;
 import io.penstock.stores.sql.rules.Rule;
@@ -53,8 +54,6 @@ public class JdbcDialect {
     ALTERS_BY_COPYING,
     /** It has PostgreSQL's INSERT ... ON CONFLICT. */
     ON_CONFLICT,
-    /** Queries that are joined by semicolons each give their result. */
-    ANSWERS_SCRIPTS,
     /** An index serves a comparison of two rows of values. */
     COMPARES_ROWS,
     /** A query's rows are read one by one, and only they show the types of its expressions. */
@@ -150,6 +149,19 @@ public class JdbcDialect {
   /** What probes can test of a table whose rules have been read. */
   @Nullable TableConstraints knownConstraints(SqlConnection connection, JdbcTable table) {
     return table.constraintsOfRules();
+  }
+
+  /** Adds the database's own ways to the stage of probes. */
+  Screening.Stage stage(ProbeStage rows) {
+    return rows;
+  }
+
+  /**
+   * The clause by which a query locks rows before their update, if a trigger or rule may skip that
+   * update. It is empty otherwise.
+   */
+  String lockBeforeUpdate(JdbcTable table) {
+    return "";
   }
 
   /** Refuses a version column whose values would not compare as they should. */

@@ -78,7 +78,9 @@ record JdbcTable(
                         column.inferred()))
             .toList();
     Set<Kind> suspended =
-        foreignKeys.areSuspended() ? Set.of(Kind.REFERENCE, Kind.REFERRER) : Set.of();
+        foreignKeys.areSuspended()
+            ? Set.of(Kind.REFERENCE, Kind.REFERRER, Kind.SELF_REFERENCE)
+            : Set.of();
     JdbcTable table =
         new JdbcTable(
             name,
@@ -148,6 +150,19 @@ record JdbcTable(
         .filter(i -> description.key().contains(columns.get(i).name()))
         .boxed()
         .toList();
+  }
+
+  @Override
+  public boolean checksValues() {
+    return RuledTable.super.checksValues()
+        || knownConstraints == null
+        || knownConstraints.hasOtherChecks();
+  }
+
+  @Override
+  public boolean acceptsLaterParents() {
+    return has(Kind.SELF_REFERENCE)
+        || rules(Kind.REFERENCE).anyMatch(rule -> rule.detail().equals(quotedName));
   }
 
   @Override

@@ -66,7 +66,9 @@ final class JdbcWriter implements SpanWriter {
   @Override
   public void screen(List<Probe> probes) throws SQLException {
     finish();
-    new Screening(session.connection(), new ProbeStage(session, statements, statementRows))
+    new Screening(
+            session.connection(),
+            session.dialect().stage(new ProbeStage(session, statements, statementRows)))
         .answer(probes);
   }
 
@@ -110,7 +112,13 @@ final class JdbcWriter implements SpanWriter {
     }
     JdbcType[] types = table.typesOf(change);
     return switch (change.action()) {
-      case INSERT -> new Inserts(statements, types, table.insertInto(change), "", statementRows);
+      case INSERT ->
+          new Inserts(
+              statements,
+              types,
+              table.insertInto(change),
+              "",
+              table.acceptsLaterParents() && !change.isSet() ? 1 : statementRows);
       case UPSERT, IGNORE -> upserts(table, change, types);
       case UPDATE, AMEND, SOFT_DELETE -> new Changes(table, change, statements, session);
       case DELETE -> each(Step.of(table.sql(change).delete(), types));

@@ -27,11 +27,14 @@ final class KeyLookup {
   private final String from;
   private final Map<Integer, String> queries = new HashMap<>();
 
-  KeyLookup(JdbcTable table, Change change, Statements statements) {
+  /** The {@code lock} is a clause that locks the rows that are found, or is empty. */
+  KeyLookup(JdbcTable table, Change change, Statements statements, String lock) {
     this.statements = statements;
     this.types = table.typesOf(change);
     this.matches = RowSql.Template.of(table.sql(change).matches());
-    this.from = " FROM " + table.quotedName() + " WHERE " + matches.withParameters();
+    String stored = " FROM " + table.quotedName() + " WHERE " + matches.withParameters();
+    // A branch of a union cannot lock rows itself.
+    this.from = lock.isEmpty() ? stored : " FROM (SELECT 1" + stored + lock + ") locked";
   }
 
   int capacity() {

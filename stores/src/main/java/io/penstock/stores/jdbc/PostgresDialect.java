@@ -24,8 +24,10 @@ import io.penstock.stores.sql.PostgresDurability;
 import io.penstock.stores.sql.PostgresMessages;
 import io.penstock.stores.sql.PostgresRows;
 import io.penstock.stores.sql.PostgresSequences;
+import io.penstock.stores.sql.PostgresStage;
 import io.penstock.stores.sql.PostgresTransactions;
 import io.penstock.stores.sql.ReplicaRole;
+import io.penstock.stores.sql.Screening;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import io.penstock.stores.sql.rules.Rule;
@@ -59,6 +61,8 @@ final class PostgresDialect extends JdbcDialect {
       UNION ALL SELECT kind, '', NULL, NULL, NULL FROM t, LATERAL (VALUES
         ('CHECK', relchecks > 0),
         ('REFERENCE', EXISTS (SELECT FROM pg_catalog.pg_trigger WHERE tgrelid = t.oid AND tgisinternal)),
+        ('SELF_REFERENCE', EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE conrelid = t.oid AND confrelid = t.oid)),
+        ('VIEW', relkind = 'v'), ('INSTEAD_OF', relkind = 'v' AND relhastriggers),
         ('INDIRECT', relkind NOT IN ('r', 'p') OR relhasrules OR relrowsecurity),
         ('OPAQUE', relhassubclass OR relispartition OR EXISTS (SELECT FROM pg_catalog.pg_trigger WHERE tgrelid = t.oid AND NOT tgisinternal)),
         ('OTHER_CHECK', getdatabaseencoding() <> 'UTF8' OR EXISTS (SELECT FROM a WHERE format_type(atttypid, NULL) !~
@@ -72,13 +76,12 @@ final class PostgresDialect extends JdbcDialect {
         Trait.FULL_FEATURED,
         Trait.FOREIGN_KEY_SWITCH,
         Trait.COMPARES_ROWS,
-        Trait.ON_CONFLICT,
-        Trait.ANSWERS_SCRIPTS);
+        Trait.ON_CONFLICT);
   }
 
   @Override
   TableTraits traits() {
-    return TableTraits.of(TableTraits.Trait.DECIMALS_HOLD_NAN);
+    return TableTraits.of(TableTraits.Trait.DECIMALS_HOLD_NAN, TableTraits.Trait.RECHECKS_OWN_ROWS);
   }
 
   @Override
@@ -156,6 +159,19 @@ final class PostgresDialect extends JdbcDialect {
         table.columns().stream().map(Column::name).toList(),
         table.foreignKeys(),
         table.hasOtherChecks());
+  }
+
+  @Override
+  Screening.Stage stage(ProbeStage rows) {
+    return new PostgresStage(rows);
+  }
+
+  /** Not every view can be locked. */
+  @Override
+  String lockBeforeUpdate(JdbcTable table) {
+    return table.has(Rule.Kind.OPAQUE, Rule.Kind.INDIRECT) && !table.has(Rule.Kind.VIEW)
+        ? " FOR NO KEY UPDATE"
+        : "";
   }
 
   @Override

@@ -62,6 +62,6 @@ record ProbeStage(JdbcSession session, Statements statements, int statementRows)
 
   @Override
   public boolean takesScripts() {
-    return session.dialect().has(JdbcDialect.Trait.ANSWERS_SCRIPTS);
+    return false;
   }
 }

@@ -30,7 +30,7 @@ final class ConstraintReader {
   private static final Pattern INDEX =
       Pattern.compile("(?:PRIMARY KEY|(?:UNIQUE )?KEY `_*`) (\\(.*\\)).*");
 
-  /** Other operations, such as a division by zero, fail in a write but only warn in a query. */
+  /** Other operations may depend on the time or the session, or not be allowed to the user. */
   private static final Pattern SIMPLE_CONDITION =
       Pattern.compile(
           "(?i)(?:[-+*<>=!(),.\\d ]|`_*`|(?:_\\w+)?'_*'|\\b(?:and|or|xor|not|in|between|is|null|true|false|like|case|when|then|else|end"

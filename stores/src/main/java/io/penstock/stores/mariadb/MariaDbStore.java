@@ -16,7 +16,7 @@ import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.OffsetTable;
 import io.penstock.stores.sql.SavepointSpans;
-import io.penstock.stores.sql.SpanSavepoint;
+import io.penstock.stores.sql.SavepointSpans.SpanSavepoint;
 import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SpanWriter;
 import java.sql.SQLException;

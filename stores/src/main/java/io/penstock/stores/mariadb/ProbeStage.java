@@ -7,6 +7,7 @@ import io.penstock.spi.store.Change;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.screen.Probe;
+import io.penstock.spi.store.screen.Question;
 import io.penstock.stores.mariadb.MariaDbCatalog.Attribute;
 import io.penstock.stores.sql.RowsLayout;
 import io.penstock.stores.sql.Screening;
@@ -71,6 +72,12 @@ final class ProbeStage implements Screening.Stage {
   @Override
   public String quote(String column) {
     return MariaDbSql.quote(column);
+  }
+
+  /** A check that takes text for a number fails in a write, but only warns in a query. */
+  @Override
+  public String warningsQuery() {
+    return "SELECT " + Question.INCOMPLETE + ", 0 FROM DUAL WHERE @@warning_count > 0";
   }
 
   /** InnoDB cascades or forbids even a change that the collation ignores. */

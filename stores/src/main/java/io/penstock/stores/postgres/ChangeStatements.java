@@ -32,7 +32,7 @@ final class ChangeStatements {
       return false;
     }
     return !needsOrder
-        || change.action() == Change.Action.INSERT
+        || (change.action() == Change.Action.INSERT && !table.acceptsLaterParents())
         || (usesOnConflict() && !table.checksAfterStatement());
   }
 
@@ -75,7 +75,7 @@ final class ChangeStatements {
 
   private boolean mayLack(Column column) {
     return column.fill() == Column.Fill.GENERATED
-        || (column.fill() == Column.Fill.DEFAULT && !table.checksValues() && !table.hasTriggers());
+        || (column.fill() == Column.Fill.DEFAULT && !table.hasChecks() && !table.hasTriggers());
   }
 
   private String upsert(ChangeSql sql, String order, List<Integer> updated) {
@@ -131,14 +131,20 @@ final class ChangeStatements {
               + " IF penstock_updated < (SELECT count(*) FROM %2$s AS s) THEN %1$s END IF; END;")
           .formatted(update, sql.from());
     }
-    return "%1$s IF NOT FOUND AND EXISTS (%2$s) THEN %3$s %1$s END IF;"
-        .formatted(update, sql.selectChangeable(), requirePolicyAllows(sql));
+    String ifMissed =
+        "%s IF NOT FOUND AND EXISTS (%s) THEN ".formatted(update, sql.selectChangeable());
+    if (table.isView() || table.knownConstraints() != null) {
+      return ifMissed + update + " END IF;";
+    }
+    // A trigger or rule may skip the update, and must not see it twice. So a lock does the waiting.
+    return "PERFORM%s FOR NO KEY UPDATE OF t; %s%s END IF;"
+        .formatted(sql.fromStored(), ifMissed, requirePolicyAllows(sql));
   }
 
   /** A lock obeys the policies for updates, so it misses a row that can be read and not changed. */
   private String requirePolicyAllows(ChangeSql sql) {
-    if (!table.needsInsert() || table.isView()) {
-      return "";
+    if (!table.needsInsert()) {
+      return "NULL;";
     }
     return "PERFORM%s FOR NO KEY UPDATE OF t; IF NOT FOUND AND NOT %s THEN %s END IF;"
         .formatted(

@@ -2,8 +2,8 @@ package io.penstock.stores.postgres;
 
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.screen.Probe;
-import io.penstock.spi.type.TypeKind;
 import io.penstock.stores.sql.ForeignKeySwitch;
+import io.penstock.stores.sql.PostgresStage;
 import io.penstock.stores.sql.ReplicaRole;
 import io.penstock.stores.sql.Screening;
 import io.penstock.stores.sql.SpanWriter;
@@ -69,7 +69,7 @@ final class CopyWriter implements SpanWriter, Screening.Stage {
     finishInserts();
     probes.forEach(probe -> stages.of(CopyTarget.of(probe)));
     stages.prepare();
-    new Screening(connection, this).answer(probes);
+    new Screening(connection, new PostgresStage(this)).answer(probes);
   }
 
   @Override
@@ -110,25 +110,6 @@ final class CopyWriter implements SpanWriter, Screening.Stage {
       next.finishInserts();
     }
     waiting.clear();
-  }
-
-  /** Only a role that may update a row may lock it. */
-  @Override
-  public String awaitingHolders(Probe probe) {
-    return probe.updates() ? " FOR KEY SHARE OF t" : "";
-  }
-
-  /** Two tasks that each kept a lock on a row of the other would deadlock as they wrote. */
-  @Override
-  public String releasingLocks(String queries) {
-    return "SAVEPOINT probe; " + queries + "; ROLLBACK TO probe; RELEASE probe";
-  }
-
-  /** A foreign key takes another spelling, as of a citext, for a new value. */
-  @Override
-  public String asReferenced(Probe probe, int column, String value) {
-    boolean isText = probe.table().columns().get(column).type().kind() == TypeKind.TEXT;
-    return isText ? value + "::text" : value;
   }
 
   @Override

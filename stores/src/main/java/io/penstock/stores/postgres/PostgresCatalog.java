@@ -49,6 +49,8 @@ public final class PostgresCatalog {
              EXISTS (SELECT FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_index ON indexrelid = conindid
                      WHERE confrelid = c.oid AND (conrelid = c.oid OR NOT indisprimary))
                AS has_self_or_second_key_referrers,
+             EXISTS (SELECT FROM pg_catalog.pg_constraint WHERE confrelid = c.oid AND conrelid = c.oid)
+               AS refers_to_itself,
              (%s) AS not_durable
       FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
       WHERE c.oid = pg_catalog.to_regclass(?)
@@ -207,6 +209,7 @@ public final class PostgresCatalog {
         foreignKeys.areSuspended() ? hasTriggers : row.getBoolean("has_triggers_or_foreign_keys"),
         foreignKeys,
         !foreignKeys.areSuspended() && row.getBoolean("has_self_or_second_key_referrers"),
+        !foreignKeys.areSuspended() && row.getBoolean("refers_to_itself"),
         row.getBoolean("has_checks") || (known == null ? hasOtherChecks : known.hasOtherChecks()),
         known);
   }

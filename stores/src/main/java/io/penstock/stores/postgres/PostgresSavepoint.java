@@ -1,6 +1,6 @@
 package io.penstock.stores.postgres;
 
-import io.penstock.stores.sql.SpanSavepoint;
+import io.penstock.stores.sql.SavepointSpans.SpanSavepoint;
 import io.penstock.stores.sql.SqlConnection;
 
 /** Takes one round trip for a span, where the driver would take two, and none after a rollback. */

@@ -39,14 +39,17 @@ record PostgresTable(
     boolean hasTriggers,
     ForeignKeys foreignKeys,
     boolean hasSelfOrSecondKeyReferrers,
+    boolean acceptsLaterParents,
     boolean hasChecks,
     @Nullable TableConstraints knownConstraints)
     implements KeyedTable {
 
   private static final TableTraits TRAITS =
-      new TableTraits(DataType.UNBOUNDED, Set.of(Trait.DECIMALS_HOLD_NAN));
+      new TableTraits(DataType.UNBOUNDED, Set.of(Trait.DECIMALS_HOLD_NAN, Trait.RECHECKS_OWN_ROWS));
   private static final TableTraits HIDING_TRAITS =
-      new TableTraits(DataType.UNBOUNDED, Set.of(Trait.DECIMALS_HOLD_NAN, Trait.MAY_HIDE_ROWS));
+      new TableTraits(
+          DataType.UNBOUNDED,
+          Set.of(Trait.DECIMALS_HOLD_NAN, Trait.RECHECKS_OWN_ROWS, Trait.MAY_HIDE_ROWS));
 
   /**
    * What only this store knows of a column.
@@ -143,7 +146,7 @@ record PostgresTable(
 
   @Override
   public boolean checksValues() {
-    return hasChecks;
+    return hasChecks || knownConstraints == null;
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.penstock.stores.sql;
 
+import io.penstock.stores.sql.SavepointSpans.SpanSavepoint;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;

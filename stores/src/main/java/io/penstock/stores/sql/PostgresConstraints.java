@@ -4,6 +4,7 @@ import io.penstock.spi.store.ForeignKeys;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.screen.Constraint;
 import io.penstock.spi.store.screen.TableConstraints;
+import io.penstock.spi.store.screen.TableConstraints.Limits;
 import io.penstock.spi.store.screen.TableConstraints.OnDelete;
 import io.penstock.spi.store.screen.TableConstraints.Referrers;
 import java.sql.ResultSet;
@@ -25,8 +26,8 @@ public final class PostgresConstraints {
    * suspends foreign keys, suspends deferrable unique keys too.
    *
    * <p>An index can refuse a row unless its expressions call only functions that raise no errors:
-   * the leakproof ones, and some common others. A row can lack a partition, but a unique key
-   * includes the partitioning columns, so the row that overwrites it then lacks one too.
+   * the leakproof ones, and some common others. Its entries have a largest size, unless it keeps
+   * only hashes or short parts of values.
    */
   private static final String QUERY =
       """
@@ -87,9 +88,8 @@ public final class PostgresConstraints {
                   JOIN pg_catalog.pg_proc p ON p.oid = called[1]::oid
                 WHERE NOT proleakproof AND NOT (pronamespace = 'pg_catalog'::regnamespace AND proname
                   ~ '^(lower|upper|btrim|md5|textcat|date|date_trunc|to_tsvector|jsonb_object_field(_text)?|(enum|numeric)_(eq|ne|[lg][te]))$'))))
-          OR (EXISTS (SELECT FROM pg_catalog.pg_partitioned_table
-                      WHERE partrelid = ANY (ARRAY(TABLE part) || id) AND partdefid = 0)
-            AND NOT EXISTS (SELECT FROM pg_catalog.pg_index WHERE indrelid = id AND indisunique))
+          OR EXISTS (SELECT FROM pg_catalog.pg_partitioned_table
+                     WHERE partrelid = ANY (ARRAY(TABLE part) || id) AND partdefid = 0 AND partexprs IS NOT NULL)
           OR EXISTS (SELECT FROM part, pg_catalog.pg_attribute own JOIN col USING (attname)
                      WHERE own.attrelid = part.id AND own.attnotnull AND NOT col.attnotnull)
         UNION ALL
@@ -130,6 +130,21 @@ public final class PostgresConstraints {
           relname, NULL, NULL, NULL, NULL, true
         FROM reached JOIN pg_catalog.pg_class ON oid = id
         UNION ALL
+        SELECT 5, 'partition', attname, ARRAY[col.attnum], NULL, NULL, NULL, true
+        FROM root, pg_catalog.pg_partitioned_table, pg_catalog.pg_attribute own JOIN col USING (attname)
+        WHERE partrelid = ANY (ARRAY(TABLE part) || id) AND partdefid = 0
+          AND own.attrelid = partrelid AND own.attnum = ANY (partattrs)
+        UNION ALL
+        SELECT 5, 'index', relname, array_agg(col.attnum ORDER BY col.attnum), NULL, NULL, NULL, true
+        FROM root, pg_catalog.pg_index JOIN pg_catalog.pg_class i ON i.oid = indexrelid
+          JOIN pg_catalog.pg_am am ON am.oid = relam
+          JOIN pg_catalog.pg_attribute own ON own.attrelid = indrelid JOIN col USING (attname)
+        WHERE indrelid = ANY (ARRAY(TABLE part) || id) AND NOT relispartition AND col.attlen < 0
+          AND NOT (typname = 'numeric' AND col.atttypmod >= 0)
+          AND amname <> 'hash' AND (amname <> 'gin' OR typelem <> 0 OR indexprs IS NOT NULL)
+          AND (own.attnum = ANY (indkey) OR indexprs::text ~ (':varattno ' || own.attnum || ' '))
+        GROUP BY i.oid, relname
+        UNION ALL
         SELECT 5, 'fresh', attname, ARRAY[attnum], NULL, NULL, NULL, true
         FROM col LEFT JOIN pg_catalog.pg_attrdef ON adrelid = attrelid AND adnum = attnum
         WHERE attidentity <> '' OR pg_catalog.pg_get_expr(adbin, adrelid)
@@ -147,6 +162,9 @@ public final class PostgresConstraints {
         LEFT JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
       ORDER BY rank, name
       """;
+
+  /** An entry of a B-tree has up to 2704 bytes. The rest is left for columns of fixed size. */
+  private static final int SAFE_INDEX_BYTES = 2000;
 
   /**
    * A row of the query.
@@ -193,7 +211,11 @@ public final class PostgresConstraints {
         new Referrers(
             columnsOf(facts, "referrer"),
             kinds.contains("any effect") ? OnDelete.UNKNOWN : cascading,
-            ofKind(facts, "indirect").map(Fact::table).collect(Collectors.toSet())));
+            ofKind(facts, "indirect").map(Fact::table).collect(Collectors.toSet())),
+        new Limits(
+            ofKind(facts, "index").map(Fact::columns).distinct().toList(),
+            SAFE_INDEX_BYTES,
+            columnsOf(facts, "partition")));
   }
 
   private static Fact factOf(ResultSet row, List<String> columns) throws SQLException {

@@ -8,6 +8,14 @@ import java.util.List;
 
 /** Streams each span behind a savepoint. */
 public final class SavepointSpans extends SpanTransaction implements SavepointTransaction {
+  /** The savepoint at the start of a transaction's latest span. */
+  public interface SpanSavepoint {
+    /** Moves it to the present state of the transaction. */
+    void set() throws SQLException;
+
+    void rollBack() throws SQLException;
+  }
+
   private final SpanSavepoint savepoint;
   private boolean spanWrote;
 

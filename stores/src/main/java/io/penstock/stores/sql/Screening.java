@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers probes in standard SQL. Staged rows are joined only to stored rows, by an index, and
@@ -50,6 +51,14 @@ public final class Screening {
       return value;
     }
 
+    /**
+     * A query for the row ({@link Question#INCOMPLETE}, 0) if the query before it only warned of
+     * what would fail a write. It is null if the store makes no such difference.
+     */
+    default @Nullable String warningsQuery() {
+      return null;
+    }
+
     /** Puts statements around the queries, so that they keep none of the locks that they take. */
     default String releasingLocks(String queries) {
       return queries;
@@ -81,6 +90,10 @@ public final class Screening {
     for (Probe probe : probes) {
       for (Question question : probe.questions()) {
         queries.add(new Query(question, new Queries(probe, question).first()));
+        String warnings = stage.warningsQuery();
+        if (warnings != null && question.kind() == Question.Kind.FAILS) {
+          queries.add(new Query(question, warnings));
+        }
       }
     }
     run(queries);

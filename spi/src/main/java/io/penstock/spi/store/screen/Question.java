@@ -17,6 +17,11 @@ public record Question(
   /** The answer that names no key. */
   public static final int NONE = -1;
 
+  /**
+   * Stands for a row among the answers to {@link Kind#FAILS} if a write may refuse other rows too.
+   */
+  public static final int INCOMPLETE = -1;
+
   /** What is asked. */
   public enum Kind {
     /** The check is false. The answer is 0. */

@@ -17,7 +17,28 @@ public record TableConstraints(
     List<Constraint> constraints,
     boolean hasOtherChecks,
     Set<Integer> freshColumns,
-    Referrers referrers) {
+    Referrers referrers,
+    Limits limits) {
+  public TableConstraints(
+      String table,
+      List<Constraint> constraints,
+      boolean hasOtherChecks,
+      Set<Integer> freshColumns,
+      Referrers referrers) {
+    this(table, constraints, hasOtherChecks, freshColumns, referrers, Limits.NONE);
+  }
+
+  /**
+   * How the store may refuse a row that breaks no constraint.
+   *
+   * @param indexes the columns of varying length in each index whose entries have a largest size
+   * @param safeIndexBytes so many bytes in those columns surely fit in an entry
+   * @param partitionColumns those whose values may fit no partition
+   */
+  public record Limits(
+      List<List<Integer>> indexes, int safeIndexBytes, Set<Integer> partitionColumns) {
+    public static final Limits NONE = new Limits(List.of(), 0, Set.of());
+  }
 
   /**
    * The foreign keys that point at the table.

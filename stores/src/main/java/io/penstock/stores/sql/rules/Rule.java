@@ -27,8 +27,13 @@ public record Rule(
     REFERENCE,
     /** A foreign key that refers to these columns. The detail is its action on delete. */
     REFERRER,
+    /** A foreign key leads from the table to itself, and is checked at the end of a statement. */
+    SELF_REFERENCE,
     PRIMARY_KEY,
     INDEX,
+    VIEW,
+    /** A trigger stands in for the view's updates, so their counts say nothing of its rows. */
+    INSTEAD_OF,
     /** Values may be refused for a reason that no query can test. */
     OTHER_CHECK,
     /** Texts with different bytes may be equal in these columns or, if none is named, in any. */

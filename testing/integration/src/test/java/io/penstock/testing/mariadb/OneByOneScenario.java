@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -96,6 +97,19 @@ public abstract class OneByOneScenario extends SinkScenario<MariaDbFixture> {
       produceAndLoad(1300, random.nextBoolean() ? Mix.PARTIAL_ROWS : Mix.DELETES);
       produceAndLoad(700, Mix.ALL);
     }
+  }
+
+  @Test
+  void foldsAwayNoTextThatACheckCannotTakeForANumber() {
+    store.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9) CHARACTER SET utf8mb4 CHECK (v > 0))");
+    produce("{'id':1,'v':'1x'}");
+    range(1, 40).forEach(v -> produce("{'id':1,'v':'" + v + "'}"));
+
+    sink.set("insert.mode", "upsert").set("commit.interval.ms", NEVER).tolerateErrors().load();
+
+    assertThat(sink.deadLetters().offsets()).containsExactly(0L);
+    assertThat(store.values("SELECT v FROM t")).containsExactly("39");
   }
 
   private enum Mix {
