@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>penstock-operations</artifactId>
-  <description>Shows, verifies and repairs a sink from outside.</description>
+  <description>Runs exports without Connect, and shows, verifies and repairs a sink from outside.</description>
 
   <dependencies>
     <dependency>

@@ -12,11 +12,11 @@ import io.penstock.cli.demo.cluster.KafkaBroker;
 import io.penstock.cli.demo.cluster.KafkaJvm;
 import io.penstock.cli.demo.cluster.StackException;
 import io.penstock.cli.demo.cluster.Wait;
-import io.penstock.cli.export.JobOptions;
-import io.penstock.cli.export.JobRun;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
 import io.penstock.loader.kafka.KafkaClients;
+import io.penstock.operations.export.JobOptions;
+import io.penstock.operations.export.JobRun;
 import io.penstock.spi.config.Settings;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import picocli.CommandLine.Help.Ansi;
 
 /** A broker, a worker and the sink, from start to checked result. All end with the JVM. */
 final class Demo {
@@ -104,7 +105,8 @@ final class Demo {
             new ExportJob(new Settings(ExportSettings.definition(), settings)),
             new KafkaClients(Map.of("bootstrap.servers", kafka.bootstrapServers())),
             JobOptions.snapshot(CONNECTOR, PARTITIONS),
-            out)
+            out,
+            Ansi.AUTO.enabled())
         .run();
     EventTally.checkTopic(kafka.bootstrapServers(), EXPORT_TOPIC, rows);
     out.printf("Checked the topic: %,d records, each the same as its row%n", rows);

@@ -11,6 +11,8 @@ import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.Mode;
 import io.penstock.exporter.Ordering;
 import io.penstock.loader.kafka.KafkaClients;
+import io.penstock.operations.export.JobOptions;
+import io.penstock.operations.export.JobRun;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.FatalException;
@@ -29,6 +31,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -128,7 +131,13 @@ public final class ExportCommand implements Callable<Integer> {
             follow,
             consistent,
             restart);
-    JobRun run = new JobRun(job, new KafkaClients(kafka), options, spec.commandLine().getOut());
+    JobRun run =
+        new JobRun(
+            job,
+            new KafkaClients(kafka),
+            options,
+            spec.commandLine().getOut(),
+            Ansi.AUTO.enabled());
     return AtExit.runUntilSignalled(
         run::stop,
         () -> {

@@ -1,7 +1,4 @@
-/**
- * {@code penstock export}, which runs the exporter without Connect. Records commit in one Kafka
- * transaction with the job's progress, which it keeps in a compacted topic.
- */
+/** The options of {@code penstock export}, which make the settings of an export job. */
 @NullMarked
 package io.penstock.cli.export;
 

@@ -1,4 +1,4 @@
-package io.penstock.cli.export;
+package io.penstock.operations.export;
 
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package io.penstock.cli.export;
+package io.penstock.operations.export;
 
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportedTable;

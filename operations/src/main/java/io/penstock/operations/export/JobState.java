@@ -1,4 +1,4 @@
-package io.penstock.cli.export;
+package io.penstock.operations.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

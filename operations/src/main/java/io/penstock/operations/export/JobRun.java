@@ -1,4 +1,4 @@
-package io.penstock.cli.export;
+package io.penstock.operations.export;
 
 import io.penstock.exporter.Export;
 import io.penstock.exporter.ExportJob;
@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Help.Ansi;
 
 /** One run of an export job, from its stored progress to its summary. */
 public final class JobRun {
@@ -31,19 +30,27 @@ public final class JobRun {
   private final KafkaClients clients;
   private final JobOptions options;
   private final PrintWriter out;
+  private final boolean isTerminal;
   private final JobTables tables;
   private volatile boolean stopping;
 
-  public JobRun(ExportJob job, KafkaClients clients, JobOptions options, PrintWriter out) {
+  /** On a terminal, progress is shown on one line that is rewritten. */
+  public JobRun(
+      ExportJob job,
+      KafkaClients clients,
+      JobOptions options,
+      PrintWriter out,
+      boolean isTerminal) {
     this.job = job;
     this.clients = clients;
     this.options = options;
     this.out = out;
+    this.isTerminal = isTerminal;
     tables = new JobTables(job, options);
   }
 
   /** Makes {@link #run} commit what it has sent and return. Any thread may call it. */
-  void stop() {
+  public void stop() {
     stopping = true;
   }
 
@@ -81,7 +88,7 @@ public final class JobRun {
   }
 
   private void export(Delivery delivery, long expectedRows) throws InterruptedException {
-    Progress progress = new Progress(out, Ansi.AUTO.enabled(), expectedRows);
+    Progress progress = new Progress(out, isTerminal, expectedRows);
     boolean finished;
     try (Unloader holder = options.consistent() ? job.connect() : null;
         Export export =
