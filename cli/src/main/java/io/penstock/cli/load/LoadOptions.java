@@ -151,7 +151,9 @@ final class LoadOptions {
         .forEach(
             name ->
                 Usage.require(
-                    definition.names().contains(name) || name.matches("(column|hadoop)\\..+"),
+                    definition.names().contains(name)
+                        || name.matches(
+                            "(column|hadoop|iceberg\\.catalog|iceberg\\.tables\\.auto-create-props)\\..+"),
                     "A load has no setting " + name));
     Usage.require(
         !settings.getOrDefault(LoadPlan.TABLE, "${").contains("${"),

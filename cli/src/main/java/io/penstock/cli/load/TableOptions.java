@@ -86,13 +86,18 @@ final class TableOptions {
     // otherwise.
     ConfigDef definition = ExportSettings.definition();
     Map<String, String> settings = new HashMap<>(target);
-    settings.keySet().removeIf(key -> !key.matches("(s3|hdfs|hadoop)\\..*|db\\.timezone"));
+    settings
+        .keySet()
+        .removeIf(
+            key ->
+                !key.matches(
+                    "(s3|hdfs|hadoop)\\..*|iceberg\\.(catalog.*|namespace)|db\\.timezone"));
     settings.put(ExportSettings.RETRIES, "3");
     settings.put(StoreSettings.TIMEOUT, Long.toString(access.timeout().toMillis()));
     putGiven(settings, StoreSettings.PASSWORD, access.password());
     for (String key : fromSettings.keySet()) {
       Usage.require(
-          (definition.names().contains(key) || key.startsWith("hadoop."))
+          (definition.names().contains(key) || key.matches("(hadoop|iceberg\\.catalog)\\..+"))
               && !key.matches("mode|fields\\.whitelist|text\\.columns|topic.*|(key|value)\\..*"),
           "--from-set does not accept " + key);
     }

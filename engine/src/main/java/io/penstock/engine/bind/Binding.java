@@ -190,7 +190,7 @@ final class Binding {
             declared.type(),
             target.table().traits().widestDecimal(),
             target.table().traits().has(Trait.WIDENS_ALL_KINDS));
-    return wider == null
+    return wider == null || !target.table().mayWidenTo(column, wider)
         ? null
         : new ColumnsNeededException(target.name(), new Widening(column, wider));
   }

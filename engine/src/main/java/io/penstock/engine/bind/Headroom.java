@@ -38,6 +38,9 @@ public final class Headroom {
 
   /** Whether the settings let an inferred column be widened to this type. */
   static boolean mayWiden(TableRules rules, DataType wider) {
+    if (rules.inferredTypes().limits().has(Trait.FIXED_TYPES)) {
+      return false;
+    }
     return rules.fields().addsColumns()
         || (wider.kind() == TypeKind.DECIMAL
             && rules.inferredTypes().limits().has(Trait.DECIMALS_ARE_TEXT));

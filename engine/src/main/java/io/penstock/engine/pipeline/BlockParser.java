@@ -56,6 +56,7 @@ final class BlockParser implements RouteReader.Tables {
   /** Those of the current message, which count only if it is kept. */
   private final List<Warning> warnings = new ArrayList<>();
 
+  private Map<TableName, Long> tablesAhead = Map.of();
   private int position;
   private long bytesSinceRelease;
   private boolean keepsSourcesApart;
@@ -118,6 +119,11 @@ final class BlockParser implements RouteReader.Tables {
 
   @Override
   public void write(Target target, Row row) {
+    if (!tablesAhead.isEmpty()
+        && block.messages.get(position).offset()
+            < tablesAhead.getOrDefault(target.name(), Long.MIN_VALUE)) {
+      return;
+    }
     TableWriter current = writer;
     if (current == null || current.target() != target) {
       current = switchTo(target);
@@ -146,6 +152,7 @@ final class BlockParser implements RouteReader.Tables {
     reader.startRun();
     writer = null;
     fedInRun.clear();
+    tablesAhead = catalog.tablesAheadOf(source);
     int end = from;
     for (; end < messages.size(); end++) {
       Message message = messages.get(end);

@@ -12,6 +12,8 @@ import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.KeyedTable;
 import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreSettings;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,6 +43,8 @@ final class Catalog {
   private final Map<TableName, Target> targets = new ConcurrentHashMap<>();
 
   private final Set<TableName> notFound = ConcurrentHashMap.newKeySet();
+
+  private volatile Map<SourceId, Map<TableName, Long>> ahead = Map.of();
 
   Catalog(LoadJob job) {
     this.job = job;
@@ -60,6 +65,16 @@ final class Catalog {
       throw new ColumnsNeededException(name, TableNeed.Kind.IF_EXISTS);
     }
     return knows(name);
+  }
+
+  /** It must be called before any message of these sources is parsed. */
+  void noteClaims(List<Claim> claims) {
+    ahead = claims.stream().collect(Collectors.toMap(Claim::source, Claim::ahead));
+  }
+
+  /** As {@link Claim#ahead} has it. */
+  Map<TableName, Long> tablesAheadOf(SourceId source) {
+    return ahead.getOrDefault(source, Map.of());
   }
 
   boolean knows(TableName name) {

@@ -41,7 +41,9 @@ final class OffsetLedger {
       tables = new HashSet<>(tables);
       tables.addAll(loadedInto);
     }
-    pending.put(source, new Claim(source, before.epoch(), positionAfter(last), tables));
+    pending.put(
+        source,
+        new Claim(source, before.epoch(), positionAfter(last), tables, List.of(), before.ahead()));
   }
 
   static SourcePosition positionAfter(Message last) {

@@ -83,6 +83,7 @@ final class Sender {
         job.storeSettings().exactlyOnce()
             ? store.offsets().claim(sources)
             : sources.stream().map(source -> new Claim(source, 0, null, Set.of())).toList();
+    catalog.noteClaims(claims);
     for (Claim claim : claims) {
       // Stops here if the table has vanished, even though no new record may come for it.
       TableName table = job.router().fixedTableOf(claim.source().name());

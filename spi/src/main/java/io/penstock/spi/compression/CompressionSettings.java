@@ -32,7 +32,7 @@ public record CompressionSettings(Policy policy, Codec codec) {
             CODEC,
             ConfigDef.Type.STRING,
             null,
-            "The compression codec. ClickHouse supports `lz4` (its default) and `zstd`. Parquet supports `snappy` (its default), `lz4`, `zstd` and `gzip`.");
+            "The compression codec. ClickHouse supports `lz4` (its default) and `zstd`. Parquet supports `snappy` (its default), `lz4`, `zstd` and `gzip`. Iceberg supports the same, but only for new tables, whose default is `zstd`.");
   }
 
   /** Reads the settings for a store with these codecs, the first being its default. */

@@ -16,13 +16,26 @@ import org.jspecify.annotations.Nullable;
  * @param position null if nothing has been loaded
  * @param tables the tables that have received rows from the source
  * @param unfinished ranges that follow one another from the position on
+ * @param ahead for a store that commits its tables one by one, those that already have rows from
+ *     beyond the position, each with the offset below which it must get no more
  */
 public record Claim(
     SourceId source,
     long epoch,
     @Nullable SourcePosition position,
     Set<TableName> tables,
-    List<InDoubtOffsetRange> unfinished) {
+    List<InDoubtOffsetRange> unfinished,
+    Map<TableName, Long> ahead) {
+
+  /** A claim with no table ahead. */
+  public Claim(
+      SourceId source,
+      long epoch,
+      @Nullable SourcePosition position,
+      Set<TableName> tables,
+      List<InDoubtOffsetRange> unfinished) {
+    this(source, epoch, position, tables, unfinished, Map.of());
+  }
 
   /** A claim with nothing unfinished. */
   public Claim(

@@ -25,6 +25,8 @@ public record InferenceLimits(
   public enum Trait {
     /** It cannot change the type of a primary key's column. */
     FIXED_KEY_TYPES,
+    /** It cannot widen any inferred column. */
+    FIXED_TYPES,
     /** Its exact decimals sort and compare as text, so whole numbers are better off without. */
     DECIMALS_ARE_TEXT
   }

@@ -40,7 +40,7 @@ public final class StoreSettings {
             URL,
             ConfigDef.Type.PASSWORD,
             ConfigDef.NO_DEFAULT_VALUE,
-            "The JDBC URL of the database, or a `file:`, `s3:` or `hdfs:` URL for Parquet files. It is hidden in logs, because it may contain a password.")
+            "The JDBC URL of the database, a `file:`, `s3:` or `hdfs:` URL for Parquet files, or `iceberg:` and the warehouse for Iceberg tables. It is hidden in logs, because it may contain a password.")
         .choice(
             STORE,
             "How to talk to the database. `auto` chooses the best way for the URL. `jdbc` uses standard SQL through the URL's driver, even if Penstock has dedicated support for that database.",

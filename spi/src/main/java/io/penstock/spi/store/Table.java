@@ -1,5 +1,6 @@
 package io.penstock.spi.store;
 
+import io.penstock.spi.type.DataType;
 import java.util.List;
 
 /**
@@ -20,6 +21,11 @@ public interface Table {
   /** Whether {@link Store#widen} can change the column's type without losing anything of it. */
   default boolean mayWiden(int column) {
     return false;
+  }
+
+  /** For a column that may be widened, whether the store can take it any way towards this type. */
+  default boolean mayWidenTo(int column, DataType type) {
+    return true;
   }
 
   /** The columns by which rows are found or replace each other; empty if there are none. */

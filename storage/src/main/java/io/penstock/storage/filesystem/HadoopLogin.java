@@ -35,7 +35,7 @@ record HadoopLogin(FileSystem files, UserGroupInformation user) {
     }
   }
 
-  private static Configuration configure(StorageSettings settings, Duration timeout) {
+  static Configuration configure(StorageSettings settings, Duration timeout) {
     Configuration configuration = new HdfsConfiguration();
     configuration.setClassLoader(HadoopLogin.class.getClassLoader());
     Configuration limits = new Configuration(false);

@@ -3,8 +3,13 @@ package io.penstock.storage.filesystem;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +73,34 @@ public record StorageSettings(Settings all) {
             ConfigDef.Type.STRING,
             null,
             "A local folder for temporary data: parts that are waiting for upload to S3, and rows that do not fit in memory. The default is `java.io.tmpdir`.");
+  }
+
+  /** The S3 settings that are given, under the keys that Iceberg's S3 client has for them. */
+  public Map<String, String> asIcebergProperties() {
+    Map<String, @Nullable Object> keys = new HashMap<>();
+    boolean hasEndpoint = text(S3_ENDPOINT) != null;
+    Boolean pathStyle = all.getBoolean(S3_PATH_STYLE);
+    keys.put("s3.endpoint", text(S3_ENDPOINT));
+    keys.put(
+        "client.region", text(S3_REGION) == null && hasEndpoint ? "us-east-1" : text(S3_REGION));
+    keys.put("s3.path-style-access", pathStyle == null && hasEndpoint ? "true" : pathStyle);
+    keys.put("s3.access-key-id", text(S3_KEY_ID));
+    keys.put("s3.secret-access-key", all.secret(S3_SECRET));
+    keys.put("s3.staging-dir", text(SCRATCH));
+    keys.values().removeIf(Objects::isNull);
+    return keys.entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, key -> String.valueOf(key.getValue())));
+  }
+
+  /** Hadoop's configuration for a library that may need it, or null if nothing points to Hadoop. */
+  public @Nullable Object hadoopConfiguration(String url) {
+    boolean isUsed =
+        url.startsWith("hdfs:")
+            || text(HADOOP_FOLDER) != null
+            || !all.originalsWithPrefix(HADOOP_PREFIX).isEmpty();
+    return isUsed
+        ? HadoopLogin.configure(this, StoreSettings.from(all).timeout().dividedBy(2))
+        : null;
   }
 
   public Path scratchFolder() {

@@ -3,6 +3,7 @@ package io.penstock.storage.parquet;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -29,16 +30,21 @@ final class ColumnChunk {
 
   final ColumnPage open;
   private final PageBuffer buffer;
+  private final Function<ColumnDescriptor, FloatSummary> floats;
   private final List<Page> pages = new ArrayList<>();
   private @Nullable Dictionary dictionary;
   private @Nullable DictionaryPage dictionaryPage;
   private boolean dictionaryIsUsed;
   private long packedBytes;
 
-  ColumnChunk(ColumnDescriptor descriptor, PageBuffer buffer) {
+  ColumnChunk(
+      ColumnDescriptor descriptor,
+      PageBuffer buffer,
+      Function<ColumnDescriptor, FloatSummary> floats) {
+    this.floats = floats;
     this.open = new ColumnPage(descriptor);
     this.buffer = buffer;
-    this.dictionary = open.width == 1 ? null : new Dictionary();
+    this.dictionary = open.isBoolean() ? null : new Dictionary();
   }
 
   long packedBytes() {
@@ -63,7 +69,7 @@ final class ColumnChunk {
       buffer.putHighestLevels(open.present, column.getMaxDefinitionLevel());
     }
     boolean byDictionary = putIds();
-    if (open.width == 1) {
+    if (open.isBoolean()) {
       buffer.putBits(open.values);
     } else if (!byDictionary) {
       buffer.putPlain(open.values);
@@ -74,7 +80,7 @@ final class ColumnChunk {
                 open,
                 dictionary.plain.array(),
                 dictionary.startsOf(buffer.numbers(open.present), open.present))
-            : PageStatistics.of(open);
+            : PageStatistics.of(open, floats);
     int size = buffer.size();
     byte[] packed = buffer.compress();
     pages.add(

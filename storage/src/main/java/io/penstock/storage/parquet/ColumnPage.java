@@ -33,6 +33,11 @@ final class ColumnPage {
         };
   }
 
+  boolean isBoolean() {
+    return descriptor.getPrimitiveType().getPrimitiveTypeName()
+        == PrimitiveType.PrimitiveTypeName.BOOLEAN;
+  }
+
   /** Copies the value at an offset, and returns its end. */
   int add(byte[] rows, int at, int repetition, int definition) {
     addLevels(repetition, definition);

@@ -75,7 +75,8 @@ final class FieldEncoder {
     int at = putPresent(out, from);
     return switch (kind) {
       case INT, FLOAT64, BOOLEAN -> putNumber(value.asLong(), out, at);
-      case TEXT, ENUM, JSON, BYTES -> putSlice(value, out, at);
+      case TEXT, ENUM, JSON, BYTES ->
+          varies() ? putSlice(value, out, at) : putFixed(value, out, at);
       case TIMESTAMP, INSTANT -> putNumber(ticksOf(value), out, at);
       case UINT, DECIMAL ->
           width <= Long.BYTES && value.kind() != ValueKind.BIG_DECIMAL
@@ -117,6 +118,14 @@ final class FieldEncoder {
     }
     out[at] = 0;
     return at + 1;
+  }
+
+  private int putFixed(Value value, byte[] out, int at) {
+    if (value.length() != width) {
+      throw new BadRowException(Reason.plain("the column takes exactly " + width + " bytes"));
+    }
+    System.arraycopy(value.bytes(), value.offset(), out, at, width);
+    return at + width;
   }
 
   private int putWide(Value value, byte[] out, int at) {

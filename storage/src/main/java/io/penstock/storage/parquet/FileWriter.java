@@ -3,10 +3,13 @@ package io.penstock.storage.parquet;
 import io.penstock.spi.type.Field;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
@@ -22,19 +25,26 @@ public final class FileWriter {
    *
    * @param pageBytes for the open pages of all columns together, before compression
    */
-  public record Options(PageCodec codec, long rowGroupBytes, long pageBytes) {}
+  public record Options(PageCodec codec, int zstdLevel, long rowGroupBytes, long pageBytes) {}
 
   private final List<Field> fields;
   private final MessageType schema;
   private final Options options;
   private final Output output;
   private final ParquetFileWriter file;
+  private final Map<ColumnDescriptor, FloatSummary> floats = new HashMap<>();
   private @Nullable RowGroup group;
   private long footerBytes;
 
   public FileWriter(List<Field> fields, Options options, OutputStream out) throws IOException {
+    this(fields, StoredTypes.schemaOf(fields), options, out);
+  }
+
+  /** The schema may name and annotate the fields in its own way, but must store them as we do. */
+  public FileWriter(List<Field> fields, MessageType schema, Options options, OutputStream out)
+      throws IOException {
     this.fields = fields;
-    this.schema = StoredTypes.schemaOf(fields);
+    this.schema = schema;
     this.options = options;
     this.output = new Output(out);
     this.file =
@@ -52,7 +62,12 @@ public final class FileWriter {
   /** Adds whole rows, at least one, that {@link RowEncoder} packed. */
   public void add(byte[] packedRows, int length) throws IOException {
     if (group == null) {
-      group = new RowGroup(fields, schema, options.codec(), options.pageBytes());
+      group =
+          new RowGroup(
+              fields,
+              schema,
+              options,
+              column -> floats.computeIfAbsent(column, unused -> new FloatSummary()));
     }
     group.add(packedRows, length);
     if (group.packedBytes() >= options.rowGroupBytes()) {
@@ -86,6 +101,16 @@ public final class FileWriter {
   public void finish() throws IOException {
     endRowGroup();
     file.end(Map.of());
+  }
+
+  /** The footer of the finished file. */
+  public ParquetMetadata footer() {
+    return file.getFooter();
+  }
+
+  /** The finished file's columns of floats, except those that have only nulls. */
+  public Map<ColumnDescriptor, FloatSummary> floats() {
+    return floats;
   }
 
   private static final class Output extends PositionOutputStream implements OutputFile {

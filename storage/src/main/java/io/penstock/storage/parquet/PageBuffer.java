@@ -7,11 +7,13 @@ import org.apache.parquet.bytes.BytesUtils;
 /** Where the columns of one file put their pages together, one after another. */
 final class PageBuffer {
   final PageCodec codec;
+  private final int zstdLevel;
   private final ByteSink page = new ByteSink(0);
   private final ByteSink scratch = new ByteSink(0);
   private int[] numbers = {};
 
-  PageBuffer(PageCodec codec) {
+  PageBuffer(PageCodec codec, int zstdLevel) {
+    this.zstdLevel = zstdLevel;
     this.codec = codec;
   }
 
@@ -73,7 +75,7 @@ final class PageBuffer {
 
   /** Returns the compressed page, and starts the next. */
   byte[] compress() throws IOException {
-    byte[] packed = codec.compress(page.array(), page.size(), scratch);
+    byte[] packed = codec.compress(page.array(), page.size(), zstdLevel, scratch);
     page.truncate(0);
     return packed;
   }

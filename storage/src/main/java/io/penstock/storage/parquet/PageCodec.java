@@ -26,7 +26,7 @@ public enum PageCodec {
   GZIP(CompressionCodecName.GZIP);
 
   /** That of other writers. Files are kept, so they deserve more effort than packets get. */
-  private static final int ZSTD_LEVEL = 3;
+  public static final int ZSTD_LEVEL = 3;
 
   final CompressionCodecName inFile;
 
@@ -47,7 +47,7 @@ public enum PageCodec {
   }
 
   /** The scratch space is overwritten. */
-  byte[] compress(byte[] page, int length, ByteSink scratch) throws IOException {
+  byte[] compress(byte[] page, int length, int zstdLevel, ByteSink scratch) throws IOException {
     scratch.truncate(0);
     switch (this) {
       case NONE -> scratch.put(page, 0, length);
@@ -63,7 +63,7 @@ public enum PageCodec {
         int room = Codec.ZSTD.bound(length);
         scratch.reserve(room);
         scratch.truncate(
-            (int) Zstd.compressByteArray(scratch.array(), 0, room, page, 0, length, ZSTD_LEVEL));
+            (int) Zstd.compressByteArray(scratch.array(), 0, room, page, 0, length, zstdLevel));
       }
       case GZIP -> {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();

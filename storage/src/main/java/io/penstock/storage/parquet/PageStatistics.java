@@ -3,6 +3,8 @@ package io.penstock.storage.parquet;
 import io.penstock.spi.bytes.Words;
 import java.util.Arrays;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
@@ -16,7 +18,8 @@ final class PageStatistics {
 
   private PageStatistics() {}
 
-  static Statistics<?> of(ColumnPage page) {
+  /** A page of floats is also added to its column's summary. */
+  static Statistics<?> of(ColumnPage page, Function<ColumnDescriptor, FloatSummary> floats) {
     PrimitiveType type = page.descriptor.getPrimitiveType();
     Statistics<?> statistics = ofNulls(page);
     if (page.present == 0) {
@@ -28,7 +31,7 @@ final class PageStatistics {
       case INT32, INT64 -> ofIntegers(page, statistics);
       case BINARY -> ofBinaries(page, statistics);
       case BOOLEAN -> ofBooleans(page, statistics);
-      case FLOAT, DOUBLE -> ofFloats(page, statistics);
+      case FLOAT, DOUBLE -> ofFloats(page, statistics, floats.apply(page.descriptor));
       default -> {
         for (int at = 0; at < end; at += page.width) {
           statistics.updateStats(Binary.fromReusedByteArray(values, at, page.width));
@@ -67,11 +70,12 @@ final class PageStatistics {
     statistics.updateStats(trues > 0);
   }
 
-  private static void ofFloats(ColumnPage page, Statistics<?> statistics) {
+  private static void ofFloats(ColumnPage page, Statistics<?> statistics, FloatSummary summary) {
     boolean wide = page.width == Double.BYTES;
     DoubleConsumer update =
         wide ? statistics::updateStats : number -> statistics.updateStats((float) number);
     byte[] values = page.values.array();
+    int nans = 0;
     double least = Double.POSITIVE_INFINITY;
     double greatest = Double.NEGATIVE_INFINITY;
     for (int i = 0; i < page.present; i++) {
@@ -82,11 +86,13 @@ final class PageStatistics {
       if (Double.isNaN(number)) {
         // The library knows what that does to the bounds.
         update.accept(number);
+        nans++;
       } else {
         least = Math.min(least, number);
         greatest = Math.max(greatest, number);
       }
     }
+    summary.add(nans, least, greatest);
     if (least <= greatest) {
       update.accept(least);
       update.accept(greatest);

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
 
@@ -31,12 +33,17 @@ final class RowGroup {
   private long pageBytes;
   private long packedBytes;
 
-  /** {@code maxPageBytes} is for the open pages of all columns together. */
-  RowGroup(List<Field> rowFields, MessageType schema, PageCodec codec, long maxPageBytes) {
-    this.buffer = new PageBuffer(codec);
+  RowGroup(
+      List<Field> rowFields,
+      MessageType schema,
+      FileWriter.Options options,
+      Function<ColumnDescriptor, FloatSummary> floats) {
+    this.buffer = new PageBuffer(options.codec(), options.zstdLevel());
     this.chunks =
-        schema.getColumns().stream().map(column -> new ColumnChunk(column, buffer)).toList();
-    this.maxPageBytes = maxPageBytes;
+        schema.getColumns().stream()
+            .map(column -> new ColumnChunk(column, buffer, floats))
+            .toList();
+    this.maxPageBytes = options.pageBytes();
     Iterator<ColumnPage> pages = chunks.stream().map(chunk -> chunk.open).iterator();
     this.fields = new Shredder[rowFields.size()];
     Arrays.setAll(fields, i -> new Shredder(rowFields.get(i), 0, pages));

@@ -19,7 +19,14 @@ public final class StoredTypes {
   /** What a decimal of no declared size becomes. */
   public static final DataType UNBOUNDED_DECIMAL = DataType.decimal(38, 18);
 
+  private static final List<String> FIXED = List.of("fixed");
+
   private StoredTypes() {}
+
+  /** Binary values that all have this length, and are stored without it. */
+  public static DataType fixedBytes(int length) {
+    return new DataType(TypeKind.BYTES, length, 0, List.of(), FIXED);
+  }
 
   /** The type of a new column for such values. Whatever can be null is allowed to be. */
   public static DataType forNewColumn(DataType type) {
@@ -70,6 +77,7 @@ public final class StoredTypes {
       case FLOAT64, TIMESTAMP, INSTANT -> 8;
       case TIME -> type.scale() <= 3 ? 4 : 8;
       case UUID -> 16;
+      case BYTES -> type.symbols().equals(FIXED) ? type.size() : 0;
       case DECIMAL ->
           type.size() <= 9
               ? 4

@@ -96,7 +96,7 @@ class OlderParquetFilesTest {
   @Test
   void readsABareBlockUnderTheSameCodec() throws IOException {
     byte[] page = "no framing ".repeat(50).getBytes(UTF_8);
-    byte[] block = PageCodec.LZ4.compress(page, page.length, new ByteSink(0));
+    byte[] block = PageCodec.LZ4.compress(page, page.length, 0, new ByteSink(0));
     assertThat(
             new Decompressors()
                 .getDecompressor(CompressionCodecName.LZ4)

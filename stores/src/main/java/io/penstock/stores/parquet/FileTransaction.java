@@ -2,37 +2,29 @@ package io.penstock.stores.parquet;
 
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
-import io.penstock.spi.store.BufferingTransaction;
 import io.penstock.spi.store.Packet;
 import io.penstock.storage.filesystem.StorageFailure;
+import io.penstock.storage.partition.HoldingTransaction;
+import io.penstock.storage.partition.OpenPartitions;
 import io.penstock.stores.parquet.commit.CommitId;
 import io.penstock.stores.parquet.commit.DataFile;
 import io.penstock.stores.parquet.commit.ManifestOffsets;
 import io.penstock.stores.parquet.table.Definition;
 import io.penstock.stores.parquet.table.ParquetTable;
-import io.penstock.stores.parquet.table.RowsPacket;
 import io.penstock.stores.parquet.table.TableFolder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows between two commits. A row cannot be taken out of a file, so a span's packets wait until
- * the next span begins, which shows that it was not discarded. Nothing is ever refused here.
- */
-final class FileTransaction implements BufferingTransaction {
+/** The rows between two commits. */
+final class FileTransaction extends HoldingTransaction {
   private final FileWriterContext writerContext;
   private final @Nullable ManifestOffsets offsets;
   private final PartitionLimit partitionLimit;
   private final List<Claim> claims;
   private final CommitId id;
   private final StagedFiles files;
-  private final OpenPartitions partitions;
-
-  private final List<RowsPacket> span = new ArrayList<>();
-  private long spanBytes;
-  private boolean settled;
+  private final OpenPartitions<ParquetTable, String> partitions;
 
   FileTransaction(
       FileWriterContext writerContext,
@@ -44,34 +36,26 @@ final class FileTransaction implements BufferingTransaction {
     this.partitionLimit = partitionLimit;
     this.claims = claims;
     this.id = CommitId.of(claims);
-    this.files = new StagedFiles(writerContext, id);
-    this.partitions = new OpenPartitions(writerContext, files, partitionLimit);
+    this.files = new StagedFiles(writerContext, id, partitionLimit);
+    this.partitions = new OpenPartitions<>(writerContext.budget(), files);
   }
 
   @Override
-  public void send(Packet packet) {
-    keepSettledSpan();
-    span.add((RowsPacket) packet);
-    spanBytes += packet.heldBytes();
+  protected long fullSpanBytes() {
+    return Math.min(writerContext.budget().spanBytes(), writerContext.fileBytes() / 8);
   }
 
   @Override
-  public void settle() {
-    // A span with no packets starts here.
-    keepSettledSpan();
-    settled = true;
-  }
-
-  @Override
-  public void discard() {
-    span.clear();
-    spanBytes = 0;
-    settled = false;
-  }
-
-  @Override
-  public boolean isSpanFull() {
-    return !settled && spanBytes >= writerContext.spanBytes();
+  protected void keep(List<Packet> packets) {
+    StorageFailure.running(
+        () -> {
+          partitions.add(packets);
+          // A lone partition's file is closed by the commit that it makes due, with no rows left
+          // over.
+          if (partitions.count() > 1) {
+            partitions.closeFullFiles();
+          }
+        });
   }
 
   @Override
@@ -85,11 +69,10 @@ final class FileTransaction implements BufferingTransaction {
   }
 
   @Override
-  public void commit(List<OffsetAdvance> advances) {
+  protected void commit(List<Packet> lastSpan, List<OffsetAdvance> advances) {
     StorageFailure.running(
         () -> {
-          partitions.add(span);
-          discard();
+          partitions.add(lastSpan);
           partitions.finish();
           List<DataFile> finished = files.finished();
           partitionLimit.admit(finished);
@@ -116,16 +99,5 @@ final class FileTransaction implements BufferingTransaction {
   void abandon() {
     StagedFiles.tidy(partitions::close);
     files.abandon();
-  }
-
-  private void keepSettledSpan() {
-    if (settled) {
-      StorageFailure.running(
-          () -> {
-            partitions.add(span);
-            partitions.closeFullFiles();
-          });
-      discard();
-    }
   }
 }

@@ -16,15 +16,14 @@ import io.penstock.spi.type.Field;
 import io.penstock.spi.type.NameMatcher;
 import io.penstock.storage.filesystem.Storage;
 import io.penstock.storage.filesystem.StorageFailure;
-import io.penstock.storage.filesystem.StorageSettings;
 import io.penstock.storage.parquet.PageCodec;
 import io.penstock.storage.parquet.StoredTypes;
+import io.penstock.storage.partition.WriteBudget;
 import io.penstock.stores.parquet.commit.ManifestOffsets;
 import io.penstock.stores.parquet.commit.Staging;
 import io.penstock.stores.parquet.table.ParquetTable;
 import io.penstock.stores.parquet.table.PartitionKey;
 import io.penstock.stores.parquet.table.TableFolder;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -65,7 +64,7 @@ final class ParquetStore implements Store {
     sql = new CatalogSql(settings);
     PageCodec codec = PageCodec.valueOf(settings.codec());
     String stateFolder = settings.stateFolder();
-    Path scratch = new StorageSettings(all).scratchFolder();
+    WriteBudget budget = WriteBudget.of(context);
     Runnable beat = context.progress();
 
     Storage opened = wrapping.apply(settings.openStorage());
@@ -89,9 +88,7 @@ final class ParquetStore implements Store {
             codec,
             all.getLong(ParquetSettings.FILE_BYTES),
             all.getLong(ParquetSettings.ROW_GROUP_BYTES),
-            scratch,
-            context.memoryBytes(),
-            beat);
+            budget);
   }
 
   @Override

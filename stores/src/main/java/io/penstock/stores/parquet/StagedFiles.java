@@ -4,6 +4,7 @@ import io.penstock.spi.failure.Secrets;
 import io.penstock.storage.filesystem.StagedFile;
 import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.storage.parquet.FileWriter;
+import io.penstock.storage.partition.PartitionFiles;
 import io.penstock.stores.parquet.commit.CommitId;
 import io.penstock.stores.parquet.commit.DataFile;
 import io.penstock.stores.parquet.table.ParquetTable;
@@ -20,28 +21,46 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The files of one transaction, from their first byte until a commit may have taken them. */
-final class StagedFiles {
+final class StagedFiles implements PartitionFiles<ParquetTable, String> {
   private static final Logger LOG = LoggerFactory.getLogger(StagedFiles.class);
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmssSSS", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-  /** A file that is being written. */
-  record Open(FileWriter writer, StagedFile staged, DataFile file) {}
+  /** Most of it is for the partition's entry in the list of files, when that is written or read. */
+  private static final long BYTES_PER_PARTITION = 1536;
 
   private final FileWriterContext writerContext;
   private final CommitId commit;
+  private final PartitionLimit limit;
   private final Set<StagedFile> open = new HashSet<>();
   private final List<DataFile> finished = new ArrayList<>();
   private int started;
   private long finishedBytes;
   private boolean released;
 
-  StagedFiles(FileWriterContext writerContext, CommitId commit) {
+  StagedFiles(FileWriterContext writerContext, CommitId commit, PartitionLimit limit) {
+    this.limit = limit;
     this.writerContext = writerContext;
     this.commit = commit;
   }
 
-  Open start(ParquetTable table, String partition) throws IOException {
+  @Override
+  public long fileBytes(ParquetTable table) {
+    return writerContext.fileBytes();
+  }
+
+  @Override
+  public long overheadBytes(ParquetTable table, String partition) {
+    return BYTES_PER_PARTITION + partition.length();
+  }
+
+  @Override
+  public void admit(ParquetTable table, int partitions) {
+    limit.requireWithin(table.name(), partitions);
+  }
+
+  @Override
+  public OpenFile start(ParquetTable table, String partition) throws IOException {
     int number = started++;
     String name =
         "part-" + TIME.format(Instant.now()) + "-" + commit.random() + "-" + number + ".parquet";
@@ -54,18 +73,23 @@ final class StagedFiles {
             List.of());
     StagedFile staged = writerContext.storage().stage(file.staged(), file.target());
     open.add(staged);
-    return new Open(
-        new FileWriter(table.fileFields(), writerContext.fileOptions(), staged.stream()),
-        staged,
-        file);
-  }
+    FileWriter writer =
+        new FileWriter(table.fileFields(), writerContext.fileOptions(), staged.stream());
+    return new OpenFile() {
+      @Override
+      public FileWriter writer() {
+        return writer;
+      }
 
-  void finish(Open file) throws IOException {
-    file.writer().finish();
-    finished.add(file.file().with(file.staged().finish()));
-    open.remove(file.staged());
-    finishedBytes += file.writer().size();
-    writerContext.progress().run();
+      @Override
+      public void finish() throws IOException {
+        writer.finish();
+        finished.add(file.with(staged.finish()));
+        open.remove(staged);
+        finishedBytes += writer.size();
+        writerContext.budget().progress().run();
+      }
+    };
   }
 
   List<DataFile> finished() {

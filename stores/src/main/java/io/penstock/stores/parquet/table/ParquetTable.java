@@ -8,6 +8,8 @@ import io.penstock.spi.store.TableTraits;
 import io.penstock.spi.store.TableTraits.Trait;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.storage.parquet.RowEncoder;
+import io.penstock.storage.partition.PartitionLayout;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +45,11 @@ public record ParquetTable(TableName name, Definition definition, ZoneId zone) i
   /** No column has a default, so every row has them all. */
   @Override
   public Layout layout(List<Integer> columnIndexes) {
-    return new PartitionLayout(this, new PartitionPaths(definition.keys(), columns(), zone));
+    List<Field> fields = fileFields();
+    return new PartitionLayout<>(
+        this,
+        new PartitionPaths(definition.keys(), columns(), zone)::of,
+        new RowEncoder(fields, fields.stream().mapToInt(definition.fields()::indexOf).toArray()));
   }
 
   /** A value of another type could give its partition a second name. */

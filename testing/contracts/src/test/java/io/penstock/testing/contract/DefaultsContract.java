@@ -54,8 +54,10 @@ public abstract class DefaultsContract extends SinkScenario<StoreFixture> {
 
     sink.load();
 
+    boolean generates =
+        hasDefaults() && !store.limits().contains(StoreFixture.Limit.NO_GENERATED_COLUMNS);
     assertThat(store.rows("t"))
-        .containsExactlyInAnyOrder(row(1, hasDefaults() ? 2 : null, "a"), row(8, 16, "b"));
+        .containsExactlyInAnyOrder(row(1, generates ? 2 : null, "a"), row(8, 16, "b"));
   }
 
   @Test

@@ -1,4 +1,4 @@
-package io.penstock.stores.parquet;
+package io.penstock.storage.partition;
 
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.storage.filesystem.Scratch;

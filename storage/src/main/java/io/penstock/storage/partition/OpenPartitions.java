@@ -1,10 +1,9 @@
-package io.penstock.stores.parquet;
+package io.penstock.storage.partition;
 
 import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.store.Packet;
 import io.penstock.storage.filesystem.Scratch;
 import io.penstock.storage.parquet.FileWriter;
-import io.penstock.stores.parquet.table.ParquetTable;
-import io.penstock.stores.parquet.table.RowsPacket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -23,34 +22,32 @@ import org.jspecify.annotations.Nullable;
  * and into files, one at a time, at the commit. So their number makes neither files nor row groups
  * smaller.
  */
-final class OpenPartitions {
-  /** Most of it is for the partition's entry in the list of files, when that is written or read. */
-  private static final long BYTES_PER_PARTITION = 1536;
-
+public final class OpenPartitions<T, P> {
   private static final long STREAMING_BACKLOG_BYTES = 1 << 18;
   private static final long MEMORY_PER_STREAM = 16 << 20;
   private static final long MOST_STREAMS = 16;
   private static final long SPARE_DISK_BYTES = 256 << 20;
 
-  private static final class Partition {
-    final ParquetTable table;
-    final String path;
+  private final class Partition {
+    final T table;
+    final P key;
+    final long fileBytes;
 
     /** Null once it streams. */
     @Nullable Backlog backlog = new Backlog();
 
-    StagedFiles.@Nullable Open file;
+    PartitionFiles.@Nullable OpenFile file;
 
-    Partition(ParquetTable table, String path) {
+    Partition(T table, P key) {
       this.table = table;
-      this.path = path;
+      this.key = key;
+      this.fileBytes = files.fileBytes(table);
     }
   }
 
-  private final FileWriterContext writerContext;
-  private final StagedFiles files;
-  private final PartitionLimit limit;
-  private final Map<ParquetTable, Map<String, Partition>> byTable = new LinkedHashMap<>();
+  private final WriteBudget budget;
+  private final PartitionFiles<T, P> files;
+  private final Map<T, Map<P, Partition>> byTable = new LinkedHashMap<>();
   private final List<Partition> streaming = new ArrayList<>();
   private @Nullable Scratch scratch;
   private int count;
@@ -59,62 +56,66 @@ final class OpenPartitions {
   private long heldBytes;
   private boolean diskIsShort;
 
-  OpenPartitions(FileWriterContext writerContext, StagedFiles files, PartitionLimit limit) {
-    this.writerContext = writerContext;
+  public OpenPartitions(WriteBudget budget, PartitionFiles<T, P> files) {
+    this.budget = budget;
     this.files = files;
-    this.limit = limit;
   }
 
-  void add(List<RowsPacket> packets) throws IOException {
-    for (RowsPacket packet : packets) {
-      Map<String, Partition> partitions =
+  /** Takes packets that a {@link PartitionLayout} of the same store has made. */
+  public void add(List<Packet> packets) throws IOException {
+    for (Packet sent : packets) {
+      @SuppressWarnings("unchecked")
+      RowsPacket<T, P> packet = (RowsPacket<T, P>) sent;
+      Map<P, Partition> partitions =
           byTable.computeIfAbsent(packet.table(), table -> new LinkedHashMap<>());
-      for (Map.Entry<String, ByteSink> rows : packet.partitions().entrySet()) {
+      for (Map.Entry<P, ByteSink> rows : packet.partitions().entrySet()) {
         add(
-            partitions.computeIfAbsent(rows.getKey(), path -> open(packet.table(), path)),
+            partitions.computeIfAbsent(rows.getKey(), key -> open(packet.table(), key)),
             rows.getValue());
       }
-      limit.requireWithin(packet.table().name(), partitions.size());
+      files.admit(packet.table(), partitions.size());
     }
     relieve();
   }
 
-  /** A lone partition's file is closed by the commit that it makes due, with no rows left over. */
-  void closeFullFiles() throws IOException {
-    if (count > 1) {
-      for (Partition partition : streaming) {
-        if (isFull(partition)) {
-          closeFile(partition);
-        }
+  public void closeFullFiles() throws IOException {
+    for (Partition partition : streaming) {
+      if (isFull(partition)) {
+        closeFile(partition);
       }
-      recount();
     }
+    recount();
   }
 
-  boolean areDue() {
+  public int count() {
+    return count;
+  }
+
+  /** Whether memory or disk is short, or the only partition has a full file that is still open. */
+  public boolean areDue() {
     return diskIsShort
-        || heldBytes > writerContext.memory().getAsLong()
+        || heldBytes > budget.memory().getAsLong()
         || (count == 1 && streaming.stream().anyMatch(this::isFull));
   }
 
-  long heldBytes() {
+  public long heldBytes() {
     return heldBytes;
   }
 
-  Set<ParquetTable> tables() {
+  public Set<T> tables() {
     return byTable.keySet();
   }
 
   /** Puts every row into a finished file. */
-  void finish() throws IOException {
+  public void finish() throws IOException {
     for (Partition partition : streaming) {
       closeFile(partition);
     }
     streaming.clear();
-    if (backlogBytes > writerContext.memory().getAsLong() / 2) {
+    if (backlogBytes > budget.memory().getAsLong() / 2) {
       spill();
     }
-    for (Map<String, Partition> partitions : byTable.values()) {
+    for (Map<P, Partition> partitions : byTable.values()) {
       for (Partition partition : partitions.values()) {
         stream(partition);
         closeFile(partition);
@@ -125,16 +126,16 @@ final class OpenPartitions {
     close();
   }
 
-  void close() throws IOException {
+  public void close() throws IOException {
     if (scratch != null) {
       scratch.close();
     }
   }
 
-  private Partition open(ParquetTable table, String path) {
+  private Partition open(T table, P key) {
     count++;
-    fixedBytes += BYTES_PER_PARTITION + path.length();
-    return new Partition(table, path);
+    fixedBytes += files.overheadBytes(table, key);
+    return new Partition(table, key);
   }
 
   private void add(Partition partition, ByteSink rows) throws IOException {
@@ -147,8 +148,8 @@ final class OpenPartitions {
     backlog.add(rows.drain());
     backlogBytes += backlog.heldBytes();
     long streams =
-        Math.max(1, Math.min(MOST_STREAMS, writerContext.memory().getAsLong() / MEMORY_PER_STREAM));
-    if (backlog.size() >= Math.min(STREAMING_BACKLOG_BYTES, writerContext.fileBytes() / 2)
+        Math.max(1, Math.min(MOST_STREAMS, budget.memory().getAsLong() / MEMORY_PER_STREAM));
+    if (backlog.size() >= Math.min(STREAMING_BACKLOG_BYTES, partition.fileBytes / 2)
         && streaming.size() < streams) {
       stream(partition);
     }
@@ -169,7 +170,7 @@ final class OpenPartitions {
           }
           write(partition, rows, rows.length);
           FileWriter writer = Objects.requireNonNull(partition.file).writer();
-          if (writer.rowGroupBytes() > writerContext.memory().getAsLong() / 2) {
+          if (writer.rowGroupBytes() > budget.memory().getAsLong() / 2) {
             writer.endRowGroup();
           }
         });
@@ -178,15 +179,15 @@ final class OpenPartitions {
 
   private void write(Partition partition, byte[] rows, int length) throws IOException {
     if (partition.file == null) {
-      partition.file = files.start(partition.table, partition.path);
+      partition.file = files.start(partition.table, partition.key);
     }
     partition.file.writer().add(rows, length);
-    writerContext.progress().run();
+    budget.progress().run();
   }
 
   /** Spills the backlogs if that frees much, and else ends the largest row groups. */
   private void relieve() throws IOException {
-    long memory = writerContext.memory().getAsLong();
+    long memory = budget.memory().getAsLong();
     if (recount() > memory && backlogBytes > memory / 8) {
       spill();
     }
@@ -202,9 +203,9 @@ final class OpenPartitions {
 
   private void spill() throws IOException {
     if (scratch == null) {
-      scratch = new Scratch(writerContext.scratchFolder());
+      scratch = new Scratch(budget.scratchFolder());
     }
-    for (Map<String, Partition> partitions : byTable.values()) {
+    for (Map<P, Partition> partitions : byTable.values()) {
       for (Partition partition : partitions.values()) {
         Backlog backlog = partition.backlog;
         if (backlog != null) {
@@ -216,7 +217,7 @@ final class OpenPartitions {
     }
     // The files that the backlogs become may need as much again on the same disk.
     diskIsShort =
-        Files.getFileStore(writerContext.scratchFolder()).getUsableSpace()
+        Files.getFileStore(budget.scratchFolder()).getUsableSpace()
             < scratch.size() + SPARE_DISK_BYTES;
   }
 
@@ -229,16 +230,16 @@ final class OpenPartitions {
     return streaming.stream()
         .map(partition -> partition.file)
         .filter(Objects::nonNull)
-        .map(StagedFiles.Open::writer);
+        .map(PartitionFiles.OpenFile::writer);
   }
 
   private boolean isFull(Partition partition) {
-    return partition.file != null && partition.file.writer().size() >= writerContext.fileBytes();
+    return partition.file != null && partition.file.writer().size() >= partition.fileBytes;
   }
 
   private void closeFile(Partition partition) throws IOException {
     if (partition.file != null) {
-      files.finish(partition.file);
+      partition.file.finish();
       partition.file = null;
     }
   }

@@ -1,0 +1,102 @@
+package io.penstock.stores.iceberg;
+
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.store.Packet;
+import io.penstock.storage.partition.HoldingTransaction;
+import io.penstock.storage.partition.WriteBudget;
+import io.penstock.stores.iceberg.catalog.Warehouse;
+import io.penstock.stores.iceberg.commit.TableCommit;
+import io.penstock.stores.iceberg.commit.TableUpdate;
+import io.penstock.stores.iceberg.offsets.IcebergOffsets;
+import io.penstock.stores.iceberg.write.DataFileWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** The rows between two commits. Each table that has some gets one snapshot. */
+final class IcebergTransaction extends HoldingTransaction {
+  private final Warehouse warehouse;
+  private final WriteBudget budget;
+  private final @Nullable IcebergOffsets offsets;
+  private final List<Claim> claims;
+  private final Function<BaseTable, TableCommit> commits;
+  private final DataFileWriter files;
+
+  IcebergTransaction(
+      Warehouse warehouse,
+      WriteBudget budget,
+      @Nullable IcebergOffsets offsets,
+      List<Claim> claims,
+      Function<BaseTable, TableCommit> commits) {
+    this.warehouse = warehouse;
+    this.budget = budget;
+    this.offsets = offsets;
+    this.claims = claims;
+    this.commits = commits;
+    this.files = new DataFileWriter(warehouse, budget);
+  }
+
+  @Override
+  protected long fullSpanBytes() {
+    return budget.spanBytes();
+  }
+
+  @Override
+  protected void keep(List<Packet> packets) {
+    warehouse.running(() -> files.add(packets));
+  }
+
+  @Override
+  public boolean isFull() {
+    return files.isFull();
+  }
+
+  @Override
+  public long heldBytes() {
+    return files.heldBytes();
+  }
+
+  @Override
+  protected void commit(List<Packet> lastSpan, List<OffsetAdvance> advances) {
+    keep(lastSpan);
+    warehouse.running(
+        () -> {
+          Map<TableIdentifier, TableUpdate> updates = new LinkedHashMap<>();
+          files.finish().forEach((table, written) -> updates.put(table, written.asAppend()));
+          if (offsets == null || advances.isEmpty()) {
+            updates.forEach(
+                (table, update) -> commit(table, draft -> update.stage(draft).commit()));
+          } else {
+            offsets.commit(claims, advances, updates, this::commit);
+          }
+        });
+  }
+
+  @Override
+  public OptionalLong compressedBytes() {
+    return OptionalLong.of(files.finishedBytes());
+  }
+
+  /** Removes the files that are sure not to be committed. It never throws. */
+  void abandon() {
+    files.abandon();
+  }
+
+  private void commit(TableIdentifier table, Consumer<BaseTable> change) {
+    TableCommit commit = commits.apply(warehouse.require(table));
+    try {
+      commit.run(change);
+    } finally {
+      if (commit.mayHaveLanded()) {
+        files.release(table);
+      }
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package io.penstock.stores.iceberg.commit;
+
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.SnapshotUpdate;
+
+/** What a batch does to one table. It becomes one snapshot. */
+@FunctionalInterface
+public interface TableUpdate {
+  /**
+   * Prepares the snapshot without committing it. It is called for each attempt.
+   *
+   * @param table the table as the attempt found it, which does not change when it is refreshed
+   */
+  SnapshotUpdate<?> stage(BaseTable table);
+}

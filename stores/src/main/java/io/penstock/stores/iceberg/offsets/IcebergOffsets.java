@@ -1,0 +1,285 @@
+package io.penstock.stores.iceberg.offsets;
+
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.offset.Claim;
+import io.penstock.spi.offset.OffsetAdvance;
+import io.penstock.spi.offset.OffsetStore;
+import io.penstock.spi.offset.SourceId;
+import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.iceberg.catalog.Warehouse;
+import io.penstock.stores.iceberg.commit.TableCommit;
+import io.penstock.stores.iceberg.commit.TableUpdate;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.catalog.TableIdentifier;
+
+/**
+ * The positions of one {@code offsets.name}. No row is loaded twice, because a table takes a
+ * source's rows only if its position for that source is still the one that the writer went on from.
+ */
+public final class IcebergOffsets implements OffsetStore {
+  private final Warehouse warehouse;
+  private final String name;
+  private final StateTable stateTable;
+
+  public IcebergOffsets(
+      Warehouse warehouse,
+      TableName stateTable,
+      String name,
+      Function<BaseTable, TableCommit> commits) {
+    this.warehouse = warehouse;
+    this.name = name;
+    this.stateTable = new StateTable(warehouse, stateTable, name, commits);
+  }
+
+  @Override
+  public void check() {
+    warehouse.running(stateTable::read);
+  }
+
+  @Override
+  public List<Claim> claim(Collection<SourceId> sources) {
+    List<Claim> claims = new ArrayList<>();
+    if (!sources.isEmpty()) {
+      edit(
+          states -> {
+            claims.clear();
+            Readings readings = new Readings(warehouse, name);
+            for (SourceId source : sources) {
+              SourceState stored = states.getOrDefault(source, SourceState.NONE);
+              SourceState claimed =
+                  readings
+                      .update(source, stored)
+                      .withEpoch(readings.highestEpoch(source, stored) + 1);
+              states.put(source, claimed);
+              claims.add(claimed.asClaim(source));
+            }
+          });
+    }
+    return claims;
+  }
+
+  @Override
+  public Map<SourceId, SourcePosition> positions() {
+    Map<SourceId, SourcePosition> positions = new HashMap<>();
+    Readings readings = new Readings(warehouse, name);
+    warehouse.running(
+        () ->
+            stateTable
+                .read()
+                .forEach(
+                    (source, stored) -> {
+                      SourcePosition position = readings.update(source, stored).position();
+                      if (position != null) {
+                        positions.put(source, position);
+                      }
+                    }));
+    return positions;
+  }
+
+  @Override
+  public Set<String> names() {
+    return warehouse.calling(stateTable::offsetsNames);
+  }
+
+  @Override
+  public Set<TableName> loadedTables() {
+    return warehouse.calling(stateTable::read).values().stream()
+        .flatMap(state -> state.tables().keySet().stream())
+        .map(TableName::parse)
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public void move(Map<SourceId, OptionalLong> offsets) {
+    String generation = Long.toUnsignedString(new SecureRandom().nextLong(), Character.MAX_RADIX);
+    edit(
+        states -> {
+          for (SourceId source :
+              List.copyOf(offsets.isEmpty() ? states.keySet() : offsets.keySet())) {
+            long epoch = states.getOrDefault(source, SourceState.NONE).epoch() + 1;
+            states.put(
+                source,
+                new SourceState(
+                    epoch, generation, Claim.moved(source, epoch, offsets).position(), Map.of()));
+          }
+        });
+  }
+
+  /**
+   * Commits each table's update together with that table's positions.
+   *
+   * @param claims all that the transaction began with; each must still be as it was
+   * @param committer commits a change to a table, as {@link TableCommit#run} does
+   */
+  public void commit(
+      Collection<Claim> claims,
+      List<OffsetAdvance> advances,
+      Map<TableIdentifier, TableUpdate> updates,
+      BiConsumer<TableIdentifier, Consumer<BaseTable>> committer) {
+    Readings readings = new Readings(warehouse, name);
+    Map<SourceId, SourceState> stored = stateTable.read();
+    Map<SourceId, SourceState> states = new HashMap<>();
+    for (Claim claim :
+        Stream.concat(claims.stream(), advances.stream().map(OffsetAdvance::from)).toList()) {
+      states.put(
+          claim.source(),
+          requireHeld(claim, stored.getOrDefault(claim.source(), SourceState.NONE), readings));
+    }
+    listNewTables(advances, states, readings);
+    updates.forEach(
+        (table, update) -> {
+          List<OffsetAdvance> feeding =
+              advances.stream().filter(advance -> feeds(advance, table)).toList();
+          committer.accept(
+              table, draft -> commitTable(draft, table, update, feeding, states, readings));
+        });
+    if (!advances.stream().allMatch(advance -> isToldByItsTable(advance, updates.keySet()))) {
+      store(advances, advance -> advanced(stateOf(advance, states), advance, updates.keySet()));
+    }
+  }
+
+  private static SourceState requireHeld(Claim claim, SourceState stored, Readings readings) {
+    SourceState state = readings.update(claim.source(), stored);
+    Claim now = state.asClaim(claim.source());
+    if (now.epoch() == claim.epoch()
+        && SourceState.nextOf(now.position()) < SourceState.nextOf(claim.position())) {
+      throw new OutageException(
+          "The store has lost the last commit of "
+              + claim.source()
+              + ", as after a rollback of its table");
+    }
+    claim.requireHeld(now);
+    Map<TableName, Long> stillAhead = new HashMap<>(claim.ahead());
+    stillAhead.values().removeIf(next -> next <= SourceState.nextOf(claim.position()));
+    if (!stillAhead.equals(now.ahead())) {
+      throw fenced(claim.source());
+    }
+    return state;
+  }
+
+  /** Whoever claims a source next must know where to look for its positions. */
+  private void listNewTables(
+      List<OffsetAdvance> advances, Map<SourceId, SourceState> states, Readings readings) {
+    List<OffsetAdvance> growing = new ArrayList<>();
+    for (OffsetAdvance advance : advances) {
+      SourceState state = stateOf(advance, states);
+      Map<String, SourceState.Fed> tables = new TreeMap<>(state.tables());
+      advance
+          .to()
+          .tables()
+          .forEach(
+              table ->
+                  tables.putIfAbsent(
+                      table.toString(), new SourceState.Fed(state.position(), state.position())));
+      if (tables.size() > state.tables().size()) {
+        growing.add(advance);
+        states.put(
+            advance.to().source(),
+            new SourceState(state.epoch(), state.generation(), state.position(), tables));
+      }
+    }
+    if (growing.isEmpty()) {
+      return;
+    }
+    store(growing, advance -> stateOf(advance, states));
+    for (OffsetAdvance advance : growing) {
+      // A table that is new to the list has a position if it was renamed, or the list was lost.
+      SourceId source = advance.to().source();
+      states.put(source, requireHeld(advance.from(), stateOf(advance, states), readings));
+    }
+  }
+
+  private void commitTable(
+      BaseTable draft,
+      TableIdentifier table,
+      TableUpdate update,
+      List<OffsetAdvance> feeding,
+      Map<SourceId, SourceState> states,
+      Readings readings) {
+    TablePositions positions = new TablePositions(draft, name);
+    Map<SourceId, TablePosition> now = positions.read();
+    long sequence = draft.operations().current().nextSequenceNumber();
+    Map<SourceId, TablePosition> moved = new HashMap<>();
+    for (OffsetAdvance advance : feeding) {
+      SourceId source = advance.to().source();
+      TablePosition found = now.get(source);
+      if (!Objects.equals(found, readings.positionOf(table, source))
+          || (found != null && found.epoch() > advance.to().epoch())) {
+        throw fenced(source);
+      }
+      String generation = stateOf(advance, states).generation();
+      SourcePosition to = Objects.requireNonNull(advance.to().position());
+      if (found == null || !found.generation().equals(generation) || found.next() < to.next()) {
+        moved.put(
+            source,
+            new TablePosition(
+                to.next(), to.fingerprint(), advance.to().epoch(), generation, sequence));
+      }
+    }
+    positions.commit(draft, update.stage(draft), moved);
+  }
+
+  /** Whether the source's only table now has its position, so that the state table need not. */
+  private boolean isToldByItsTable(OffsetAdvance advance, Set<TableIdentifier> written) {
+    return advance.to().tables().size() == 1
+        && written.stream().anyMatch(table -> feeds(advance, table));
+  }
+
+  private SourceState advanced(
+      SourceState state, OffsetAdvance advance, Set<TableIdentifier> written) {
+    SourcePosition to = advance.to().position();
+    Map<String, SourceState.Fed> tables = new TreeMap<>(state.tables());
+    tables.replaceAll(
+        (table, fed) ->
+            written.contains(warehouse.identifierOf(TableName.parse(table)))
+                    && SourceState.nextOf(to) > SourceState.nextOf(fed.reached())
+                ? new SourceState.Fed(fed.since(), to)
+                : fed);
+    return new SourceState(state.epoch(), state.generation(), to, tables);
+  }
+
+  private boolean feeds(OffsetAdvance advance, TableIdentifier table) {
+    return advance.to().tables().stream().map(warehouse::identifierOf).anyMatch(table::equals);
+  }
+
+  private void store(List<OffsetAdvance> advances, Function<OffsetAdvance, SourceState> newState) {
+    stateTable.edit(
+        states -> {
+          for (OffsetAdvance advance : advances) {
+            if (stateOf(advance, states).epoch() != advance.from().epoch()) {
+              throw fenced(advance.from().source());
+            }
+            states.put(advance.to().source(), newState.apply(advance));
+          }
+        });
+  }
+
+  private void edit(Consumer<Map<SourceId, SourceState>> edit) {
+    warehouse.running(() -> stateTable.edit(edit));
+  }
+
+  private static SourceState stateOf(OffsetAdvance advance, Map<SourceId, SourceState> states) {
+    return states.getOrDefault(advance.to().source(), SourceState.NONE);
+  }
+
+  private static OutageException fenced(SourceId source) {
+    return new OutageException(
+        "Another writer has claimed " + source + ", or its table was rolled back");
+  }
+}
