@@ -119,7 +119,7 @@ public final class CsvFormatProvider implements FormatProvider {
   static CsvSyntax syntax(Settings settings) {
     String delimiter = delimiter(settings, DELIMITER);
     int quote = character(settings, QUOTE);
-    if (delimiter.isEmpty() || delimiter.chars().anyMatch(c -> c == quote || isLineEnd(c))) {
+    if (delimiter.isEmpty() || delimiter.chars().anyMatch(c -> c == quote || CsvGrammar.isLineEnd(c))) {
       throw FatalException.ofSetting(
           DELIMITER,
           DELIMITER + " must not be empty, or hold the quote or a line end. Write a tab as \\t.");
@@ -129,7 +129,7 @@ public final class CsvFormatProvider implements FormatProvider {
         .anyMatch(
             marker ->
                 marker.contains(delimiter)
-                    || marker.chars().anyMatch(c -> c == quote || isLineEnd(c)))) {
+                    || marker.chars().anyMatch(c -> c == quote || CsvGrammar.isLineEnd(c)))) {
       throw FatalException.ofSetting(
           NULL, NULL + " must not hold the delimiter, the quote or a line end.");
     }
@@ -152,9 +152,5 @@ public final class CsvFormatProvider implements FormatProvider {
       throw FatalException.ofSetting(key, key + " must be one ASCII punctuation mark, or empty.");
     }
     return text.isEmpty() ? CsvSyntax.NONE : text.charAt(0);
-  }
-
-  private static boolean isLineEnd(int c) {
-    return c == '\n' || c == '\r';
   }
 }

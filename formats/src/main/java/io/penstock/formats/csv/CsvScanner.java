@@ -1,5 +1,7 @@
 package io.penstock.formats.csv;
 
+import static io.penstock.formats.csv.CsvGrammar.isLineEnd;
+
 import io.penstock.spi.bytes.Words;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.format.schema.NullMarkers;
@@ -7,20 +9,20 @@ import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
-/** Cuts text into lines and fields. A line ends at LF, CRLF, CR or the end of the text. */
+/** Cuts text into lines and fields, where its {@link CsvGrammar} ends them. CRLF is one line end. */
 final class CsvScanner {
   private static final int COPY_NULL_BYTES = 2;
 
-  private final byte[] delimiter;
+  private final CsvGrammar grammar;
+  private final int delimiterBytes;
   private final long delimiterStarts;
   private final NullMarkers nulls;
   private final int longestMarker;
-  private final byte[] comment;
   private final int quote;
   private final long quotes;
   private final int escape;
+  private final long escapeMarks;
   private final boolean trims;
   private final boolean lax;
   private byte[] text = {};
@@ -29,16 +31,18 @@ final class CsvScanner {
   private boolean sawCopyNull;
 
   CsvScanner(CsvSyntax syntax) {
-    delimiter = syntax.delimiter().getBytes(StandardCharsets.UTF_8);
+    grammar = CsvGrammar.of(syntax);
+    byte[] delimiter = syntax.delimiter().getBytes(StandardCharsets.UTF_8);
+    delimiterBytes = delimiter.length;
     nulls = syntax.nulls();
     longestMarker = Math.max(COPY_NULL_BYTES, nulls.longest());
-    comment = syntax.comment().getBytes(StandardCharsets.UTF_8);
     delimiterStarts = Words.of(delimiter[0]);
     quote = syntax.quote();
-    quotes = Words.of(quote == CsvSyntax.NONE ? '\n' : quote);
+    quotes = Words.of(CsvGrammar.searchable(quote));
     trims = syntax.trims();
     lax = syntax.lax();
-    escape = syntax.escape() == quote ? CsvSyntax.NONE : syntax.escape();
+    escape = syntax.escape();
+    escapeMarks = escape == CsvSyntax.NONE ? quotes : Words.of(escape);
   }
 
   void reset(byte[] utf8, int from, int to) {
@@ -55,10 +59,7 @@ final class CsvScanner {
 
   /** Skips a line if it is a comment, and returns whether it was. */
   boolean skipComment() {
-    int to = at + comment.length;
-    if (comment.length == 0
-        || to > end
-        || !Arrays.equals(text, at, to, comment, 0, comment.length)) {
+    if (!grammar.startsComment(text, at, end)) {
       return false;
     }
     while (at < end && !isLineEnd(text[at])) {
@@ -82,11 +83,14 @@ final class CsvScanner {
     return at < end && text[at] == quote;
   }
 
+  /** A line of spaces is blank, unless they make a delimiter. */
   void skipBlankLines() {
+    int state = CsvGrammar.BARE;
     for (int next = at; next < end; next++) {
-      if (isLineEnd(text[next])) {
+      state = grammar.next(state, text[next]);
+      if (state == CsvGrammar.RECORD_END) {
         at = next + 1;
-      } else if (text[next] != ' ' || isDelimiter(next)) {
+      } else if (text[next] != ' ' || state == CsvGrammar.FIELD_START) {
         return;
       }
     }
@@ -98,7 +102,7 @@ final class CsvScanner {
    * and returns their number. It may stop sooner; {@link #readField} goes on from there.
    */
   int readPlainFields(Row row, int most) {
-    if (trims || delimiter.length > 1) {
+    if (trims || delimiterBytes > 1) {
       return 0;
     }
     int count = 0;
@@ -131,9 +135,8 @@ final class CsvScanner {
     if (atQuote()) {
       int opening = at;
       readQuoted(into);
-      skipPadding();
-      if (lax && at < end && !isLineEnd(text[at]) && !isDelimiter(at)) {
-        readAsWritten(opening, into);
+      if (at < end && grammar.next(CsvGrammar.BARE, text[at]) >= CsvGrammar.BARE) {
+        readAfterQuote(opening, into);
       }
     } else {
       readBare(into);
@@ -145,10 +148,7 @@ final class CsvScanner {
       skipLineEnd();
       return false;
     }
-    if (!isDelimiter(at)) {
-      throw new BadRowException("text follows a closing quote");
-    }
-    at += delimiter.length;
+    at += delimiterBytes;
     return true;
   }
 
@@ -157,38 +157,49 @@ final class CsvScanner {
   }
 
   private void skipPadding() {
-    while (trims && at < end && text[at] == ' ') {
+    while (trims && at < end && grammar.next(CsvGrammar.PADDING, text[at]) == CsvGrammar.PADDING) {
       at++;
     }
   }
 
-  /** Not across a line end, where a stray quote has more likely swallowed other rows. */
-  private void readAsWritten(int opening, Value into) {
-    for (int i = opening; i < at; i++) {
-      if (isLineEnd(text[i])) {
-        return;
-      }
+  /**
+   * Lax text keeps such a field as it is written, but not across a line end, where a stray quote has
+   * more likely swallowed other rows.
+   */
+  private void readAfterQuote(int opening, Value into) {
+    skipPadding();
+    int closed = at;
+    passBareText();
+    if (at == closed) {
+      return;
     }
-    readBare(into);
+    if (!lax || Words.indexOfAny(text, opening, at, '\n', '\r', '\r') < at) {
+      throw new BadRowException("text follows a closing quote");
+    }
     into.setSlice(ValueKind.TEXT, text, opening, at - opening);
   }
 
   private void readBare(Value into) {
-    byte[] bytes = text;
-    byte delimiterStart = delimiter[0];
     int from = at;
-    int to = skipPlainWords(from);
-    for (; to < end; to++) {
-      byte next = bytes[to];
-      if (next == delimiterStart ? isDelimiter(to) : next <= '\r' && isLineEnd(next)) {
-        break;
-      }
-    }
-    at = to;
-    while (trims && to > from && bytes[to - 1] == ' ') {
+    passBareText();
+    int to = at;
+    while (trims && to > from && text[to - 1] == ' ') {
       to--;
     }
     setBare(into, from, to);
+  }
+
+  /** Stops before a delimiter or a line end. */
+  private void passBareText() {
+    int state = CsvGrammar.BARE;
+    for (int to = skipPlainWords(at); to < end; to++) {
+      state = grammar.next(state, text[to]);
+      if (state < CsvGrammar.BARE) {
+        at = state == CsvGrammar.RECORD_END ? to : to + 1 - delimiterBytes;
+        return;
+      }
+    }
+    at = end;
   }
 
   private void setBare(Value into, int from, int to) {
@@ -226,20 +237,8 @@ final class CsvScanner {
 
   private void readQuoted(Value into) {
     int from = at + 1;
-    int escapes = 0;
-    int to = from;
-    for (; to < end; to++) {
-      if (escapesNext(to)) {
-        escapes++;
-        to++;
-      } else if (text[to] == quote) {
-        break;
-      }
-    }
-    if (to == end) {
-      throw new BadRowException("a quote is not closed");
-    }
-    at = to + 1;
+    int escapes = passQuotedText();
+    int to = at - 1;
     if (escapes == 0) {
       into.setSlice(ValueKind.TEXT, text, from, to - from);
       // Some writers quote every field, their nulls included.
@@ -258,21 +257,42 @@ final class CsvScanner {
     into.setSlice(ValueKind.TEXT, plain, 0, length);
   }
 
+  /** Goes from an opening quote to just after the closing one, and counts the escapes between. */
+  private int passQuotedText() {
+    int escapes = 0;
+    for (int to = skipQuotedWords(at + 1); to < end; to = skipQuotedWords(to)) {
+      int state = grammar.next(CsvGrammar.QUOTED, text[to++]);
+      if (state == CsvGrammar.AFTER_QUOTE
+          && (to == end || grammar.next(CsvGrammar.AFTER_QUOTE, text[to]) != CsvGrammar.QUOTED)) {
+        at = to;
+        return escapes;
+      }
+      if (escapesNext(to - 1)) {
+        escapes++;
+        to++;
+      }
+    }
+    throw new BadRowException("a quote is not closed");
+  }
+
+  /** Stops at or before the first quote or escape. */
+  private int skipQuotedWords(int from) {
+    int to = from;
+    for (; to < end && to <= text.length - Long.BYTES; to += Long.BYTES) {
+      long word = Words.at(text, to);
+      long found = Words.equal(word, quotes) | Words.equal(word, escapeMarks);
+      if (found != 0) {
+        return to + Words.first(found);
+      }
+    }
+    return to;
+  }
+
+  /** An escape stands for itself before anything but a quote or another escape. */
   private boolean escapesNext(int index) {
     byte first = text[index];
     return (first == quote || first == escape)
         && index + 1 < end
         && (text[index + 1] == quote || text[index + 1] == first);
-  }
-
-  private boolean isDelimiter(int index) {
-    int to = index + delimiter.length;
-    return delimiter.length == 1
-        ? text[index] == delimiter[0]
-        : to <= end && Arrays.equals(text, index, to, delimiter, 0, delimiter.length);
-  }
-
-  private static boolean isLineEnd(byte next) {
-    return next == '\n' || next == '\r';
   }
 }

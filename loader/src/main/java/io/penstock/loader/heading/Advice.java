@@ -1,8 +1,8 @@
 package io.penstock.loader.heading;
 
+import io.penstock.formats.csv.CsvGrammar;
 import io.penstock.formats.csv.CsvSyntax;
 import io.penstock.loader.split.Chunk;
-import io.penstock.loader.split.Grammar;
 import io.penstock.loader.split.RecordSplitter;
 import io.penstock.loader.split.Splitter;
 import io.penstock.spi.type.TypeKind;
@@ -77,7 +77,7 @@ public final class Advice implements Supplier<String> {
   private void readSample() {
     Splitter splitter =
         new Splitter(
-            Grammar.of(heading.dialect()),
+            CsvGrammar.of(heading.dialect()),
             heading.firstLine() + 1L,
             Integer.MAX_VALUE,
             new SampleRows());

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.formats.copy.CopySyntax;
+import io.penstock.formats.csv.CsvGrammar;
 import io.penstock.formats.csv.CsvSyntax;
 import io.penstock.formats.text.TextSyntax;
 import io.penstock.loader.heading.ColumnNames;
 import io.penstock.loader.heading.Comments;
 import io.penstock.loader.heading.Heading;
 import io.penstock.loader.heading.HeadingRules;
-import io.penstock.loader.split.Grammar;
 import io.penstock.loader.split.RecordSplitter;
 import io.penstock.spi.failure.FatalException;
 import java.io.IOException;
@@ -49,7 +49,7 @@ final class TextRecords implements RecordSplitter.Sink {
   private final Deque<Held> held = new ArrayDeque<>();
 
   private final boolean[] isFiller = new boolean[256];
-  private Grammar grammar = Grammar.LINES;
+  private CsvGrammar grammar = CsvGrammar.LINES;
   private byte[] header = {};
   private int fields;
   private Comments comments = Comments.NONE;
@@ -68,7 +68,7 @@ final class TextRecords implements RecordSplitter.Sink {
     isFiller['\t'] = true;
   }
 
-  Grammar grammar() {
+  CsvGrammar grammar() {
     return grammar;
   }
 
@@ -79,7 +79,7 @@ final class TextRecords implements RecordSplitter.Sink {
   void expect(Heading heading, Supplier<String> advice) {
     fields = heading.fields().size();
     header = fields > 1 ? heading.header().getBytes(UTF_8) : new byte[0];
-    grammar = Grammar.of(heading.dialect());
+    grammar = CsvGrammar.of(heading.dialect());
     String delimiter = heading.dialect().delimiter();
     if (heading.dialect() instanceof CsvSyntax && delimiter.matches("[\\x01-\\x7F]")) {
       isFiller[delimiter.charAt(0)] = true;

@@ -2,6 +2,7 @@ package io.penstock.loader.split;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.penstock.formats.csv.CsvGrammar;
 import org.jspecify.annotations.Nullable;
 
 /** A piece of a text, cut anywhere. Its bytes must not change afterwards. */
@@ -29,9 +30,9 @@ public final class Chunk {
   /**
    * One that is scanned now, on this thread, before it is known whether it starts inside quotes.
    */
-  public static Chunk scanned(byte[] text, Grammar grammar) {
+  public static Chunk scanned(byte[] text, CsvGrammar grammar) {
     int at = 0;
-    while (at < text.length && text[at] != '\n' && text[at] != '\r') {
+    while (at < text.length && !CsvGrammar.isLineEnd(text[at])) {
       at++;
     }
     if (at >= text.length - 1) {

@@ -1,23 +1,20 @@
 package io.penstock.loader.split;
 
-import io.penstock.formats.csv.CsvSyntax;
-import io.penstock.spi.bytes.Words;
+import io.penstock.formats.csv.CsvGrammar;
 
 /** Finds the ends of records in text that comes piece by piece. A line ends at LF, CRLF or CR. */
 final class Scanner {
   private static final int USUAL_RECORD_BYTES = 100;
 
-  private final Grammar grammar;
-  private final int quoteOrFeed;
+  private final CsvGrammar grammar;
   private boolean inRecord;
   private boolean afterReturn;
   private int state;
   private int innerBreaks;
 
   /** Starts between two records. */
-  Scanner(Grammar grammar) {
+  Scanner(CsvGrammar grammar) {
     this.grammar = grammar;
-    quoteOrFeed = grammar.quote == CsvSyntax.NONE ? '\n' : grammar.quote;
   }
 
   boolean isInRecord() {
@@ -25,7 +22,7 @@ final class Scanner {
   }
 
   boolean isInQuotes() {
-    return inRecord && (state == Grammar.QUOTED || state == Grammar.ESCAPED);
+    return inRecord && CsvGrammar.isInQuotes(state);
   }
 
   /** Those of the open record. */
@@ -52,25 +49,22 @@ final class Scanner {
         return at + 1;
       }
     }
-    int end;
-    if (inRecord) {
-      end = walk(text, at, to);
-    } else {
+    int end = -1;
+    if (!inRecord) {
       inRecord = true;
-      state = grammar.start;
+      state = grammar.start();
       cuts.rest = at;
-      // Most lines have no quote, and need no grammar.
-      end = Words.indexOfAny(text, at, to, '\n', '\r', quoteOrFeed);
-      if (end == to || text[end] == grammar.quote) {
-        end = walk(text, at, to);
-      }
+      end = grammar.endOfPlainLine(text, at, to);
+    }
+    if (end < 0) {
+      end = walk(text, at, to);
     }
     if (end == to) {
       return to;
     }
     afterReturn = text[end] == '\r';
     if (isInQuotes()) {
-      state = Grammar.QUOTED;
+      state = grammar.next(state, text[end]);
       innerBreaks++;
     } else {
       cuts.add(text, cuts.rest, end, innerBreaks);
@@ -82,11 +76,10 @@ final class Scanner {
 
   /** Follows the grammar up to the line's end. */
   private int walk(byte[] text, int from, int to) {
-    byte[] steps = grammar.steps;
     int now = state;
     int at = from;
-    for (; at < to && text[at] != '\n' && text[at] != '\r'; at++) {
-      now = steps[now << 8 | (text[at] & 0xFF)];
+    for (; at < to && !CsvGrammar.isLineEnd(text[at]); at++) {
+      now = grammar.next(now, text[at]);
     }
     state = now;
     return at;

@@ -1,5 +1,6 @@
 package io.penstock.loader.split;
 
+import io.penstock.formats.csv.CsvGrammar;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ public final class Splitter implements RecordSplitter {
   private long carriedBytes;
   private long line;
 
-  public Splitter(Grammar grammar, long firstLine, int maxBytes, Sink sink) {
+  public Splitter(CsvGrammar grammar, long firstLine, int maxBytes, Sink sink) {
     this.scanner = new Scanner(grammar);
     this.line = firstLine;
     this.maxBytes = maxBytes;

@@ -1,5 +1,6 @@
 package io.penstock.loader.split;
 
+import io.penstock.formats.csv.CsvGrammar;
 import io.penstock.spi.thread.Threads;
 import io.penstock.storage.source.SourceFile;
 import java.io.IOException;
@@ -12,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads and scans the chunks of one file side by side, and hands them out in order. */
 public final class Strides implements AutoCloseable {
   private final SourceFile file;
-  private final Grammar grammar;
+  private final CsvGrammar grammar;
   private final int chunkBytes;
   private final int readers;
   private final ExecutorService threads;
   private final Deque<Future<Chunk>> ahead = new ArrayDeque<>();
   private long offset;
 
-  public Strides(SourceFile file, long offset, Grammar grammar, int chunkBytes, int readers) {
+  public Strides(SourceFile file, long offset, CsvGrammar grammar, int chunkBytes, int readers) {
     this.file = file;
     this.offset = offset;
     this.grammar = grammar;

@@ -2,6 +2,7 @@ package io.penstock.loader.split;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.formats.csv.CsvGrammar;
 import io.penstock.formats.csv.CsvSyntax;
 import io.penstock.spi.format.schema.NullMarkers;
 import java.io.IOException;
@@ -22,8 +23,8 @@ class LineSplittingTest {
 
   @Test
   void aQuoteInACommentOpensNoField() throws IOException {
-    Grammar grammar =
-        new Grammar(
+    CsvGrammar grammar =
+        CsvGrammar.of(
             new CsvSyntax(",", '"', CsvSyntax.NONE, NullMarkers.EMPTY, false, false, "//", false));
     assertThat(
             Records.of(
