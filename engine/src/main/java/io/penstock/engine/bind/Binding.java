@@ -39,6 +39,7 @@ final class Binding {
   private final ChangeChooser chooser;
   private final Function<ChangeChooser.Choice, ColumnSet> columnSets;
   private final boolean checksStrays;
+  private final boolean schemaNeedsColumns;
 
   /** Fields whose absence changes the plan. */
   private final int[] decidingFields;
@@ -62,21 +63,20 @@ final class Binding {
     this.chooser = new ChangeChooser(shape, operation, target);
     this.checksStrays = match.hasStrays() && chooser.writesValues();
     this.decidingFields = findDecidingFields();
-    if (shape.isDeclared() && chooser.writesValues()) {
-      checkSchema();
-    }
+    this.schemaNeedsColumns = shape.isDeclared() && chooser.writesValues() && !fitsSchema();
   }
 
   boolean isFor(Row row) {
     return row.shape() == shape && row.operation() == operation;
   }
 
+  /** Whether the table must be created, or get more columns, before it can take the row. */
+  boolean needsColumns(Row row) {
+    return schemaNeedsColumns || (checksStrays && match.needsColumns(row));
+  }
+
   /** The row's plan, or null if it is a delete from a table that does not exist yet. */
   @Nullable RowPlan planFor(Row row) {
-    if (checksStrays) {
-      match.checkStrays(row);
-    }
-
     if (target.table() == null) {
       if (chooser.writesValues()) {
         throw new BadRowException(
@@ -120,10 +120,12 @@ final class Binding {
         .toArray();
   }
 
-  /** Stops at a schema of which every record would be rejected. */
-  private void checkSchema() {
+  /** False if the table needs columns. It stops at a schema of which every record would be rejected. */
+  private boolean fitsSchema() {
     try {
-      match.checkDeclaredStrays();
+      if (match.schemaNeedsColumns()) {
+        return false;
+      }
       Map<Integer, Integer> fields = fieldsByColumn();
       for (int index = 0; index < target.columns().size(); index++) {
         Column column = target.columns().get(index);
@@ -137,6 +139,7 @@ final class Binding {
           throw new BadRowException(column.name(), ChangeChooser.NOT_KEPT);
         }
       }
+      return true;
     } catch (BadRowException e) {
       throw new FatalException(
           "No record of this schema can load into table " + target.name() + ": " + e.getMessage());
@@ -153,12 +156,17 @@ final class Binding {
       Conversion conversion =
           conversions.of(
               column, field == FieldMatch.NO_FIELD ? Typing.VALUES : shape.typingOf(field));
+      Widening declaredWidening = widening(column, declared);
+      RowPlan.Remedy remedy =
+          conversion instanceof InferredColumn inferred
+              ? inferred::takeWidening
+              : () -> declaredWidening;
       if (declared != null && declared.type().isBitString()) {
         conversion = BitStrings.before(conversion, target.columns().get(column).type());
       }
       slots.add(
           new RowPlan.Slot(
-              field, chooser.identifies(column), conversion, widening(column, declared)));
+              field, chooser.identifies(column), conversion, remedy));
     }
     return new RowPlan(columnSets.apply(choice), slots);
   }
@@ -176,7 +184,7 @@ final class Binding {
   }
 
   /** What to ask for if a value does not fit its column, or null if that cannot help. */
-  private @Nullable ColumnsNeededException widening(int column, @Nullable Field declared) {
+  private @Nullable Widening widening(int column, @Nullable Field declared) {
     if (declared == null
         || target.columns().get(column).inferred()
         || !target.rules().fields().addsColumns()
@@ -192,6 +200,6 @@ final class Binding {
             target.table().traits().has(Trait.WIDENS_ALL_KINDS));
     return wider == null || !target.table().mayWidenTo(column, wider)
         ? null
-        : new ColumnsNeededException(target.name(), new Widening(column, wider));
+        : new Widening(column, wider);
   }
 }

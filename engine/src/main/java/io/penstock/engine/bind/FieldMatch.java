@@ -69,20 +69,18 @@ final class FieldMatch {
                 + " belongs in this column"));
   }
 
-  /** Checks the fields with no column for a whole schema. */
-  void checkDeclaredStrays() {
+  /** Checks the fields with no column for a whole schema, and tells whether any must get one. */
+  boolean schemaNeedsColumns() {
     for (Stray stray : strays) {
       if (stray.problem() != null && !shape.field(stray.field()).nullable()) {
         throw new BadRowException(nameOf(stray.field()), Reason.plain(stray.problem()));
       }
     }
-    if (strays.stream().anyMatch(stray -> stray.problem() == null)) {
-      throw new ColumnsNeededException(target.name());
-    }
+    return strays.stream().anyMatch(stray -> stray.problem() == null);
   }
 
-  /** Checks them for one row. A null loses nothing by having no column, if there is a table. */
-  void checkStrays(Row row) {
+  /** The same for one row. A null loses nothing by having no column, if there is a table. */
+  boolean needsColumns(Row row) {
     boolean needsColumns = false;
     for (Stray stray : strays) {
       ValueKind kind = row.value(stray.field()).kind();
@@ -96,9 +94,7 @@ final class FieldMatch {
         throw new BadRowException(nameOf(stray.field()), Reason.plain(stray.problem()));
       }
     }
-    if (needsColumns) {
-      throw new ColumnsNeededException(target.name());
-    }
+    return needsColumns;
   }
 
   private void match(int field) {

@@ -16,6 +16,7 @@ import io.penstock.spi.type.TypeKind;
 import io.penstock.spi.type.Widening;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Guards a column whose type was inferred. A value that the type would alter has the column widened
@@ -32,6 +33,7 @@ final class InferredColumn implements Conversion {
   private final Typing typing;
   private final ExactFit fit;
   private final Conversion plain;
+  private @Nullable Widening widening;
 
   private InferredColumn(Target target, int index, DataType type, Typing typing, Conversion plain) {
     this.target = target;
@@ -81,7 +83,14 @@ final class InferredColumn implements Conversion {
     return !value.isMissing() && plain.apply(value);
   }
 
-  private RuntimeException misfit(Value value) {
+  /** The change to the column that would hold the value just refused, if one is allowed. */
+  @Nullable Widening takeWidening() {
+    Widening taken = widening;
+    widening = null;
+    return taken;
+  }
+
+  private BadRowException misfit(Value value) {
     DataType wider = typeToHold(value);
     String byHand = "change the column to " + InferredTypes.nameOf(wider);
     String remedy;
@@ -89,7 +98,8 @@ final class InferredColumn implements Conversion {
       remedy =
           "it cannot be widened safely, as a key, an index or a view may depend on it: " + byHand;
     } else if (Headroom.mayWiden(target.rules(), wider)) {
-      return new ColumnsNeededException(target.name(), new Widening(index, wider));
+      widening = new Widening(index, wider);
+      remedy = byHand;
     } else {
       remedy = "set " + SharedSettings.AUTO_EVOLVE + "=true to widen it, or " + byHand;
     }

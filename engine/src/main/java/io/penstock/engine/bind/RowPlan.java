@@ -9,23 +9,29 @@ import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import io.penstock.spi.type.Widening;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The row loop: takes each column's value from its field, converts it, and encodes the row. */
 final class RowPlan {
+  /** Altering a column can rewrite its table, so it waits until a value really needs it. */
+  interface Remedy {
+    /** What would hold a value that was just refused or rounded, or null if nothing may. */
+    @Nullable Widening widening();
+  }
+
   /**
    * Where a column's value comes from.
    *
    * @param identifies whether it is part of the key, or the version
-   * @param widening what to ask for if the value does not fit
    */
   record Slot(
       int field,
       boolean identifies,
       Conversion conversion,
-      @Nullable ColumnsNeededException widening) {}
+      Remedy remedy) {}
 
   private final ColumnSet columns;
   private final Slot[] slots;
@@ -49,8 +55,12 @@ final class RowPlan {
     return columns;
   }
 
-  /** Writes the row, and passes on each column whose value was rounded or cleaned. */
-  void write(Row row, Consumer<Column> changed) {
+  /**
+   * Writes the row, and passes on each column whose value was rounded or cleaned.
+   *
+   * @return null, or else how a column must be widened before the row can be written
+   */
+  @Nullable Widening write(Row row, Consumer<Column> changed) {
     if (row != boundRow) {
       bind(row);
     }
@@ -65,17 +75,22 @@ final class RowPlan {
         if (value.isMissing()) {
           requireNullable(index, value);
         } else if (conversions[index].apply(value)) {
-          widenIfAllowed(index);
+          Widening widening = slots[index].remedy().widening();
+          if (widening != null) {
+            return widening;
+          }
           changed.accept(columns.column(index));
         }
       }
     } catch (BadRowException e) {
-      if (!values[index].isMissing()) {
-        widenIfAllowed(index);
+      Widening widening = values[index].isMissing() ? null : slots[index].remedy().widening();
+      if (widening != null) {
+        return widening;
       }
       throw e.inColumn(columns.column(index).name());
     }
     columns.add(values);
+    return null;
   }
 
   private static boolean holdsText(DataType type, Value text) {
@@ -91,14 +106,6 @@ final class RowPlan {
       values[i] = field == FieldMatch.NO_FIELD ? new Value() : row.value(field);
     }
     boundRow = row;
-  }
-
-  /** Altering a column can rewrite its table, so it waits until a value really needs it. */
-  private void widenIfAllowed(int index) {
-    ColumnsNeededException widening = slots[index].widening();
-    if (widening != null) {
-      throw widening;
-    }
   }
 
   private void requireNullable(int index, Value value) {

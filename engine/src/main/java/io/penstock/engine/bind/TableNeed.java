@@ -20,4 +20,8 @@ public record TableNeed(TableName table, Kind kind, @Nullable Widening widening)
     /** It must be described anew, as its records have turned out to be change events. */
     CHANGE_STREAM
   }
+
+  public TableNeed(TableName table, Kind kind) {
+    this(table, kind, null);
+  }
 }

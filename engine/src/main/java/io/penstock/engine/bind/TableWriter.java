@@ -13,6 +13,7 @@ import io.penstock.spi.store.KeyedTable;
 import io.penstock.spi.store.Layout;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.store.VersionedTable;
+import io.penstock.spi.type.Widening;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,12 +67,19 @@ public final class TableWriter {
     return columnSets.size() > MAX_COLUMN_SETS;
   }
 
-  public void write(Row row) {
-    RowPlan plan = bindingOf(row).planFor(row);
-    if (plan != null) {
-      packets.nextRowGoesTo(plan.columns());
-      plan.write(row, changed);
+  /** Writes the row and returns null, or else returns what its table needs first. */
+  public @Nullable TableNeed write(Row row) {
+    Binding binding = bindingOf(row);
+    if (binding.needsColumns(row)) {
+      return new TableNeed(target.name(), TableNeed.Kind.COLUMNS);
     }
+    RowPlan plan = binding.planFor(row);
+    if (plan == null) {
+      return null;
+    }
+    packets.nextRowGoesTo(plan.columns());
+    Widening widening = plan.write(row, changed);
+    return widening == null ? null : new TableNeed(target.name(), TableNeed.Kind.COLUMNS, widening);
   }
 
   private Binding bindingOf(Row row) {

@@ -1,7 +1,7 @@
 package io.penstock.engine.pipeline;
 
-import io.penstock.engine.bind.ColumnsNeededException;
 import io.penstock.engine.bind.OpenPackets;
+import io.penstock.engine.bind.TableNeed;
 import io.penstock.engine.bind.TableWriter;
 import io.penstock.engine.bind.Target;
 import io.penstock.engine.change.RowCounter;
@@ -76,15 +76,16 @@ final class BlockParser implements RouteReader.Tables {
     block = parsed;
     trees.watch();
     try (trees) {
-      for (int from = 0; from < messages.size(); ) {
-        from = parseRun(from, refused);
+      for (position = 0; position < messages.size(); ) {
+        TableNeed need = parseRun(refused);
+        if (need != null) {
+          ParsedBlock unparsed = new ParsedBlock(messages);
+          unparsed.need = need;
+          return unparsed;
+        }
       }
       parsed.isParsed = true;
       return parsed;
-    } catch (ColumnsNeededException e) {
-      ParsedBlock unparsed = new ParsedBlock(messages);
-      unparsed.need = e.need();
-      return unparsed;
     } finally {
       packets.finish(parsed.packets::add);
       block = new ParsedBlock(List.of());
@@ -106,30 +107,31 @@ final class BlockParser implements RouteReader.Tables {
   }
 
   @Override
-  public Target targetOf(TableName table) {
-    Target target = catalog.known(table);
-    block.targets.add(target);
+  public @Nullable Target targetOf(TableName table) {
+    Target target = catalog.find(table);
+    if (target != null) {
+      block.targets.add(target);
+    }
     return target;
   }
 
   @Override
-  public @Nullable Target existingTargetOf(TableName table) {
-    return catalog.mayExist(table) ? targetOf(table) : null;
+  public boolean isAbsent(TableName table) {
+    return catalog.isAbsent(table);
   }
 
   @Override
-  public void write(Target target, Row row) {
+  public @Nullable TableNeed write(Target target, Row row) {
     if (!tablesAhead.isEmpty()
         && block.messages.get(position).offset()
             < tablesAhead.getOrDefault(target.name(), Long.MIN_VALUE)) {
-      return;
+      return null;
     }
     TableWriter current = writer;
     if (current == null || current.target() != target) {
       current = switchTo(target);
     }
-
-    current.write(row);
+    return current.write(row);
   }
 
   @Override
@@ -142,35 +144,38 @@ final class BlockParser implements RouteReader.Tables {
     job.metrics().renamed(rename, block.messages.get(position).place());
   }
 
-  /** Parses the messages that share the first one's source and route, and returns their end. */
+  /** Parses the next messages that share a source and a route, unless a table needs something. */
   @SuppressWarnings("ReferenceEquality") // A source has one id, and a false "no" only ends the run.
-  private int parseRun(int from, Map<Message, BadRowException> refused) {
+  private @Nullable TableNeed parseRun(Map<Message, BadRowException> refused) {
+    int from = position;
     List<Message> messages = block.messages;
     SourceId source = messages.get(from).source();
     String route = messages.get(from).route();
     RouteReader reader = readers.computeIfAbsent(route, r -> new RouteReader(r, job.reading, this));
-    reader.startRun();
+    TableNeed description = reader.startRun();
+    if (description != null) {
+      return description;
+    }
     writer = null;
     fedInRun.clear();
     tablesAhead = catalog.tablesAheadOf(source);
-    int end = from;
-    for (; end < messages.size(); end++) {
-      Message message = messages.get(end);
-      position = end;
+    for (; position < messages.size(); position++) {
+      Message message = messages.get(position);
       if (message.source() != source || !message.route().equals(route)) {
         break;
       }
       try {
-        parseMessage(message, reader, messages.size() - end);
+        TableNeed need = parseMessage(message, reader, messages.size() - position);
+        if (need != null) {
+          BadRowException refusal = refused.get(message);
+          if (refusal == null) {
+            return need;
+          }
+          block.rejections.add(new Rejection(message, need.table(), refusal));
+        }
       } catch (BadRowException e) {
         Target target = reader.targetOf(message.content());
         block.rejections.add(new Rejection(message, target == null ? null : target.name(), e));
-      } catch (ColumnsNeededException e) {
-        BadRowException refusal = refused.get(message);
-        if (refusal == null) {
-          throw e;
-        }
-        block.rejections.add(new Rejection(message, e.need().table(), refusal));
       } catch (FatalException e) {
         throw new FatalException(
             e.explanation().map(why -> message.place() + ": " + why), e.getCause());
@@ -179,15 +184,15 @@ final class BlockParser implements RouteReader.Tables {
     reader.endRun();
     ParsedBlock.SourceRange range =
         block.ranges.computeIfAbsent(source, id -> new ParsedBlock.SourceRange(messages.get(from)));
-    range.last = messages.get(end - 1);
+    range.last = messages.get(position - 1);
     range.tables.addAll(fedInRun);
-    if (keepsSourcesApart && (end == messages.size() || messages.get(end).source() != source)) {
+    if (keepsSourcesApart && (position == messages.size() || messages.get(position).source() != source)) {
       packets.finish(packet -> block.packets.add(new SourcePacket(source, packet)));
     }
-    return end;
+    return null;
   }
 
-  private void parseMessage(Message message, RouteReader reader, int messagesLeft) {
+  private @Nullable TableNeed parseMessage(Message message, RouteReader reader, int messagesLeft) {
     long size = message.valueBytes();
     job.sizes.requireWithinLimit(size);
     bytesSinceRelease += size;
@@ -201,11 +206,13 @@ final class BlockParser implements RouteReader.Tables {
 
     packets.startMessage(message.offset(), messagesLeft);
     try {
-      reader.read(message.content());
+      TableNeed need = reader.read(message.content());
+      if (need != null) {
+        withdrawMessage(fedBeforeMessage);
+        return need;
+      }
     } catch (RuntimeException e) {
-      packets.withdrawMessage();
-      fedInRun.subList(fedBeforeMessage, fedInRun.size()).clear();
-      writer = null;
+      withdrawMessage(fedBeforeMessage);
       throw e;
     } finally {
       trees.endMessage();
@@ -217,6 +224,13 @@ final class BlockParser implements RouteReader.Tables {
       block.warned(position, warnings);
     }
     block.valueBytes += size;
+    return null;
+  }
+
+  private void withdrawMessage(int fedBeforeMessage) {
+    packets.withdrawMessage();
+    fedInRun.subList(fedBeforeMessage, fedInRun.size()).clear();
+    writer = null;
   }
 
   private @Nullable BiFunction<Table, Change, Layout> observedLayouts() {

@@ -1,7 +1,6 @@
 package io.penstock.engine.pipeline;
 
 import io.penstock.engine.bind.ColumnSurvey;
-import io.penstock.engine.bind.ColumnsNeededException;
 import io.penstock.engine.bind.TableNeed;
 import io.penstock.engine.bind.TableRules;
 import io.penstock.engine.bind.Target;
@@ -50,21 +49,22 @@ final class Catalog {
     this.job = job;
   }
 
-  Target known(TableName name) {
+  /** Null if the table has not been described yet. */
+  @Nullable Target find(TableName name) {
     Target target = targets.get(name);
     if (target == null) {
       refuseStateTable(name);
-      throw new ColumnsNeededException(name);
     }
     return target;
   }
 
-  /** False for a table that only tombstones have asked for, and that was not found. */
-  boolean mayExist(TableName name) {
-    if (!knows(name) && !notFound.contains(name)) {
-      throw new ColumnsNeededException(name, TableNeed.Kind.IF_EXISTS);
-    }
-    return knows(name);
+  Target known(TableName name) {
+    return Objects.requireNonNull(targets.get(name));
+  }
+
+  /** True for a table that only tombstones have asked for, and that was not found. */
+  boolean isAbsent(TableName name) {
+    return !knows(name) && notFound.contains(name);
   }
 
   /** It must be called before any message of these sources is parsed. */

@@ -1,7 +1,7 @@
 package io.penstock.engine.pipeline;
 
 import io.penstock.engine.bind.ColumnSurvey;
-import io.penstock.engine.bind.ColumnsNeededException;
+import io.penstock.engine.bind.TableNeed;
 import io.penstock.engine.bind.Target;
 import io.penstock.engine.job.LoadJob;
 import io.penstock.engine.job.Message;
@@ -40,11 +40,12 @@ final class ColumnSurveyor implements RouteReader.Tables {
                 message.route(), r -> new RouteReader(r, job.reading, surveyor));
         try {
           job.sizes.requireWithinLimit(message.valueBytes());
-          reader.startRun();
-          reader.read(message);
-        } catch (BadRowException | ColumnsNeededException | FatalException ofNoUseHere) {
-          // It is rejected, or stops the load, or its own table is seen to, when its block is
-          // parsed.
+          // What another table needs is seen to when the message's block is parsed.
+          if (reader.startRun() == null) {
+            reader.read(message);
+          }
+        } catch (BadRowException | FatalException ofNoUseHere) {
+          // It is rejected, or stops the load, when its block is parsed.
         }
         trees.endMessage();
       }
@@ -53,21 +54,22 @@ final class ColumnSurveyor implements RouteReader.Tables {
   }
 
   @Override
-  public Target targetOf(TableName table) {
-    return catalog.known(table);
+  public @Nullable Target targetOf(TableName table) {
+    return catalog.find(table);
   }
 
   /** Only deletes ask, and they need no columns. */
   @Override
-  public @Nullable Target existingTargetOf(TableName table) {
-    return null;
+  public boolean isAbsent(TableName table) {
+    return true;
   }
 
   @Override
-  public void write(Target target, Row row) {
+  public @Nullable TableNeed write(Target target, Row row) {
     if (target == surveyed) {
       survey.observe(row);
     }
+    return null;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.penstock.engine.record;
 
+import io.penstock.engine.bind.TableNeed;
 import io.penstock.engine.bind.Target;
 import io.penstock.engine.bind.WriteRules;
 import io.penstock.engine.record.debezium.EventKinds.Kind;
@@ -28,13 +29,14 @@ public final class RouteReader {
 
   /** What knows the tables, and takes the rows. */
   public interface Tables {
-    /** Throws {@code ColumnsNeededException} if the table has not been described yet. */
-    Target targetOf(TableName table);
+    /** Null if the table has not been described yet. */
+    @Nullable Target targetOf(TableName table);
 
-    /** The same, but null if the table does not exist. */
-    @Nullable Target existingTargetOf(TableName table);
+    /** Whether the table has been looked for, and does not exist. */
+    boolean isAbsent(TableName table);
 
-    void write(Target target, Row row);
+    /** Takes the row and returns null, or else returns what its table needs first. */
+    @Nullable TableNeed write(Target target, Row row);
 
     /** Counts a warning against the current message. */
     void warn(Warning warning);
@@ -66,6 +68,9 @@ public final class RouteReader {
   private @Nullable Row envelope;
   private boolean isFirstOfRun;
 
+  /** Once a table needs something, the rest of the record's rows are skipped. */
+  private @Nullable TableNeed need;
+
   public RouteReader(String route, ReadRules rules, Tables tables) {
     this.rules = rules;
     this.tables = tables;
@@ -79,10 +84,18 @@ public final class RouteReader {
     tombstone.operation(Operation.DELETE);
   }
 
-  /** Starts a run of records, between which and the last one the tables may have changed. */
-  public void startRun() {
+  /**
+   * Starts a run of records, between which and the last one the tables may have changed.
+   *
+   * @return null, or else what their table needs before any of them can be read
+   */
+  public @Nullable TableNeed startRun() {
+    need = null;
     // A heartbeat's topic has no table, so for change events none is looked up ahead of a row.
-    Target target = fixedTable == null || expectsEvents ? null : tables.targetOf(fixedTable);
+    Target target = fixedTable == null || expectsEvents ? null : find(fixedTable, TableNeed.Kind.COLUMNS);
+    if (need != null) {
+      return need;
+    }
     if (reader == null || target != readerTarget) {
       reader = newReader(target);
       readerTarget = target;
@@ -92,9 +105,12 @@ public final class RouteReader {
     }
     assembler = target == null ? null : assemblerOf(target);
     isFirstOfRun = true;
+    return null;
   }
 
-  public void read(RecordParts parts) {
+  /** Returns null, or else what a table needs. The rows that were written must then be withdrawn. */
+  public @Nullable TableNeed read(RecordParts parts) {
+    need = null;
     record = parts;
     open.nextRecord();
     if (fixedTable == null) {
@@ -103,6 +119,7 @@ public final class RouteReader {
     if (parts.value() == null || !readValue(parts)) {
       readTombstone(parts);
     }
+    return need;
   }
 
   /** Drops the last record, whose converted value may be far larger than its message. */
@@ -127,6 +144,23 @@ public final class RouteReader {
     return assembler == null || (fixedTable == null && failed != record)
         ? null
         : assembler.target();
+  }
+
+  /** If the table has not been described yet, it notes that need and returns null. */
+  private @Nullable Target find(TableName table, TableNeed.Kind kind) {
+    Target target = tables.targetOf(table);
+    if (target == null) {
+      need = new TableNeed(table, kind);
+    }
+    return target;
+  }
+
+  /** If the table must be described again as a mirror, it notes that need and returns false. */
+  private boolean hasFittingRules(Target target) {
+    if (stream.needsMirrorRules(target)) {
+      need = new TableNeed(target.name(), TableNeed.Kind.CHANGE_STREAM);
+    }
+    return need == null;
   }
 
   private RowReader newReader(@Nullable Target target) {
@@ -157,6 +191,10 @@ public final class RouteReader {
       values.read(parts, valueTaker);
       return true;
     } catch (BadRowException e) {
+      if (need != null) {
+        // The record is judged when it is read again.
+        return true;
+      }
       if (values.holdsNull(parts)) {
         return false;
       }
@@ -169,6 +207,9 @@ public final class RouteReader {
       return;
     }
     Target target = tombstoneTarget();
+    if (need != null) {
+      return;
+    }
     // Compaction can remove a delete event and leave its tombstone, which must then do the work.
     boolean mayStandAlone = parts.followsGap() && !rules.skipsTombstones();
     envelope = null;
@@ -177,8 +218,7 @@ public final class RouteReader {
       WriteRules writes = target.rules().writes();
       if (writes.deletes() || writes.mode() == Change.Action.DELETE) {
         inspect(parts, tombstone);
-        stream.requireMirrorRules(target);
-        if (mayStandAlone || !stream.supersedesTombstones(target)) {
+        if (hasFittingRules(target) && (mayStandAlone || !stream.supersedesTombstones(target))) {
           takeRow(tombstone);
         }
         return;
@@ -219,12 +259,15 @@ public final class RouteReader {
 
   private @Nullable Target tombstoneTarget() {
     if (fixedTable != null) {
-      return tables.targetOf(fixedTable);
+      return find(fixedTable, TableNeed.Kind.COLUMNS);
     }
-    return topicsTable == null ? null : tables.existingTargetOf(topicsTable);
+    return topicsTable == null || tables.isAbsent(topicsTable) ? null : find(topicsTable, TableNeed.Kind.IF_EXISTS);
   }
 
   private void takeValue(Row value) {
+    if (need != null) {
+      return;
+    }
     open.nextRow();
     try {
       route(value);
@@ -253,7 +296,11 @@ public final class RouteReader {
       return;
     }
     if (fixedTable == null || assembler == null) {
-      assembler = assemblerOf(tables.targetOf(tableOf(value, kind)));
+      Target found = find(tableOf(value, kind), TableNeed.Kind.COLUMNS);
+      if (found == null) {
+        return;
+      }
+      assembler = assemblerOf(found);
     }
     Target target = assembler.target();
     Row row = stream.isRecognised() ? value : assembler.prepare(value);
@@ -261,7 +308,9 @@ public final class RouteReader {
       takeRow(row);
       return;
     }
-    stream.requireMirrorRules(target);
+    if (!hasFittingRules(target)) {
+      return;
+    }
     if (topicsTable != null && !topicsTable.equals(target.name())) {
       topicsTable = null;
     }
@@ -308,6 +357,9 @@ public final class RouteReader {
   }
 
   private void takeRow(Row value) {
+    if (need != null) {
+      return;
+    }
     RowAssembler current = Objects.requireNonNull(assembler);
     if (value.operation() == Operation.TRUNCATE && !Objects.requireNonNull(record).isWholeTopic()) {
       throw new FatalException(
@@ -324,7 +376,7 @@ public final class RouteReader {
     stream.decode(row, current.target());
     renames.check(row, current.target(), stream.isRecognised());
     current.checkOrder(row, open);
-    tables.write(current.target(), row);
+    need = tables.write(current.target(), row);
   }
 
   private List<String> keyFieldsOf(Row value) {

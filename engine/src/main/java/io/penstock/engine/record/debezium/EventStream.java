@@ -1,7 +1,5 @@
 package io.penstock.engine.record.debezium;
 
-import io.penstock.engine.bind.ColumnsNeededException;
-import io.penstock.engine.bind.TableNeed;
 import io.penstock.engine.bind.Target;
 import io.penstock.engine.record.ReadRules;
 import io.penstock.engine.record.RecordParts;
@@ -130,11 +128,9 @@ public final class EventStream {
     log.release();
   }
 
-  /** Has a table described again, as a mirror, once its records have shown that it is one. */
-  public void requireMirrorRules(Target target) {
-    if (isRecognised && target.rules().writes().changesRows() && !target.rules().isChangeStream()) {
-      throw new ColumnsNeededException(target.name(), TableNeed.Kind.CHANGE_STREAM);
-    }
+  /** Whether the records have shown a table to be a mirror since it was described. */
+  public boolean needsMirrorRules(Target target) {
+    return isRecognised && target.rules().writes().changesRows() && !target.rules().isChangeStream();
   }
 
   private EventTable tableOf(Target target) {
