@@ -85,7 +85,7 @@ final class Rejecter {
     if (refusal.conflict() == Conflict.REFERENCE
         && foreignKeyWaits.postpones(rejection.message())) {
       return new Verdict.Wait(
-          Reason.of("%s; it waits for other partitions to catch up", rejection.describe()));
+          Reason.of("%s; it waits for its parent to arrive", rejection.describe()));
     }
     String objection = batch.objectionTo(1, 0);
     if (objection != null) {

@@ -12,10 +12,7 @@ import java.util.List;
  * @param limitsPipes whether pipes count towards that
  */
 record Concurrency(int inputs, int readersEach, boolean limitsPipes) {
-  /**
-   * With {@code isOrdered}, a later file's rows replace an earlier one's, so files take turns
-   * unless the user insists.
-   */
+  /** Inputs that must keep their order take turns, unless the user insists. */
   static Concurrency of(
       SourceConcurrency policy,
       List<Input> inputs,
@@ -23,13 +20,17 @@ record Concurrency(int inputs, int readersEach, boolean limitsPipes) {
       int maxConnections,
       boolean isOrdered) {
     long slow = inputs.stream().filter(input -> input.pace() != Input.Pace.FAST).count();
-    boolean keepsOrder = isOrdered && inputs.stream().anyMatch(FileInput.class::isInstance);
-    int side = policy.limit(readers, 2 * slow > inputs.size() && !keepsOrder);
+    int side = policy.limit(readers, 2 * slow > inputs.size() && !keepsOrder(inputs, isOrdered));
     int most =
         inputs.stream().anyMatch(input -> input.pace() == Input.Pace.REMOTE)
             ? maxConnections
             : Integer.MAX_VALUE;
     side = Math.min(Math.min(side, most), inputs.size());
     return new Concurrency(side, Math.max(1, Math.min(readers, most) / side), policy.isFixed());
+  }
+
+  /** With {@code isOrdered}, a later file's rows replace an earlier one's. */
+  static boolean keepsOrder(List<Input> inputs, boolean isOrdered) {
+    return isOrdered && inputs.stream().anyMatch(FileInput.class::isInstance);
   }
 }

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,14 @@ final class LoadLoop implements AutoCloseable {
   private static final Backoff BACKOFF = new Backoff(200, 10_000);
   private static final String REMEDY =
       "Fix the row, or give --rejects FILE to skip bad rows and save them in that file.";
+
+  /** How a pipeline's turn with some inputs has ended. */
+  private enum Ending {
+    FINISHED,
+    STOPPED,
+    /** A row waits for its parent, and everything before it is committed. */
+    WAITING
+  }
 
   private final LoadPlan plan;
   private final LoadJob job;
@@ -54,6 +63,7 @@ final class LoadLoop implements AutoCloseable {
   private boolean isInDoubt;
   private long totalBytes;
   private long records;
+  private String lastWait = "";
 
   LoadLoop(
       LoadPlan plan,
@@ -89,7 +99,7 @@ final class LoadLoop implements AutoCloseable {
     int groupSize =
         (hasPipe(inputs) || job.commitsFiles()) ? inputs.size() : LoadProgress.SOURCES_AT_ONCE;
     for (int from = 0; from < inputs.size(); from += groupSize) {
-      if (!loadWithRetries(inputs.subList(from, Math.min(inputs.size(), from + groupSize)))) {
+      if (!loadGroup(inputs.subList(from, Math.min(inputs.size(), from + groupSize)))) {
         return false;
       }
     }
@@ -154,7 +164,29 @@ final class LoadLoop implements AutoCloseable {
     }
   }
 
-  private boolean loadWithRetries(List<Input> group) throws InterruptedException {
+  /** Returns false if it was stopped. */
+  private boolean loadGroup(List<Input> group) throws InterruptedException {
+    List<Input> left = new ArrayList<>(group);
+    while (!left.isEmpty() && !stopping.getAsBoolean()) {
+      List<Input> ready = readyAmong(left);
+      if (ready.isEmpty()) {
+        TimeUnit.MILLISECONDS.sleep(TICK.toMillis());
+      } else if (loadWithRetries(ready) == Ending.FINISHED) {
+        left.removeAll(ready);
+      }
+    }
+    return left.isEmpty();
+  }
+
+  /** While an input waits for a parent row, the others go ahead if their order does not matter. */
+  private List<Input> readyAmong(List<Input> inputs) {
+    Predicate<Input> isReady = input -> !job.referenceWaits().isResting(input.id());
+    return Concurrency.keepsOrder(inputs, isOrdered)
+        ? inputs.stream().takeWhile(isReady).toList()
+        : inputs.stream().filter(isReady).toList();
+  }
+
+  private Ending loadWithRetries(List<Input> group) throws InterruptedException {
     int outages = 0;
     while (true) {
       long commits = job.metrics().read().commits();
@@ -163,10 +195,7 @@ final class LoadLoop implements AutoCloseable {
       } catch (OutageException e) {
         outages = job.metrics().read().commits() > commits ? 0 : outages;
         String cause = Redaction.SHOW_VALUES.show(e);
-        if (outages >= plan.retries()
-            || hasPipe(group)
-            || !job.storeSettings().exactlyOnce()
-            || !rest(cause, outages++)) {
+        if (outages >= plan.retries() || !canReadAgain(group) || !rest(cause, outages++)) {
           isInDoubt = true;
           throw e;
         }
@@ -187,7 +216,7 @@ final class LoadLoop implements AutoCloseable {
     return !stopping.getAsBoolean();
   }
 
-  private boolean load(List<Input> group) throws InterruptedException {
+  private Ending load(List<Input> group) throws InterruptedException {
     boolean tolerant = rejects != null || job.settings().isGiven(ErrorBudget.MAX_ROWS);
     ErrorBudget budget =
         ErrorBudget.once(job.settings(), tolerant ? null : REMEDY, job.metrics().read().counts());
@@ -196,7 +225,7 @@ final class LoadLoop implements AutoCloseable {
     try (pipeline) {
       while (!pipeline.awaitClaims(TICK)) {
         if (stopping.getAsBoolean()) {
-          return false;
+          return Ending.STOPPED;
         }
       }
       Map<SourceId, Claim> claims = Objects.requireNonNull(pipeline.committed());
@@ -207,10 +236,10 @@ final class LoadLoop implements AutoCloseable {
       List<Input> left =
           group.stream().filter(input -> !isFinishedByThisRun(input, claims)).toList();
       if (left.isEmpty()) {
-        return true;
+        return Ending.FINISHED;
       }
       try (Readers readers = startReading(left, claims)) {
-        return feed(pipeline, readers, left.size());
+        return feed(pipeline, readers, left);
       }
     } finally {
       Map<SourceId, Claim> reached = pipeline.committed();
@@ -250,12 +279,14 @@ final class LoadLoop implements AutoCloseable {
     return new Readers(group, concurrency, reading, job.metrics().cpuWait()::watching);
   }
 
-  private boolean feed(Pipeline pipeline, Readers readers, int inputs) throws InterruptedException {
-    int open = inputs;
+  private Ending feed(Pipeline pipeline, Readers readers, List<Input> inputs) throws InterruptedException {
+    int open = inputs.size();
     RuntimeException failure = null;
     while (open > 0 && failure == null && !stopping.getAsBoolean()) {
       Readers.Delivery delivery = pipeline.awaitRoom(TICK) ? readers.poll(TICK) : null;
-      requireNoReread(pipeline);
+      if (mustWait(pipeline, inputs)) {
+        return Ending.WAITING;
+      }
       // Ctrl-C also ends a pipe's writer, so what comes after it may be cut short.
       if (stopping.getAsBoolean()) {
         break;
@@ -273,23 +304,38 @@ final class LoadLoop implements AutoCloseable {
       watcher.progress(records, context.readBytes().sum(), totalBytes);
     }
     while (!pipeline.flush(TICK)) {
-      requireNoReread(pipeline);
+      if (mustWait(pipeline, inputs)) {
+        return Ending.WAITING;
+      }
       watcher.progress(records, context.readBytes().sum(), totalBytes);
     }
     if (failure != null) {
       throw failure;
     }
-    return open == 0;
+    return open == 0 ? Ending.FINISHED : Ending.STOPPED;
   }
 
-  /**
-   * One input cannot rest while the others go on, so a row that waits for its parent retries all.
-   */
-  private static void requireNoReread(Pipeline pipeline) {
+  /** This job keeps its messages, so only a missing parent makes a pipeline ask for them again. */
+  private boolean mustWait(Pipeline pipeline, List<Input> inputs) {
     Reason reason = pipeline.rereadReason();
-    if (reason != null) {
-      throw new OutageException(reason, null);
+    if (reason == null) {
+      return false;
     }
+    if (!canReadAgain(inputs)) {
+      throw new FatalException(Reason.of(
+"%s. Waiting means reading the row again, which is not possible from a pipe or with"
+ + " delivery.guarantee=at_least_once. Load the parent rows first, and remove foreign.key.wait.ms.", reason));
+    }
+    String wait = watcher.explain(reason.withValues());
+    if (!wait.equals(lastWait)) {
+      watcher.note(wait + ".");
+      lastWait = wait;
+    }
+    return true;
+  }
+
+  private boolean canReadAgain(List<Input> inputs) {
+    return !hasPipe(inputs) && job.storeSettings().exactlyOnce();
   }
 
   private Future<?> report(Rejection rejection) {
