@@ -120,7 +120,9 @@ final class Binding {
         .toArray();
   }
 
-  /** False if the table needs columns. It stops at a schema of which every record would be rejected. */
+  /**
+   * False if the table needs columns. It stops at a schema of which every record would be rejected.
+   */
   private boolean fitsSchema() {
     try {
       if (match.schemaNeedsColumns()) {
@@ -164,9 +166,7 @@ final class Binding {
       if (declared != null && declared.type().isBitString()) {
         conversion = BitStrings.before(conversion, target.columns().get(column).type());
       }
-      slots.add(
-          new RowPlan.Slot(
-              field, chooser.identifies(column), conversion, remedy));
+      slots.add(new RowPlan.Slot(field, chooser.identifies(column), conversion, remedy));
     }
     return new RowPlan(columnSets.apply(choice), slots);
   }

@@ -27,11 +27,7 @@ final class RowPlan {
    *
    * @param identifies whether it is part of the key, or the version
    */
-  record Slot(
-      int field,
-      boolean identifies,
-      Conversion conversion,
-      Remedy remedy) {}
+  record Slot(int field, boolean identifies, Conversion conversion, Remedy remedy) {}
 
   private final ColumnSet columns;
   private final Slot[] slots;

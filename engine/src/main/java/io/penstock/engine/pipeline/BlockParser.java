@@ -186,7 +186,8 @@ final class BlockParser implements RouteReader.Tables {
         block.ranges.computeIfAbsent(source, id -> new ParsedBlock.SourceRange(messages.get(from)));
     range.last = messages.get(position - 1);
     range.tables.addAll(fedInRun);
-    if (keepsSourcesApart && (position == messages.size() || messages.get(position).source() != source)) {
+    if (keepsSourcesApart
+        && (position == messages.size() || messages.get(position).source() != source)) {
       packets.finish(packet -> block.packets.add(new SourcePacket(source, packet)));
     }
     return null;

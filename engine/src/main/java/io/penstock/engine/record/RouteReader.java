@@ -92,7 +92,8 @@ public final class RouteReader {
   public @Nullable TableNeed startRun() {
     need = null;
     // A heartbeat's topic has no table, so for change events none is looked up ahead of a row.
-    Target target = fixedTable == null || expectsEvents ? null : find(fixedTable, TableNeed.Kind.COLUMNS);
+    Target target =
+        fixedTable == null || expectsEvents ? null : find(fixedTable, TableNeed.Kind.COLUMNS);
     if (need != null) {
       return need;
     }
@@ -108,7 +109,9 @@ public final class RouteReader {
     return null;
   }
 
-  /** Returns null, or else what a table needs. The rows that were written must then be withdrawn. */
+  /**
+   * Returns null, or else what a table needs. The rows that were written must then be withdrawn.
+   */
   public @Nullable TableNeed read(RecordParts parts) {
     need = null;
     record = parts;
@@ -261,7 +264,9 @@ public final class RouteReader {
     if (fixedTable != null) {
       return find(fixedTable, TableNeed.Kind.COLUMNS);
     }
-    return topicsTable == null || tables.isAbsent(topicsTable) ? null : find(topicsTable, TableNeed.Kind.IF_EXISTS);
+    return topicsTable == null || tables.isAbsent(topicsTable)
+        ? null
+        : find(topicsTable, TableNeed.Kind.IF_EXISTS);
   }
 
   private void takeValue(Row value) {

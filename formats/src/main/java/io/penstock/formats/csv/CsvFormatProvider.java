@@ -119,7 +119,8 @@ public final class CsvFormatProvider implements FormatProvider {
   static CsvSyntax syntax(Settings settings) {
     String delimiter = delimiter(settings, DELIMITER);
     int quote = character(settings, QUOTE);
-    if (delimiter.isEmpty() || delimiter.chars().anyMatch(c -> c == quote || CsvGrammar.isLineEnd(c))) {
+    if (delimiter.isEmpty()
+        || delimiter.chars().anyMatch(c -> c == quote || CsvGrammar.isLineEnd(c))) {
       throw FatalException.ofSetting(
           DELIMITER,
           DELIMITER + " must not be empty, or hold the quote or a line end. Write a tab as \\t.");

@@ -10,7 +10,9 @@ import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import java.nio.charset.StandardCharsets;
 
-/** Cuts text into lines and fields, where its {@link CsvGrammar} ends them. CRLF is one line end. */
+/**
+ * Cuts text into lines and fields, where its {@link CsvGrammar} ends them. CRLF is one line end.
+ */
 final class CsvScanner {
   private static final int COPY_NULL_BYTES = 2;
 
@@ -163,8 +165,8 @@ final class CsvScanner {
   }
 
   /**
-   * Lax text keeps such a field as it is written, but not across a line end, where a stray quote has
-   * more likely swallowed other rows.
+   * Lax text keeps such a field as it is written, but not across a line end, where a stray quote
+   * has more likely swallowed other rows.
    */
   private void readAfterQuote(int opening, Value into) {
     skipPadding();

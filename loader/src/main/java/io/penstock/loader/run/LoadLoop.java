@@ -279,7 +279,8 @@ final class LoadLoop implements AutoCloseable {
     return new Readers(group, concurrency, reading, job.metrics().cpuWait()::watching);
   }
 
-  private Ending feed(Pipeline pipeline, Readers readers, List<Input> inputs) throws InterruptedException {
+  private Ending feed(Pipeline pipeline, Readers readers, List<Input> inputs)
+      throws InterruptedException {
     int open = inputs.size();
     RuntimeException failure = null;
     while (open > 0 && failure == null && !stopping.getAsBoolean()) {
@@ -322,9 +323,11 @@ final class LoadLoop implements AutoCloseable {
       return false;
     }
     if (!canReadAgain(inputs)) {
-      throw new FatalException(Reason.of(
-"%s. Waiting means reading the row again, which is not possible from a pipe or with"
- + " delivery.guarantee=at_least_once. Load the parent rows first, and remove foreign.key.wait.ms.", reason));
+      throw new FatalException(
+          Reason.of(
+              "%s. Waiting means reading the row again, which is not possible from a pipe or with"
+                  + " delivery.guarantee=at_least_once. Load the parent rows first, and remove foreign.key.wait.ms.",
+              reason));
     }
     String wait = watcher.explain(reason.withValues());
     if (!wait.equals(lastWait)) {

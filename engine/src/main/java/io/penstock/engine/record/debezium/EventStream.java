@@ -130,7 +130,9 @@ public final class EventStream {
 
   /** Whether the records have shown a table to be a mirror since it was described. */
   public boolean needsMirrorRules(Target target) {
-    return isRecognised && target.rules().writes().changesRows() && !target.rules().isChangeStream();
+    return isRecognised
+        && target.rules().writes().changesRows()
+        && !target.rules().isChangeStream();
   }
 
   private EventTable tableOf(Target target) {
