@@ -38,6 +38,8 @@ public final class Rewind {
           "Offsets are moved through Connect, so give the connector's URL as --connector.");
     }
     api = connect;
+    // The wait for the tasks needs this right, and by then the connector would be stopped.
+    var unused = sink.hasTasks();
     firstOffsets = sink.brokers().offsetsAt(sink.partitions(), time);
     moves = Offsets.between(firstOffsets, sink.loadedOffsets());
     repeatsRows =

@@ -1,5 +1,6 @@
 package io.penstock.operations;
 
+import io.penstock.spi.failure.FatalException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.operations.sink.ConnectApi;
 import io.penstock.operations.sink.Offsets;
@@ -155,7 +156,15 @@ public final class Status {
       report.note("To see the tasks' states, give the connector's URL as --connector.");
       return;
     }
-    JsonNode status = api.get("/status");
+    JsonNode status;
+    try {
+      status = api.get("/status");
+    } catch (FatalException e) {
+      // A watch should outlast the restart of a worker.
+      report.note("The tasks' states are not known. %s", e.explanation());
+      report.needsAttentionIf(true);
+      return;
+    }
     Report.Section table = report.section("tasks", "task", "state", "worker", "cause");
     for (JsonNode task :
         Stream.concat(Stream.of(status.path("connector")), status.path("tasks").valueStream())

@@ -41,7 +41,8 @@ abstract class SinkCommand implements Callable<Integer> {
   @Option(
       names = "--plugin-path",
       paramLabel = "PATH",
-      description = "A folder with the jars of the connector's converters and transforms.")
+      split = ",",
+      description = "Folders with the jars of the connector's converters and transforms.")
   private List<Path> pluginPath = new ArrayList<>();
 
   @Mixin private final StoreOptions overrides = new StoreOptions();
@@ -76,7 +77,14 @@ abstract class SinkCommand implements Callable<Integer> {
   }
 
   void print(Report report) {
-    spec.commandLine().getOut().println(json ? report.json() : report.text());
-    spec.commandLine().getOut().flush();
+    if (!isOutputClosed()) {
+      spec.commandLine().getOut().println(json ? report.json() : report.text());
+      spec.commandLine().getOut().flush();
+    }
+  }
+
+  /** The JVM outlives a closed pipe, and {@code System.out} keeps that error to itself. */
+  boolean isOutputClosed() {
+    return spec.commandLine().getOut().checkError() || System.out.checkError();
   }
 }

@@ -1,5 +1,7 @@
 package io.penstock.cli.operate;
 
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ParameterException;
 import io.penstock.operations.Progress;
 import io.penstock.operations.Report;
 import io.penstock.operations.Status;
@@ -21,15 +23,24 @@ public final class StatusCommand extends SinkCommand {
       description =
           "Repeat the report at this interval, with rates and the time left to catch"
               + " up. Default: ${FALLBACK-VALUE}.")
-  private int seconds;
+  private @Nullable Integer seconds;
 
   @Override
   Report run(Sink sink, Progress progress) throws InterruptedException {
     Status status = new Status(sink);
-    while (seconds > 0) {
-      print(status.look());
+    if (seconds == null) {
+      return status.look();
+    }
+    if (seconds < 1) {
+      throw new ParameterException(spec.commandLine(), "--watch must be at least 1");
+    }
+    while (true) {
+      Report report = status.look();
+      print(report);
+      if (isOutputClosed()) {
+        return report;
+      }
       TimeUnit.SECONDS.sleep(seconds);
     }
-    return status.look();
   }
 }

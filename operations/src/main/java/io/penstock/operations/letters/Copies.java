@@ -1,5 +1,7 @@
 package io.penstock.operations.letters;
 
+import io.penstock.operations.sink.Brokers;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import io.penstock.operations.sink.Sink;
 import io.penstock.spi.failure.FatalException;
 import java.time.Duration;
@@ -36,6 +38,10 @@ final class Copies implements AutoCloseable {
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     } catch (ExecutionException e) {
+      if (e.getCause() instanceof TopicAuthorizationException refusal) {
+        throw Brokers.missingRight(
+            "write to topic " + String.join(", ", refusal.unauthorizedTopics()), refusal);
+      }
       throw new FatalException(
           "A dead letter that was not loaded could not be written back to the dead-letter topic: "
               + e.getCause(),

@@ -1,5 +1,7 @@
 package io.penstock.operations.sink;
 
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import io.penstock.loader.kafka.KafkaClients;
 import io.penstock.loader.kafka.Topics;
 import io.penstock.spi.failure.FatalException;
@@ -57,8 +59,13 @@ public final class Brokers implements AutoCloseable {
     } catch (UnknownTopicOrPartitionException e) {
       return null;
     } catch (AuthorizationException e) {
-      throw new FatalException("This Kafka user may not describe topic " + topic + ".", e);
+      throw missingRight("describe topic " + topic, e);
     }
+  }
+
+  /** Kafka's own messages do not say which right is missing. */
+  public static FatalException missingRight(String action, Throwable refusal) {
+    return new FatalException("This Kafka user may not " + action + ".", refusal);
   }
 
   public static List<TopicPartition> partitionsOf(TopicDescription topic) {
@@ -90,8 +97,7 @@ public final class Brokers implements AutoCloseable {
 
   Map<TopicPartition, Long> groupOffsets(String group) {
     Map<TopicPartition, Long> offsets = new HashMap<>();
-    topics
-        .await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+    aboutGroup(group, admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
         .forEach(
             (partition, committed) -> {
               if (committed != null) {
@@ -103,7 +109,7 @@ public final class Brokers implements AutoCloseable {
 
   boolean hasMembers(String group) {
     try {
-      return topics.await(admin.describeConsumerGroups(List.of(group)).all()).values().stream()
+      return aboutGroup(group, admin.describeConsumerGroups(List.of(group)).all()).values().stream()
           .anyMatch(description -> !description.members().isEmpty());
     } catch (GroupIdNotFoundException e) {
       return false;
@@ -192,12 +198,22 @@ public final class Brokers implements AutoCloseable {
                   .formatted(left.keySet(), LONGEST_SILENCE.toSeconds()));
         }
       }
+    } catch (TopicAuthorizationException e) {
+      throw missingRight("read topic " + String.join(", ", e.unauthorizedTopics()), e);
     }
   }
 
   @Override
   public void close() {
     topics.close();
+  }
+
+  private <T> T aboutGroup(String group, KafkaFuture<T> answer) {
+    try {
+      return topics.await(answer);
+    } catch (AuthorizationException e) {
+      throw missingRight("describe group " + group, e);
+    }
   }
 
   private static List<ConsumerRecord<byte[], byte[]>> below(

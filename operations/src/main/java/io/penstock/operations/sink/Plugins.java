@@ -1,5 +1,8 @@
 package io.penstock.operations.sink;
 
+import java.util.function.Supplier;
+import io.penstock.spi.failure.Reason;
+import org.jspecify.annotations.Nullable;
 import io.penstock.spi.failure.FatalException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,19 +28,32 @@ final class Plugins {
 
   /** Makes the plugin that a setting names, and has the caller configure it. */
   <T> T create(String key, String className, Class<T> type, Consumer<T> configure) {
-    Thread thread = Thread.currentThread();
-    ClassLoader usual = thread.getContextClassLoader();
-    // Plugins look up the classes that their own settings name through the thread.
-    thread.setContextClassLoader(loader);
     try {
-      T plugin = Utils.newInstance(Class.forName(className, true, loader).asSubclass(type));
-      configure.accept(plugin);
-      return plugin;
+      Class<? extends T> found = Class.forName(className, false, loader).asSubclass(type);
+      return call(
+          () -> {
+            T plugin = Utils.newInstance(found);
+            configure.accept(plugin);
+            return plugin;
+          });
     } catch (ClassNotFoundException | ClassCastException | LinkageError e) {
       throw new FatalException(
           "%s=%s is not on the class path (%s). Give its jars with --plugin-path, and its full name if this is an alias."
               .formatted(key, className, e),
           e);
+    } catch (RuntimeException e) {
+      throw new FatalException(
+          Reason.of("%s=%s cannot start: %s", key, className, Reason.from(e)), e);
+    }
+  }
+
+  /** Runs plugins' code, which may look up classes through the thread, as it can on a worker. */
+  <T extends @Nullable Object> T call(Supplier<T> code) {
+    Thread thread = Thread.currentThread();
+    ClassLoader usual = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
+    try {
+      return code.get();
     } finally {
       thread.setContextClassLoader(usual);
     }

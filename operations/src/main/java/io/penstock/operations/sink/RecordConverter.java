@@ -85,10 +85,12 @@ public final class RecordConverter {
   public @Nullable TopicMessage convert(ConsumerRecord<byte[], byte[]> raw, boolean followsGap) {
     SinkRecord record;
     try {
-      record = converted(raw);
-      for (int i = 0; record != null && i < transforms.size(); i++) {
-        record = transforms.get(i).apply(record);
-      }
+      record = plugins.<@Nullable SinkRecord>call(() -> transformed(converted(raw)));
+    } catch (LinkageError e) {
+      throw new FatalException(
+          "A converter or a transform lacks a class (%s). Give all its jars with --plugin-path."
+              .formatted(e),
+          e);
     } catch (RuntimeException e) {
       if (isOutage(e)) {
         throw new FatalException(
@@ -127,6 +129,14 @@ public final class RecordConverter {
         || failure instanceof UnknownHostException
         || failure instanceof SSLException
         || (cause != null && isOutage(cause));
+  }
+
+  private @Nullable SinkRecord transformed(SinkRecord converted) {
+    SinkRecord record = converted;
+    for (int i = 0; record != null && i < transforms.size(); i++) {
+      record = transforms.get(i).apply(record);
+    }
+    return record;
   }
 
   private SinkRecord converted(ConsumerRecord<byte[], byte[]> raw) {

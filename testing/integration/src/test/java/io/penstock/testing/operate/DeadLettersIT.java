@@ -267,7 +267,7 @@ class DeadLettersIT {
     sink.send(1, "2", "{'box':1}");
     sink.compactAway(1, 1);
     sink.tamper("{'id':1}", "--table=box");
-    OperatedSink.configure(sink.name, "delete.retention.ms=86400000");
+    sink.configure(sink.name, "delete.retention.ms=86400000");
 
     sink.set(
             "transforms",
@@ -310,7 +310,7 @@ class DeadLettersIT {
   @Test
   void ordersALetterByItsRecordsTimestampAndNotItsOwn() {
     startWithBoxes();
-    OperatedSink.configure(sink.deadLetterTopic, "message.timestamp.type=LogAppendTime");
+    sink.configure(sink.deadLetterTopic, "message.timestamp.type=LogAppendTime");
     sink.sendAt(hoursAgo(2), 0, "2", "{'box':1}");
     sink.sendAt(hoursAgo(1), 1, "2", "{'box':null}");
     sink.load();

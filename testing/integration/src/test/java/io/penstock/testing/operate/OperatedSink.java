@@ -50,18 +50,25 @@ final class OperatedSink implements AutoCloseable {
   final String name = "operated" + UUID.randomUUID().toString().substring(0, 8);
   final String deadLetterTopic = name + "-dead";
   final StoreFixture store;
+  final Kafka kafka;
   final Map<String, String> settings = new HashMap<>();
 
   private final TempFolder folder = TempFolder.create("operated");
   private final MemoryLog log = new MemoryLog();
   private final DrivenSink sink = new DrivenSink(name, log, Map.of());
-  private final Producer<byte[], byte[]> producer = KAFKA.producer(Map.of());
+  private final Producer<byte[], byte[]> producer;
   private int lettersWritten;
 
   OperatedSink(StoreFixture store) {
+    this(store, KAFKA);
+  }
+
+  OperatedSink(StoreFixture store, Kafka kafka) {
+    this.kafka = kafka;
+    producer = kafka.producer(Map.of());
     this.store = store;
     log.hideTopicIds();
-    KAFKA.createTopic(name, PARTITIONS);
+    kafka.createTopic(name, PARTITIONS);
     settings.putAll(store.settings());
     set("name", name, "connector.class", "io.penstock.connector.PenstockSinkConnector");
     set("topics", name, "table.name.format", "t", "value.format", "json", "key.format", "json");
@@ -87,7 +94,7 @@ final class OperatedSink implements AutoCloseable {
   }
 
   OperatedSink keepingDeadLetters() {
-    KAFKA.createTopic(deadLetterTopic, 1);
+    kafka.createTopic(deadLetterTopic, 1);
     return set("errors.tolerance", "all", "errors.deadletterqueue.topic.name", deadLetterTopic);
   }
 
@@ -133,7 +140,7 @@ final class OperatedSink implements AutoCloseable {
                 Checkout.resolve("bin/penstock").toString(), "load", "--table=t", "--format=json"));
     store.settings().forEach((key, value) -> line.add("--set=" + key + "=" + value));
     line.addAll(
-        List.of("--set=offsets.name=" + name, "kafka://" + KAFKA.bootstrapServers() + "/" + topic));
+        List.of("--set=offsets.name=" + name, "kafka://" + kafka.bootstrapServers() + "/" + topic));
     try (ChildProcess load = ChildProcess.start("load", line, folder.resolve("load.log"), "KILL")) {
       awaitExit(load);
       load.awaitSuccess();
@@ -172,14 +179,14 @@ final class OperatedSink implements AutoCloseable {
   void expireBefore(int partition, long offset) {
     producer.flush();
     Kafka.await(
-        KAFKA
+        kafka
             .admin()
             .deleteRecords(
                 Map.of(new TopicPartition(name, partition), RecordsToDelete.beforeOffset(offset)))
             .all());
   }
 
-  static void configure(String topic, String... settings) {
+  void configure(String topic, String... settings) {
     configure(new ConfigResource(ConfigResource.Type.TOPIC, topic), settings);
   }
 
@@ -207,7 +214,7 @@ final class OperatedSink implements AutoCloseable {
     }
   }
 
-  private static void configure(ConfigResource resource, String... settings) {
+  private void configure(ConfigResource resource, String... settings) {
     List<AlterConfigOp> changes =
         Stream.of(settings)
             .map(setting -> setting.split("=", 2))
@@ -215,12 +222,12 @@ final class OperatedSink implements AutoCloseable {
                 pair ->
                     new AlterConfigOp(new ConfigEntry(pair[0], pair[1]), AlterConfigOp.OpType.SET))
             .toList();
-    Kafka.await(KAFKA.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
+    Kafka.await(kafka.admin().incrementalAlterConfigs(Map.of(resource, changes)).all());
     Wait.until(
         "the broker has the new settings",
         () -> {
           Config now =
-              Kafka.await(KAFKA.admin().describeConfigs(List.of(resource)).all()).get(resource);
+              Kafka.await(kafka.admin().describeConfigs(List.of(resource)).all()).get(resource);
           return changes.stream()
               .map(AlterConfigOp::configEntry)
               .allMatch(
@@ -262,7 +269,7 @@ final class OperatedSink implements AutoCloseable {
     return new Sink(
         new Connector(connectorFile().toString()),
         Map.of(),
-        Map.of("bootstrap.servers", KAFKA.bootstrapServers()),
+        Map.of("bootstrap.servers", kafka.bootstrapServers()),
         List.of());
   }
 
@@ -280,7 +287,7 @@ final class OperatedSink implements AutoCloseable {
     List<String> arguments = new ArrayList<>(List.of(command.split(" ")));
     arguments.addAll(
         List.of(
-            "--connector=" + connectorFile(), "--bootstrap-server=" + KAFKA.bootstrapServers()));
+            "--connector=" + connectorFile(), "--bootstrap-server=" + kafka.bootstrapServers()));
     return arguments;
   }
 

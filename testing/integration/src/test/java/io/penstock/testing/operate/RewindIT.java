@@ -1,19 +1,20 @@
 package io.penstock.testing.operate;
 
 import static io.penstock.testing.fixture.ColumnType.INT64;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.sun.net.httpserver.HttpServer;
 import io.penstock.testing.memory.CommitProtocol;
 import io.penstock.testing.memory.MemoryFixture;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.Map;
+import java.io.InputStream;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What {@code penstock rewind} says before it changes anything, with a stand-in for Connect. */
 class RewindIT {
@@ -45,36 +46,32 @@ class RewindIT {
     assertThat(run.err()).contains("READ_AGAIN");
   }
 
-  private Run rewind(String... options) throws IOException {
-    byte[] connector =
-        new ObjectMapper()
-            .writeValueAsBytes(
-                Map.of("config", sink.settings, "connector", Map.of("state", "STOPPED")));
-    HttpServer connect =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    connect.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            exchange.sendResponseHeaders(200, connector.length);
-            exchange.getResponseBody().write(connector);
-          }
-        });
-    connect.start();
-    try {
-      return Run.of(
-          Stream.concat(
-                  Stream.of(
-                      "rewind",
-                      "--to=1h",
-                      "--connector=http://127.0.0.1:"
-                          + connect.getAddress().getPort()
-                          + "/connectors/c",
-                      "--bootstrap-server=" + OperatedSink.KAFKA.bootstrapServers()),
-                  Stream.of(options))
-              .toList());
+  @ParameterizedTest
+  @CsvSource({"yes, true", "' Y ', true", "no, false", "yesterday, false", "'', false"})
+  void movesNothingUnlessTheAnswerIsYes(String answer, boolean moves) throws IOException {
+    sink.store.createTable("t", INT64.named("id"));
+    sink.send("{'id':1}");
+    sink.load();
+    InputStream usual = System.in;
+    System.setIn(new ByteArrayInputStream(answer.getBytes(UTF_8)));
+    try (ConnectStandIn connect = new ConnectStandIn(sink)) {
+      Run run = connect.run("rewind", "--to=1h", "--allow-repeats");
+
+      assertThat(run.endedWith(moves ? 0 : 1)).contains("READ_AGAIN");
+      assertThat(run.err()).contains("move these offsets? [yes/no]");
+      assertThat(run.err().contains("Nothing was changed")).isEqualTo(!moves);
+      assertThat(connect.changes())
+          .isEqualTo(
+              moves ? List.of("PUT /connectors/c/stop", "PATCH /connectors/c/offsets") : List.of());
     } finally {
-      connect.stop(0);
+      System.setIn(usual);
+    }
+  }
+
+  private Run rewind(String... options) throws IOException {
+    try (ConnectStandIn connect = new ConnectStandIn(sink)) {
+      return connect.run(
+          Stream.concat(Stream.of("rewind", "--to=1h"), Stream.of(options)).toArray(String[]::new));
     }
   }
 }
