@@ -1,10 +1,10 @@
 package io.penstock.operations;
 
-import io.penstock.spi.failure.FatalException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.operations.sink.ConnectApi;
 import io.penstock.operations.sink.Offsets;
 import io.penstock.operations.sink.Sink;
+import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.Secrets;
 import java.time.Instant;

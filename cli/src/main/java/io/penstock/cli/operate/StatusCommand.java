@@ -1,14 +1,14 @@
 package io.penstock.cli.operate;
 
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ParameterException;
 import io.penstock.operations.Progress;
 import io.penstock.operations.Report;
 import io.penstock.operations.Status;
 import io.penstock.operations.sink.Sink;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** The options of {@code penstock status}. */
 @Command(

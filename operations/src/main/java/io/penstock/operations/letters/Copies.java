@@ -1,7 +1,6 @@
 package io.penstock.operations.letters;
 
 import io.penstock.operations.sink.Brokers;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
 import io.penstock.operations.sink.Sink;
 import io.penstock.spi.failure.FatalException;
 import java.time.Duration;
@@ -12,6 +11,7 @@ import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 
 /** Writes copies of letters to the dead-letter topic. */
 final class Copies implements AutoCloseable {

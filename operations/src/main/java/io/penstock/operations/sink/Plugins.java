@@ -1,9 +1,7 @@
 package io.penstock.operations.sink;
 
-import java.util.function.Supplier;
-import io.penstock.spi.failure.Reason;
-import org.jspecify.annotations.Nullable;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
@@ -14,8 +12,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the classes of converters, transforms and predicates. */
 final class Plugins {

@@ -8,6 +8,7 @@ import io.penstock.benchmarks.Scenario.Trial;
 import io.penstock.benchmarks.export.LoneRowExport;
 import io.penstock.benchmarks.export.PostgresExport;
 import io.penstock.benchmarks.load.PostgresLoad;
+import io.penstock.benchmarks.load.PostgresVerify;
 import io.penstock.benchmarks.load.VariedLoads;
 import io.penstock.benchmarks.production.ProductionTables;
 import io.penstock.benchmarks.shape.ShapeExport;
@@ -92,6 +93,7 @@ public final class Bench implements Callable<Integer> {
                 new PostgresUpsert(options, stage, true),
                 new PostgresExport(options, stage),
                 new PostgresLoad(options),
+                new PostgresVerify(options, stage),
                 new VariedLoads(options, stage),
                 new ClickHouseInsert(options, stage),
                 new CompressionPolicies(options, stage),

@@ -47,7 +47,7 @@ public class ConnectorTrial implements Scenario.Trial {
     }
   }
 
-  private Measurement load(String name) {
+  protected Measurement load(String name) {
     ConnectRest rest = worker.rest();
     LoadMeter meter =
         new LoadMeter(

@@ -11,13 +11,14 @@ import io.penstock.testing.servers.PostgresServer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The command lines of loaders, and their timing from start to end. */
 public final class Commands {
   /**
-   * Prints the CPU time of the program that it has run. Status 3 is that of a load with rejects.
+   * Prints the CPU time of the program that it has run. Status 3 is that of rejects or differences.
    */
   private static final String TIMED =
       "TIMEFORMAT='cpu %U %S'; LC_NUMERIC=C; time \"$@\" || [ $? = 3 ]";
@@ -27,8 +28,15 @@ public final class Commands {
 
   private Commands() {}
 
-  static List<String> load(Options options, Map<String, String> settings, List<String> arguments) {
+  /** A command line that takes variables and a program, as {@code env} does. */
+  static List<String> timed(String... words) {
     List<String> command = new ArrayList<>(List.of("bash", "-c", TIMED, "load", "env"));
+    command.addAll(List.of(words));
+    return command;
+  }
+
+  static List<String> load(Options options, Map<String, String> settings, List<String> arguments) {
+    List<String> command = timed();
     if (!options.workerFlags.isEmpty()) {
       command.add("JDK_JAVA_OPTIONS=" + String.join(" ", options.workerFlags));
     }
@@ -64,6 +72,11 @@ public final class Commands {
 
   /** Runs commands side by side, which load so many rows between them. */
   static Measurement time(long rows, List<List<String>> commands) {
+    return time(rows, commands, output -> {});
+  }
+
+  /** The same, with a check of what the first command has printed. */
+  static Measurement time(long rows, List<List<String>> commands, Consumer<String> check) {
     try (TempFolder folder = TempFolder.create("load")) {
       long start = System.nanoTime();
       List<ChildProcess> processes =
@@ -76,6 +89,7 @@ public final class Commands {
       double seconds = (System.nanoTime() - start) / 1e9;
       processes.forEach(ChildProcess::close);
       String log = processes.get(0).log();
+      check.accept(log);
       return new Measurement(
           rows / seconds,
           CPU.matcher(log)

@@ -1,4 +1,4 @@
-/** Benchmarks of {@code penstock load}, beside the database's own client. */
+/** Benchmarks of {@code penstock load}, beside the database's own client, and of {@code verify}. */
 @NullMarked
 package io.penstock.benchmarks.load;
 
