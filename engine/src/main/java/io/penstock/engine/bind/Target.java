@@ -91,10 +91,7 @@ public final class Target {
   }
 
   public List<String> writableColumnNames() {
-    return columns.stream()
-        .filter(column -> column.fill() != Column.Fill.GENERATED)
-        .map(Column::name)
-        .toList();
+    return Column.writableNames(columns);
   }
 
   /** The columns that match a field best: several only if they differ from it just in case. */

@@ -154,8 +154,7 @@ final class ChangeKind {
 
   /** Whether an update with these columns leaves nothing of the stored row. */
   boolean replacesWholeRow() {
-    return change.columns().size()
-        == table.columns().stream().filter(c -> c.fill() != Column.Fill.GENERATED).count();
+    return change.columns().size() == Column.writableNames(table.columns()).size();
   }
 
   static boolean comparesBytewise(KeyedTable table, List<Integer> columns) {

@@ -1,5 +1,6 @@
 package io.penstock.engine.change;
 
+import io.penstock.spi.bytes.CapacityEstimate;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.KeyedTable;
@@ -13,16 +14,12 @@ import java.util.Map;
 
 /** Keeps rows as changes, for a {@link ChangePlan} to put in order when their span ends. */
 public final class ChangeLayout implements Layout {
-  private static final int MAX_FIRST_CAPACITY = 1 << 20;
-
   private final ChangeKind kind;
   private final RowCounter counter;
   private final Map<List<Integer>, ChangeKind> kindsWithNulls = new HashMap<>();
   private final Map<Change, RowLayout> layoutsWithNulls = new HashMap<>();
   private final RowLayout storeLayout;
-
-  /** Learnt from the last packet, so that the next one seldom has to grow. */
-  private long bytesPerRow;
+  private final CapacityEstimate capacity = new CapacityEstimate();
 
   public ChangeLayout(KeyedTable table, Change change, RowCounter counter) {
     this.kind = new ChangeKind(table, change);
@@ -40,9 +37,7 @@ public final class ChangeLayout implements Layout {
     private int markedRows;
 
     Encoder(int expectedRows) {
-      long expectedBytes = expectedRows * (bytesPerRow + bytesPerRow / 16 + 1);
-      packet =
-          new ChangePacket(kind, expectedRows, (int) Math.min(expectedBytes, MAX_FIRST_CAPACITY));
+      packet = new ChangePacket(kind, expectedRows, capacity.bytesFor(expectedRows));
     }
 
     @Override
@@ -73,7 +68,7 @@ public final class ChangeLayout implements Layout {
 
     @Override
     public Packet finish() {
-      bytesPerRow = packet.encodedBytes() / markedRows;
+      capacity.learn(packet.encodedBytes(), markedRows);
       // A key without a unique index can have thousands of patterns of nulls.
       kindsWithNulls.clear();
       layoutsWithNulls.clear();

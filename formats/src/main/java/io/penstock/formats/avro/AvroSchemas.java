@@ -90,12 +90,7 @@ final class AvroSchemas {
     return switch (schema.getType()) {
       case NULL -> Form.NULL;
       case BOOLEAN -> Form.BOOLEAN;
-      case INT ->
-          switch (Objects.requireNonNullElse(schema.getProp("connect.type"), "")) {
-            case "int8" -> Form.INT8;
-            case "int16" -> Form.INT16;
-            default -> Form.INT32;
-          };
+      case INT -> Form.ofInt(Objects.requireNonNullElse(schema.getProp("connect.type"), ""));
       case LONG -> Form.INT64;
       case FLOAT -> Form.FLOAT32;
       case DOUBLE -> Form.FLOAT64;

@@ -128,12 +128,7 @@ final class FieldLayout {
 
   private Form form() {
     return switch (descriptor.getJavaType()) {
-      case INT ->
-          switch (parameters.getOrDefault("connect.type", "")) {
-            case "int8" -> Form.INT8;
-            case "int16" -> Form.INT16;
-            default -> Form.INT32;
-          };
+      case INT -> Form.ofInt(parameters.getOrDefault("connect.type", ""));
       case LONG -> Form.INT64;
       case FLOAT -> Form.FLOAT32;
       case DOUBLE -> Form.FLOAT64;

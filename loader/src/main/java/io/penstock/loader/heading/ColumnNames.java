@@ -30,10 +30,7 @@ public final class ColumnNames {
   }
 
   public List<String> writable() {
-    return columns.stream()
-        .filter(column -> column.fill() != Column.Fill.GENERATED)
-        .map(Column::name)
-        .toList();
+    return Column.writableNames(columns);
   }
 
   /** The column of exactly this name, or else the only one that is like it. */

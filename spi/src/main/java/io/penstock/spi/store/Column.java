@@ -1,6 +1,7 @@
 package io.penstock.spi.store;
 
 import io.penstock.spi.type.DataType;
+import java.util.List;
 
 /**
  * A column as the catalog describes it.
@@ -11,6 +12,14 @@ import io.penstock.spi.type.DataType;
 public record Column(String name, DataType type, boolean nullable, Fill fill, boolean inferred) {
   public Column(String name, DataType type, boolean nullable, Fill fill) {
     this(name, type, nullable, fill, false);
+  }
+
+  /** The names of those that a row can give a value. */
+  public static List<String> writableNames(List<Column> columns) {
+    return columns.stream()
+        .filter(column -> column.fill != Fill.GENERATED)
+        .map(Column::name)
+        .toList();
   }
 
   /** What the store puts in the column by itself. */

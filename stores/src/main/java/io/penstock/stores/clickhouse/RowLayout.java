@@ -1,6 +1,7 @@
 package io.penstock.stores.clickhouse;
 
 import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.bytes.CapacityEstimate;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Layout;
@@ -27,7 +28,7 @@ final class RowLayout implements Layout {
   /** The sent column that holds offsets for the sender to shift, or -1. */
   private final int offsetVersion;
 
-  private int bytesPerRow;
+  private final CapacityEstimate capacity = new CapacityEstimate();
 
   RowLayout(
       ClickHouseTable table,
@@ -48,7 +49,7 @@ final class RowLayout implements Layout {
 
   @Override
   public PacketEncoder newPacket(int expectedRows) {
-    return new Encoder(Frames.start((int) Math.min(1 << 20, (long) expectedRows * bytesPerRow)));
+    return new Encoder(Frames.start(capacity.bytesFor(expectedRows)));
   }
 
   private final class Encoder implements PacketEncoder {
@@ -107,8 +108,7 @@ final class RowLayout implements Layout {
 
     @Override
     public Packet finish() {
-      // A little to spare saves growing the next buffer for its last rows.
-      bytesPerRow = (out.size() + out.size() / 16) / Math.max(1, rows) + 1;
+      capacity.learn(out.size(), rows);
       return offsetVersion < 0
           ? RowPacket.of(table, out)
           : new OffsetVersionedPacket(table, out, Arrays.copyOf(versionPositions, rows));

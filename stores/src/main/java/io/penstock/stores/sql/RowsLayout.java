@@ -1,6 +1,7 @@
 package io.penstock.stores.sql;
 
 import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.bytes.CapacityEstimate;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Layout;
 import io.penstock.spi.store.Packet;
@@ -9,8 +10,6 @@ import io.penstock.spi.store.RowLayout;
 
 /** Makes packets whose rows follow one another in one array of bytes. */
 public final class RowsLayout implements Layout, RowLayout {
-  private static final int MAX_FIRST_CAPACITY = 1 << 20;
-
   /** Appends a row, as {@link PacketEncoder#add} does. */
   public interface Encoding {
     void write(Value[] values, ByteSink out);
@@ -23,9 +22,7 @@ public final class RowsLayout implements Layout, RowLayout {
 
   private final Encoding encoding;
   private final Packing packing;
-
-  /** Learnt from the last packet, so that the next one seldom has to grow. */
-  private long bytesPerRow;
+  private final CapacityEstimate capacity = new CapacityEstimate();
 
   public RowsLayout(Encoding encoding, Packing packing) {
     this.encoding = encoding;
@@ -44,8 +41,7 @@ public final class RowsLayout implements Layout, RowLayout {
 
   @Override
   public PacketEncoder newPacket(int expectedRows) {
-    long expectedBytes = expectedRows * (bytesPerRow + bytesPerRow / 16 + 1);
-    return new Encoder(new ByteSink((int) Math.min(expectedBytes, MAX_FIRST_CAPACITY)));
+    return new Encoder(new ByteSink(capacity.bytesFor(expectedRows)));
   }
 
   private final class Encoder implements PacketEncoder {
@@ -78,7 +74,7 @@ public final class RowsLayout implements Layout, RowLayout {
 
     @Override
     public Packet finish() {
-      bytesPerRow = marked / rows;
+      capacity.learn(marked, rows);
       return packing.pack(out, rows);
     }
   }

@@ -38,7 +38,18 @@ public final class SourceType {
     /** A name and a child for each field. */
     STRUCT,
     /** A name and a child for each branch. */
-    UNION
+    UNION;
+
+    /**
+     * Connect's converters write its narrower integers as 32 bits, and name their own type beside.
+     */
+    public static Form ofInt(String connectType) {
+      return switch (connectType) {
+        case "int8" -> INT8;
+        case "int16" -> INT16;
+        default -> INT32;
+      };
+    }
   }
 
   /**

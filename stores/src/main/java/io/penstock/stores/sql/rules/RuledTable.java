@@ -51,8 +51,7 @@ public interface RuledTable extends KeyedTable {
 
   /** Whether the change has every column that can be written. */
   default boolean isWholeRow(Change change) {
-    return change.columns().size()
-        == columns().stream().filter(column -> column.fill() != Column.Fill.GENERATED).count();
+    return change.columns().size() == Column.writableNames(columns()).size();
   }
 
   @Override
