@@ -44,7 +44,7 @@ public final class PenstockSourceConnector extends SourceConnector {
     try {
       ExportJob job = new ExportJob(SourceSettings.parse(submitted));
       try (Unloader unloader = job.connect()) {
-        return job.feeds().stream().allMatch(feed -> job.isExactlyOnce(unloader, feed))
+        return job.tables(unloader).stream().allMatch(feed -> job.isExactlyOnce(unloader, feed))
             ? ExactlyOnceSupport.SUPPORTED
             : ExactlyOnceSupport.UNSUPPORTED;
       }

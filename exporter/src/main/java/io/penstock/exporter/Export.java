@@ -33,6 +33,7 @@ public final class Export implements AutoCloseable {
   private static final long STOP_WAIT_SECONDS = 2;
 
   private final ExportJob job;
+  private final boolean keepsFollowing;
   private final ExportMetrics metrics = new ExportMetrics();
   private final BatchQueue queue;
   private final UnloaderPool connections;
@@ -43,6 +44,7 @@ public final class Export implements AutoCloseable {
   /** Starts to read these ranges, each from its position. */
   public Export(ExportJob job, RunOptions options, Map<KeyRange, RangePosition> ranges) {
     this.job = job;
+    keepsFollowing = options.keepsFollowing();
     queue = new BatchQueue(options.queueBytes(), metrics);
     connections = new UnloaderPool(job, options.snapshot());
     threads =
@@ -54,16 +56,17 @@ public final class Export implements AutoCloseable {
     List<RangeTask> tasks = new ArrayList<>();
     ranges.forEach(
         (range, position) -> {
-          if (!position.done() || job.mode == Mode.BULK || range.plan().follows(range.number())) {
+          ExportJob own = job.of(range.feed());
+          if (!position.done() || own.mode == Mode.BULK || range.plan().follows(range.number())) {
             RangeTask.Table table =
                 tables.computeIfAbsent(
                     range.feed(),
                     feed ->
                         new RangeTask.Table(
-                            metrics.watch(new CursorLimit(job, feed, !options.keepsFollowing())),
+                            metrics.watch(new CursorLimit(own, feed, !options.keepsFollowing())),
                             new AtomicInteger()));
-            RangeReader reader = new RangeReader(job, options, range, position, queue);
-            tasks.add(new RangeTask(job, options, range, table, reader));
+            RangeReader reader = new RangeReader(own, options, range, position, queue);
+            tasks.add(new RangeTask(own, options, range, table, reader));
           }
         });
     unfinished.set(tasks.size());
@@ -123,9 +126,28 @@ public final class Export implements AutoCloseable {
       retry(task, task.position().equals(before) ? outages : 0, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } catch (FatalException e) {
+      failUnlessDropped(task, outages, e);
     } catch (RuntimeException | Error e) {
       failure.compareAndSet(null, e);
     }
+  }
+
+  /** A pattern's table may be dropped while the others are followed, and may come back. */
+  private void failUnlessDropped(RangeTask task, int outages, FatalException fault) {
+    try {
+      if (keepsFollowing && job.hasPatterns() && !job.tables().contains(task.feed())) {
+        LOG.info("There is no longer a {}", task.feed().selection());
+        schedule(task, job.settings.pollInterval(), 0);
+        return;
+      }
+    } catch (OutageException e) {
+      retry(task, outages, e);
+      return;
+    } catch (RuntimeException e) {
+      fault.addSuppressed(e);
+    }
+    failure.compareAndSet(null, fault);
   }
 
   private Optional<Duration> step(RangeTask task) throws InterruptedException {

@@ -11,13 +11,13 @@ import io.penstock.spi.export.UnloaderProvider;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.format.WriterProvider;
 import io.penstock.spi.store.StoreSettings;
-import io.penstock.spi.store.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -27,6 +27,7 @@ import org.apache.kafka.common.config.ConfigDef;
 /** The settings of an export, the same in the connector and on the command line. */
 public record ExportSettings(Settings all) {
   public static final String TABLES = "table.whitelist";
+  public static final String EXCLUDED_TABLES = "table.blacklist";
   public static final String QUERY = "query";
   public static final String FILTER = "filter";
   public static final String COLUMNS = "fields.whitelist";
@@ -51,6 +52,27 @@ public record ExportSettings(Settings all) {
   static final String VALIDATE_NON_NULL = "validate.non.null";
   public static final String TEXT_COLUMNS = "text.columns";
   public static final String MAX_BYTES = "record.max.bytes";
+
+  private static final Set<String> PER_TABLE =
+      Set.of(
+          FILTER,
+          COLUMNS,
+          TOPIC,
+          MODE,
+          COUNTER_COLUMN,
+          TIME_COLUMN,
+          CURSOR_START,
+          DELAY,
+          POLL_INTERVAL,
+          VALIDATE_NON_NULL,
+          SPLIT_COLUMN,
+          RANGES,
+          KEY_COLUMNS,
+          TEXT_COLUMNS,
+          MAX_BYTES,
+          EventSettings.ENVELOPE,
+          EventSettings.TOMBSTONES,
+          EventSettings.TRUNCATES);
 
   private static final Pattern LIST_ITEM = Pattern.compile("(?:\"[^\"]*+\"?|[^,\"]++)++");
 
@@ -85,7 +107,12 @@ public record ExportSettings(Settings all) {
             TABLES,
             ConfigDef.Type.STRING,
             "",
-            "The tables and views to export, as `table` or `schema.table`, separated by commas. In this and other lists, put double quotes around a name that contains a dot or a comma.")
+            "The tables and views to export, as `table` or `schema.table`, separated by commas. A `*` stands for any characters, as in `public.*`. In this and other lists, put double quotes around a name that contains a dot, a comma or a star.")
+        .add(
+            EXCLUDED_TABLES,
+            ConfigDef.Type.STRING,
+            "",
+            "The tables to leave out, as names or patterns in the same form.")
         .add(QUERY, ConfigDef.Type.STRING, "", "A SELECT statement to export instead of tables.")
         .add(
             FILTER,
@@ -218,8 +245,9 @@ public record ExportSettings(Settings all) {
     return Optional.ofNullable(all.getLong(DELAY)).map(Duration::ofMillis);
   }
 
-  List<TableName> tables() {
-    return list(TABLES, TableName::parse);
+  /** Whether {@code tables.<alias>.<key>} may set it. */
+  static boolean isPerTable(String key) {
+    return PER_TABLE.contains(key);
   }
 
   public List<String> columns(String key) {
@@ -231,7 +259,7 @@ public record ExportSettings(Settings all) {
                 : item);
   }
 
-  private <T> List<T> list(String key, Function<String, T> parse) {
+  public <T> List<T> list(String key, Function<String, T> parse) {
     List<T> items = new ArrayList<>();
     for (MatchResult item : LIST_ITEM.matcher(text(key)).results().toList()) {
       try {

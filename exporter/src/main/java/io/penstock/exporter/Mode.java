@@ -8,7 +8,8 @@ public enum Mode {
   BULK("bulk"),
   INCREMENTING("incrementing"),
   TIMESTAMP("timestamp"),
-  TIMESTAMP_INCREMENTING("timestamp+incrementing");
+  TIMESTAMP_INCREMENTING("timestamp+incrementing"),
+  LOG("log");
 
   private final String word;
 

@@ -35,6 +35,10 @@ final class RangeTask {
     }
   }
 
+  ExportedTable feed() {
+    return range.feed();
+  }
+
   RangePosition position() {
     return reader.position();
   }

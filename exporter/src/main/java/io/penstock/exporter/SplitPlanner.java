@@ -35,7 +35,8 @@ public final class SplitPlanner {
     return plans;
   }
 
-  public static SplitPlan plan(ExportJob job, Unloader unloader, ExportedTable feed) {
+  public static SplitPlan plan(ExportJob wholeJob, Unloader unloader, ExportedTable feed) {
+    ExportJob job = wholeJob.of(feed);
     Relation relation = unloader.describe(feed.selection());
     Ordering ordering = Ordering.of(job.settings, relation);
     List<String> order = ordering.columns();

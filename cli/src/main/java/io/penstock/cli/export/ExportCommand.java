@@ -8,12 +8,14 @@ import io.penstock.cli.StoreOptions;
 import io.penstock.cli.demo.cluster.AtExit;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
+import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.Mode;
 import io.penstock.exporter.Ordering;
 import io.penstock.loader.kafka.KafkaClients;
 import io.penstock.operations.export.JobOptions;
 import io.penstock.operations.export.JobRun;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.config.TableGroups;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Secrets;
@@ -26,6 +28,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
@@ -158,11 +161,11 @@ public final class ExportCommand implements Callable<Integer> {
 
   private void checkOptions(ExportJob job) {
     require(
-        job.mode() != Mode.BULK,
+        job.modes().noneMatch(Mode.BULK::equals),
         "The command does not support mode=bulk. To export everything again, run it with"
             + " --restart");
-    require(!follow || job.mode().hasCursor(), "--follow needs --cursor");
-    require(!consistent || !job.mode().hasCursor(), "--consistent cannot be used with --cursor");
+    require(!follow || job.hasCursor(), "--follow needs --cursor");
+    require(!consistent || !job.hasCursor(), "--consistent cannot be used with --cursor");
     require(!consistent || job.maxConnections() > 1, "--consistent needs two connections or more");
     require(partitions == null || partitions > 0, "--partitions must be at least 1");
     require(rowsPerSecond == null || rowsPerSecond > 0, "--max-rows-per-second must be at least 1");
@@ -178,9 +181,13 @@ public final class ExportCommand implements Callable<Integer> {
     if (cursor.size() == 1) {
       Map<String, String> plain = new HashMap<>(settings);
       plain.remove(ExportSettings.CURSOR_START);
+      plain
+          .keySet()
+          .removeIf(
+              key -> key.startsWith(TableGroups.PREFIX) && !key.matches(".*\\.(match|topic)"));
       ExportJob snapshot = job(plain);
       try (Unloader unloader = snapshot.connect()) {
-        var relation = unloader.describe(snapshot.feeds().get(0).selection());
+        var relation = unloader.describe(firstWithCursor(snapshot, unloader).selection());
         boolean counts = Ordering.isCounter(relation.field(cursor.get(0)).type());
         mode = counts ? Mode.INCREMENTING : Mode.TIMESTAMP;
       }
@@ -194,10 +201,21 @@ public final class ExportCommand implements Callable<Integer> {
     }
   }
 
+  /** Tables with settings of their own may have another cursor. */
+  private ExportedTable firstWithCursor(ExportJob job, Unloader unloader) {
+    List<ExportedTable> feeds = job.tables(unloader);
+    return feeds.stream()
+        .filter(feed -> unloader.describe(feed.selection()).names().contains(cursor.get(0)))
+        .findFirst()
+        .orElse(feeds.get(0));
+  }
+
   private ExportJob job(Map<String, String> settings) {
     ConfigDef definition = ExportSettings.definition();
     for (String key : settings.keySet()) {
-      require(definition.names().contains(key), "An export has no setting " + key);
+      require(
+          definition.names().contains(key) || key.startsWith(TableGroups.PREFIX),
+          "An export has no setting " + key);
     }
     try {
       return new ExportJob(new Settings(definition, settings));
@@ -211,6 +229,14 @@ public final class ExportCommand implements Callable<Integer> {
   /** Runs that could read other rows, or send them elsewhere, must not share their progress. */
   private static String defaultName(ExportJob job, Map<String, String> settings) {
     String address = Secrets.hide(settings.get(StoreSettings.URL));
+    // What patterns match may change from one run to the next.
+    String patterns =
+        job.hasPatterns()
+            ? Stream.of(ExportSettings.TABLES, ExportSettings.FILTER, ExportSettings.TOPIC_PREFIX)
+                .map(job.settings::text)
+                .toList()
+                .toString()
+            : "";
     String identity =
         job.feeds().stream()
             .map(
@@ -226,7 +252,7 @@ public final class ExportCommand implements Callable<Integer> {
                 Collectors.joining(
                     "\n",
                     address + "\n" + settings.get(StoreSettings.USER) + "\n",
-                    "\n" + job.mode().word()));
+                    patterns + "\n" + job.mode().word()));
     return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString();
   }
 

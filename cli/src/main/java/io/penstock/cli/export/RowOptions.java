@@ -14,8 +14,15 @@ final class RowOptions {
   @Option(
       names = "--table",
       paramLabel = "TABLE",
-      description = "A table or view to export. Repeat this option for several.")
+      description =
+          "A table or view to export, or a pattern such as 'public.*'. Repeat this option for several.")
   private List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--exclude-table",
+      paramLabel = "TABLE",
+      description = "A table or a pattern to leave out. Repeat this option for several.")
+  private List<String> excluded = new ArrayList<>();
 
   @Option(
       names = "--query",
@@ -93,6 +100,10 @@ final class RowOptions {
 
   void addTo(Map<String, String> settings) {
     putGiven(settings, ExportSettings.TABLES, tables.isEmpty() ? null : String.join(",", tables));
+    putGiven(
+        settings,
+        ExportSettings.EXCLUDED_TABLES,
+        excluded.isEmpty() ? null : String.join(",", excluded));
     putGiven(settings, ExportSettings.QUERY, query);
     putGiven(settings, ExportSettings.COLUMNS, columns);
     putGiven(settings, ExportSettings.FILTER, filter);

@@ -9,9 +9,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** The source's settings: those of an export, and one of its own. */
+/** The source's settings: those of an export, and a few of its own. */
 public final class SourceSettings {
   static final String BATCH_ROWS = "batch.max.rows";
+  static final String TABLE_POLL_INTERVAL = "table.poll.interval.ms";
   static final String BYTES_CONVERTER = "ByteArrayConverter";
 
   private SourceSettings() {}
@@ -25,6 +26,13 @@ public final class SourceSettings {
             20_000,
             ConfigDef.Range.atLeast(1),
             "The maximum number of records in one poll. A poll also ends at about 16 MiB. Each poll is one Kafka transaction, unless `transaction.boundary=interval`.");
+    new SettingGroup(definition, "What is exported")
+        .add(
+            TABLE_POLL_INTERVAL,
+            ConfigDef.Type.INT,
+            60_000,
+            ConfigDef.Range.atLeast(1),
+            "How often the connector looks for new and dropped tables that match a pattern.");
     Monitoring.define(definition);
     return definition;
   }

@@ -21,10 +21,11 @@ import org.apache.kafka.common.config.Config;
  * Checks a source's settings, tries the connection and the tables, and puts each error on its key.
  */
 public final class SourceValidation {
-  private static final String LIST_THEM = "List tables and views in table.whitelist.";
+  private static final String LIST_THEM = "List tables, views and patterns in table.whitelist.";
   private static final String EXACT = "Penstock always exports decimals exactly.";
   private static final String RETRIES = "Use query.retry.attempts.";
-  private static final String ONE_CURSOR = "Use a separate connector for each cursor column.";
+  private static final String ONE_CURSOR =
+      "Give tables their own cursor columns with tables.<alias>.match and tables.<alias>.<key>.";
   private static final String BATCHES = "See batch.max.rows.";
 
   /** The keys of Confluent's JDBC source that have no meaning here. */
@@ -45,11 +46,11 @@ public final class SourceValidation {
                       "Set query instead, and use a config provider to keep it secret.", "")),
               Map.entry("query.suffix", new Advice("Use filter.", "")),
               Map.entry("schema.pattern", new Advice("Write schema.table in table.whitelist.", "")),
-              Map.entry("table.blacklist", new Advice(LIST_THEM, "")),
-              Map.entry("table.exclude.list", new Advice(LIST_THEM, "")),
+              Map.entry(
+                  "table.exclude.list",
+                  new Advice("List names and patterns in table.blacklist.", "")),
               Map.entry("table.include.list", new Advice(LIST_THEM, "")),
               Map.entry("table.monitoring.startup.polling.limit.ms", new Advice(LIST_THEM)),
-              Map.entry("table.poll.interval.ms", new Advice(LIST_THEM)),
               Map.entry("table.types", new Advice(LIST_THEM)),
               Map.entry("timestamp.columns.mapping", new Advice(ONE_CURSOR, "")),
               Map.entry(
@@ -93,7 +94,7 @@ public final class SourceValidation {
 
   private static void checkStore(Validation validation, Settings settings) {
     ExportJob job = new ExportJob(settings);
-    Queue<ExportedTable> feeds = new ArrayDeque<>(job.feeds());
+    Queue<ExportedTable> feeds = new ArrayDeque<>(job.tables());
     while (!feeds.isEmpty()) {
       // A failure leaves the connection unfit for the next table.
       try (Unloader unloader = job.connect()) {

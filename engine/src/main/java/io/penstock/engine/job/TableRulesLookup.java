@@ -6,59 +6,30 @@ import io.penstock.engine.record.MappingRules;
 import io.penstock.engine.record.debezium.ChangeEventSettings;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
-import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.config.TableGroups;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.store.TableName;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
 
 /** Finds each table's rules: the connector's, overlaid with any {@code tables.<alias>.*}. */
 public final class TableRulesLookup {
-  private static final String PREFIX = "tables.";
-  private static final String MATCH = "match";
-
-  private record Group(String alias, Pattern match, TableRules rules) {}
-
   private final TableRules defaults;
-  private final List<Group> groups = new ArrayList<>();
+  private final TableGroups<TableRules> groups;
   private final Set<TableName> changeStreams = ConcurrentHashMap.newKeySet();
 
   TableRulesLookup(Settings settings, StoreProvider store, boolean changeEvents) {
     defaults = checked(settings, store, changeEvents);
     Set<String> allowed = perTableKeys();
     allowed.addAll(store.capabilities().tableSettings());
-    byAlias(settings)
-        .forEach(
-            (alias, overrides) -> {
-              Pattern match = patternOf(alias, overrides);
-              for (String key : overrides.keySet()) {
-                if (!allowed.contains(key) && !key.startsWith("column.")) {
-                  throw FatalException.ofSetting(
-                      PREFIX + alias + "." + key, key + " cannot be set for single tables.");
-                }
-              }
-              try {
-                groups.add(
-                    new Group(
-                        alias, match, checked(settings.with(overrides), store, changeEvents)));
-              } catch (FatalException | ConfigException e) {
-                String key =
-                    e instanceof FatalException f && f.setting() != null ? f.setting() : MATCH;
-                throw FatalException.ofSetting(
-                    PREFIX + alias + "." + key, String.valueOf(e.getMessage()));
-              }
-            });
+    groups =
+        new TableGroups<>(
+            settings,
+            key -> allowed.contains(key) || key.startsWith("column."),
+            overrides -> checked(settings.with(overrides), store, changeEvents));
   }
 
   static void define(ConfigDef definition) {
@@ -68,7 +39,7 @@ public final class TableRulesLookup {
   }
 
   public TableRules rulesOf(TableName table) {
-    TableRules rules = configuredRulesOf(table);
+    TableRules rules = groups.of(table).orElse(defaults);
     return changeStreams.contains(table) ? rules.asChangeStream() : rules;
   }
 
@@ -77,36 +48,9 @@ public final class TableRulesLookup {
     changeStreams.add(table);
   }
 
-  private TableRules configuredRulesOf(TableName table) {
-    List<Group> matching =
-        groups.stream()
-            .filter(
-                group ->
-                    group.match().matcher(table.name()).matches()
-                        || (table.schema() != null
-                            && group
-                                .match()
-                                .matcher(table.schema() + "." + table.name())
-                                .matches()))
-            .toList();
-    if (matching.size() > 1) {
-      throw FatalException.ofSetting(
-          PREFIX + matching.get(1).alias() + "." + MATCH,
-          "Table "
-              + table
-              + " is also matched by "
-              + PREFIX
-              + matching.get(0).alias()
-              + "."
-              + MATCH
-              + ".");
-    }
-    return matching.isEmpty() ? defaults : matching.get(0).rules();
-  }
-
   /** The rules that any table may have. */
   public Stream<TableRules> all() {
-    return Stream.concat(Stream.of(defaults), groups.stream().map(Group::rules));
+    return Stream.concat(Stream.of(defaults), groups.all());
   }
 
   /** Whether any table can get anything but inserts. */
@@ -131,38 +75,5 @@ public final class TableRulesLookup {
     // The connection applies it too, to defaults and text forms.
     keys.remove(SharedSettings.TIMEZONE);
     return keys;
-  }
-
-  private static Map<String, Map<String, String>> byAlias(Settings settings) {
-    Map<String, Map<String, String>> byAlias = new TreeMap<>();
-    settings
-        .originalsWithPrefix(PREFIX)
-        .forEach(
-            (name, value) -> {
-              String[] aliasAndKey = name.split("\\.", 2);
-              if (aliasAndKey.length < 2) {
-                throw FatalException.ofSetting(PREFIX + name, "Write tables.<alias>.<key>.");
-              }
-              byAlias
-                  .computeIfAbsent(aliasAndKey[0], alias -> new HashMap<>())
-                  .put(aliasAndKey[1], String.valueOf(value));
-            });
-    return byAlias;
-  }
-
-  private static Pattern patternOf(String alias, Map<String, String> overrides) {
-    String key = PREFIX + alias + "." + MATCH;
-    String match = overrides.remove(MATCH);
-    if (match == null) {
-      throw FatalException.ofSetting(
-          key,
-          "This setting is required. It names the tables that this group of settings"
-              + " applies to.");
-    }
-    try {
-      return Pattern.compile(match.trim());
-    } catch (PatternSyntaxException e) {
-      throw FatalException.ofSetting(key, "Not a regular expression: " + e.getDescription());
-    }
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
-import io.penstock.exporter.ExportedTable;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.format.Content;
 import io.penstock.spi.format.Output;
@@ -116,12 +115,12 @@ final class Envelope {
 
   private int sequenceLead;
 
-  Envelope(ExportJob job, ExportedTable feed, String database, RowImage image) {
+  Envelope(ExportJob job, TableName table, String topic, String database, RowImage image) {
     this.job = job;
     this.database = database;
     this.image = image;
-    topic = feed.topic();
-    table = Objects.requireNonNull(feed.selection().table());
+    this.topic = topic;
+    this.table = table;
     before = AFTER + image.size();
     event.ensureSlots(before + image.size());
   }
@@ -197,7 +196,7 @@ final class Envelope {
   }
 
   private Members source(Kind kind) {
-    String prefix = job.settings.text(ExportSettings.TOPIC_PREFIX);
+    String prefix = job.settings.text(ExportSettings.TOPIC_PREFIX).replaceFirst("\\.$", "");
     return new Members()
         .text("version", LogChange.EXPORTER)
         .text("connector", "postgresql")

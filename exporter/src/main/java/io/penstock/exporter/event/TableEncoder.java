@@ -2,11 +2,11 @@ package io.penstock.exporter.event;
 
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
-import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.event.ChangeEncoder.Records;
 import io.penstock.exporter.record.Projection;
 import io.penstock.exporter.record.RowWeight;
 import io.penstock.exporter.record.SizeLimit;
+import io.penstock.exporter.table.TopicNames;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.format.Output;
@@ -15,6 +15,7 @@ import io.penstock.spi.format.WriterProvider;
 import io.penstock.spi.log.LogChange;
 import io.penstock.spi.log.LogChange.Before;
 import io.penstock.spi.row.Row;
+import io.penstock.spi.store.TableName;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -39,12 +40,10 @@ final class TableEncoder {
   private final BiFunction<Envelope.Kind, LogChange, Object> values;
 
   TableEncoder(ExportJob wholeJob, Relation relation, String database) {
-    ExportedTable feed =
-        Objects.requireNonNull(
-            wholeJob.table(Objects.requireNonNull(relation.selection().table())));
+    TableName table = Objects.requireNonNull(relation.selection().table());
     this.relation = relation;
-    job = wholeJob.of(feed);
-    topic = feed.topic();
+    job = wholeJob.of(table);
+    topic = Objects.requireNonNull(TopicNames.fixed(table, job.settings));
     settings = EventSettings.of(job.settings.all());
     limit = new SizeLimit(job);
     columns = relation.fields().size();
@@ -79,7 +78,7 @@ final class TableEncoder {
             projection,
             isEvent,
             hasSchemas(job.settings.text(ExportSettings.VALUE_FORMAT)));
-    values = isEvent ? new Envelope(job, feed, database, image)::write : plainRows(image);
+    values = isEvent ? new Envelope(job, table, topic, database, image)::write : plainRows(image);
   }
 
   @SuppressWarnings("ReferenceEquality") // A table keeps its instance until it is altered.

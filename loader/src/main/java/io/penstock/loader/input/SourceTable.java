@@ -33,6 +33,10 @@ public final class SourceTable {
   /** Describes the table. The settings are an export's. */
   public SourceTable(Settings settings) {
     job = new ExportJob(settings, this::writerOf);
+    if (job.hasPatterns()) {
+      throw new FatalException(
+          "A load reads one table, not a pattern. If the table's name has a star, put it in double quotes.");
+    }
     feed = job.feeds().get(0);
     StoreSettings store = StoreSettings.from(settings);
     key =

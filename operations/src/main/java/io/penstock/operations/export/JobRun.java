@@ -10,6 +10,7 @@ import io.penstock.exporter.record.RecordBatch;
 import io.penstock.loader.kafka.KafkaClients;
 import io.penstock.loader.kafka.Topics;
 import io.penstock.spi.export.Unloader;
+import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.metrics.TaskBean;
 import io.penstock.spi.metrics.TaskId;
 import java.io.PrintWriter;
@@ -80,7 +81,11 @@ public final class JobRun {
   private long checkTables() {
     long rows = 0;
     try (Unloader unloader = job.connect()) {
-      for (ExportedTable feed : job.feeds()) {
+      for (ExportedTable feed : job.tables(unloader)) {
+        if (feed.topic().equals(options.stateTopic())) {
+          throw new FatalException(
+              "The rows of " + feed.selection() + " cannot be exported to the state topic.");
+        }
         rows += unloader.estimateRows(job.check(unloader, feed));
       }
     }
@@ -155,8 +160,7 @@ public final class JobRun {
       progress.showIfDue();
     }
     boolean finished = export.isFinished();
-    // A finished snapshot leaves no state, so that its next run starts afresh.
-    delivery.commit(finished && !job.mode().hasCursor() ? null : tables.state());
+    delivery.commit(finished ? tables.stateWhenFinished() : tables.state());
     return finished;
   }
 

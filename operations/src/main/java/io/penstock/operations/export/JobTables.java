@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** How far a job has come with each of its tables, over all its runs. */
 final class JobTables {
@@ -43,7 +44,16 @@ final class JobTables {
           "the snapshot that it began with is gone. Remove --consistent to resume"
               + " without one");
     }
-    state.tables().forEach((name, table) -> tables.put(name, resume(name, table)));
+    state
+        .tables()
+        .forEach(
+            (name, table) -> {
+              // A pattern's table may have been dropped or excluded since.
+              if (!job.hasPatterns()
+                  || job.feeds().stream().anyMatch(feed -> feed.name().equals(name))) {
+                tables.put(name, resume(name, table));
+              }
+            });
     rows = state.rows();
   }
 
@@ -78,6 +88,14 @@ final class JobTables {
     return new JobState(RangePosition.VERSION, rows, tables);
   }
 
+  /** A finished snapshot leaves no state, so that its next run starts afresh. */
+  @Nullable JobState stateWhenFinished() {
+    job.feeds().stream()
+        .filter(feed -> !job.of(feed).mode().hasCursor())
+        .forEach(feed -> tables.remove(feed.name()));
+    return tables.isEmpty() ? null : state();
+  }
+
   private JobState.Table resume(String name, JobState.Table table) {
     ExportedTable feed =
         job.feeds().stream()
@@ -88,7 +106,7 @@ final class JobTables {
                     cannotResume(
                         "it exports %s to topic %s, which this run does not. Give another --job"
                             .formatted(name.isEmpty() ? "a query" : name, table.topic())));
-    if (!job.mode().hasCursor() && !table.covers(feed.selection())) {
+    if (!job.of(feed).mode().hasCursor() && !table.covers(feed.selection())) {
       throw cannotResume(
           "its unfinished snapshot has another query or filter, so continuing could"
               + " skip rows. Finish it with those, or give another --job");

@@ -10,8 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param table null if there is a query
  * @param query empty if there is a table
  * @param filter a condition, or empty
+ * @param withoutHeirs whether to leave out the rows of tables that inherit from this one
  */
-public record Selection(@Nullable TableName table, String query, String filter) {
+public record Selection(
+    @Nullable TableName table, String query, String filter, boolean withoutHeirs) {
+  public Selection(@Nullable TableName table, String query, String filter) {
+    this(table, query, filter, false);
+  }
+
   /** For messages. It never shows SQL, which may hold a secret. */
   @Override
   public String toString() {

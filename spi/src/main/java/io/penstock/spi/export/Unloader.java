@@ -16,6 +16,11 @@ public interface Unloader extends AutoCloseable {
   /** Describes the selection as it is now. It is fatal if there is no such table. */
   Relation describe(Selection selection);
 
+  /** The user's tables in any order, without views. */
+  default List<ListedTable> tables() {
+    throw new FatalException("This store cannot list its tables. Name each table in full.");
+  }
+
   /** Roughly how many rows there are. */
   long estimateRows(Relation relation);
 

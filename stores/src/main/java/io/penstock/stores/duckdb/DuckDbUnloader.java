@@ -3,6 +3,7 @@ package io.penstock.stores.duckdb;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.CursorColumn;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -78,6 +79,16 @@ final class DuckDbUnloader implements Unloader {
         table == null
             ? List.of()
             : connection.query(KEY, row -> row.getString(1), table.schema(), table.name()));
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return ScanSql.tables(
+        connection,
+        """
+        SELECT table_schema, table_name, table_schema = current_schema() FROM information_schema.tables
+        WHERE table_catalog = current_database() AND table_type = 'BASE TABLE'
+        """);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.penstock.stores.jdbc;
 
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.InferredMark;
 import io.penstock.spi.store.TableName;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads tables from the driver's metadata. */
 final class DriverCatalog {
+  private static final String PLAIN_TABLE = "(BASE )?TABLE";
+
   private DriverCatalog() {}
 
   static @Nullable Description describe(Connection jdbc, TableName name, JdbcDialect dialect)
@@ -58,6 +61,22 @@ final class DriverCatalog {
         new TableName(schema, name.name()), attributes, List.copyOf(key.values()));
   }
 
+  static List<ListedTable> tables(Connection jdbc) throws SQLException {
+    String defaultSchema = jdbc.getSchema();
+    List<ListedTable> tables = new ArrayList<>();
+    try (ResultSet row = jdbc.getMetaData().getTables(jdbc.getCatalog(), null, "%", null)) {
+      while (row.next()) {
+        String schema = row.getString("TABLE_SCHEM");
+        TableName name = new TableName(schema, row.getString("TABLE_NAME"));
+        if (row.getString("TABLE_TYPE").matches(PLAIN_TABLE)
+            && !"INFORMATION_SCHEMA".equalsIgnoreCase(schema)) {
+          tables.add(new ListedTable(name, Objects.equals(schema, defaultSchema)));
+        }
+      }
+    }
+    return tables;
+  }
+
   /** JDBC shows neither triggers, checks nor collations, nor whether keys are enforced. */
   static List<Rule.Part> rulesOf(Connection jdbc, TableName table, boolean hasTriggers)
       throws SQLException {
@@ -82,7 +101,7 @@ final class DriverCatalog {
       }
       isPlain =
           !hasTriggers
-              && kindsOf(jdbc, table).stream().anyMatch(kind -> kind.matches("(BASE )?TABLE"))
+              && kindsOf(jdbc, table).stream().anyMatch(kind -> kind.matches(PLAIN_TABLE))
               && !hasForeignKeys(jdbc, table);
     } catch (SQLFeatureNotSupportedException e) {
       // Then the table's changes keep their order.

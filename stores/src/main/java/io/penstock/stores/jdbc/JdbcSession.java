@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.Change;
@@ -139,6 +140,10 @@ public final class JdbcSession implements AutoCloseable {
 
   String quote(TableName table) {
     return table.spelled(this::quote);
+  }
+
+  public List<ListedTable> tables() {
+    return connection.call(DriverCatalog::tables);
   }
 
   /** The table of exactly that name, or null. */

@@ -3,6 +3,7 @@ package io.penstock.stores.clickhouse.export;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.CursorColumn;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -31,6 +32,14 @@ public final class ClickHouseUnloader implements Unloader {
         (SELECT groupArray([name, type, comment]) FROM system.columns
          WHERE %1$s AND default_kind != 'EPHEMERAL') AS columns
       FROM system.tables WHERE %1$s
+      """;
+
+  /** Other engines show the rows of other tables, or lose theirs to whoever reads them. */
+  private static final String TABLES =
+      """
+      SELECT database, name, database = currentDatabase() AS is_current FROM system.tables
+      WHERE match(engine, '(MergeTree|Log|^Memory)$') AND database != 'system'
+        AND NOT is_temporary AND NOT startsWith(name, '.')
       """;
 
   private static final String RUNNING_INSERTS =
@@ -63,6 +72,17 @@ public final class ClickHouseUnloader implements Unloader {
   public ClickHouseRelation describe(Selection selection) {
     TableName name = selection.table();
     return name == null ? describeQuery(selection) : describeTable(selection, name);
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return http.query(TABLES).stream()
+        .map(
+            row ->
+                new ListedTable(
+                    new TableName(row.path("database").asText(), row.path("name").asText()),
+                    row.path("is_current").asBoolean()))
+        .toList();
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.penstock.stores.jdbc.export;
 
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.CursorColumn;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -23,6 +24,7 @@ import io.penstock.stores.sql.SpanTransaction;
 import io.penstock.stores.sql.SqlConnection;
 import io.penstock.stores.sql.export.FetchSizes;
 import io.penstock.stores.sql.export.PostgresNulls;
+import io.penstock.stores.sql.export.PostgresTableList;
 import io.penstock.stores.sql.export.ResultStream;
 import io.penstock.stores.sql.export.ScanSql;
 import java.sql.Connection;
@@ -73,7 +75,7 @@ public final class JdbcUnloader implements Unloader {
     Set<String> nullable =
         table == null || postgresTransactions().isEmpty()
             ? Set.of()
-            : PostgresNulls.nullableColumns(connection, ScanSql.source(selection, session::quote));
+            : PostgresNulls.nullableColumns(connection, table.spelled(session::quote));
     List<Field> fields =
         columns.stream().map(column -> toField(column, nullable.contains(column.name()))).toList();
     ScanSql.requireDistinctNames(selection, fields);
@@ -89,6 +91,13 @@ public final class JdbcUnloader implements Unloader {
       connection.query(ScanSql.selectAll("1", relation) + " AND 1 = 0", row -> true);
     }
     return relation;
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return postgresTransactions().isPresent()
+        ? PostgresTableList.read(connection)
+        : session.tables();
   }
 
   @Override

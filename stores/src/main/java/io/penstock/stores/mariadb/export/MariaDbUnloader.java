@@ -2,6 +2,7 @@ package io.penstock.stores.mariadb.export;
 
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.CursorColumn;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -63,6 +64,17 @@ public final class MariaDbUnloader implements Unloader {
       connection.execute(ScanSql.selectAll("1", relation) + " LIMIT 0");
     }
     return relation;
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return ScanSql.tables(
+        connection,
+        """
+        SELECT table_schema, table_name, BINARY table_schema <=> BINARY DATABASE() FROM information_schema.tables
+        WHERE table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')
+          AND table_schema NOT IN ('mysql', 'performance_schema', 'sys')
+        """);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.penstock.stores.parquet.export;
 
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -13,6 +14,7 @@ import io.penstock.storage.filesystem.Entry;
 import io.penstock.storage.filesystem.Storage;
 import io.penstock.storage.filesystem.StorageFailure;
 import io.penstock.storage.parquet.ParquetReader;
+import io.penstock.stores.parquet.table.FolderNames;
 import io.penstock.stores.parquet.table.TableFolder;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,6 +61,13 @@ public final class ParquetUnloader implements Unloader {
                         + ": "
                         + storage.urlOf(folder.path())
                         + " has no Parquet files."));
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return StorageFailure.calling(() -> FolderNames.tablesIn(storage)).stream()
+        .map(name -> new ListedTable(name, name.schema() == null))
+        .toList();
   }
 
   @Override

@@ -65,15 +65,16 @@ final class PostgresRelations {
     if (table == null) {
       return relation(selection, new Header(0, false, false, List.of()), resultColumns(source));
     }
+    String name = table.spelled(Sql::quote);
     // The server would cut a long name, and find another table.
     if (Stream.of(table.schema(), table.name())
             .anyMatch(part -> part != null && PostgresCatalog.nameProblem(part) != null)
-        || header(source).isEmpty()) {
+        || header(name).isEmpty()) {
       throw ScanSql.missing(selection);
     }
     connection.execute("SELECT FROM " + source + " LIMIT 0");
-    Header header = header(source).get(0);
-    Set<String> nullable = PostgresNulls.nullableColumns(connection, source);
+    Header header = header(name).get(0);
+    Set<String> nullable = PostgresNulls.nullableColumns(connection, name);
     List<Described> columns =
         connection.query(
             COLUMN_QUERY,
@@ -141,6 +142,6 @@ final class PostgresRelations {
         fields,
         types,
         header.key(),
-        !header.key().isEmpty() && !header.hasHeirs());
+        !header.key().isEmpty() && (selection.withoutHeirs() || !header.hasHeirs()));
   }
 }

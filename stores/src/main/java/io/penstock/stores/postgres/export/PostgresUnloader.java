@@ -3,6 +3,7 @@ package io.penstock.stores.postgres.export;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.export.CursorColumn;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -14,6 +15,7 @@ import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.sql.PostgresTransactions;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
+import io.penstock.stores.sql.export.PostgresTableList;
 import io.penstock.stores.sql.export.ScanSql;
 import java.math.BigInteger;
 import java.sql.ResultSet;
@@ -64,6 +66,11 @@ public final class PostgresUnloader implements Unloader {
     Relation relation = relations.describe(selection);
     connection.commit();
     return relation;
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return PostgresTableList.read(connection);
   }
 
   /** The planner's figure, which needs no read of the rows. */

@@ -1,5 +1,6 @@
 package io.penstock.stores.sql.export;
 
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.Scan;
 import io.penstock.spi.export.Selection;
@@ -9,6 +10,7 @@ import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.type.Field;
+import io.penstock.stores.sql.SqlConnection;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,7 +36,7 @@ public final class ScanSql {
       String bare = query.endsWith(";") ? query.substring(0, query.length() - 1) : query;
       return "(" + bare + "\n) " + quote.apply(QUERY_ALIAS);
     }
-    return table.spelled(quote);
+    return (selection.withoutHeirs() ? "ONLY " : "") + table.spelled(quote);
   }
 
   /** Selects something from all rows that the user asked for. */
@@ -45,6 +47,14 @@ public final class ScanSql {
         + " FROM "
         + source(selection, relation::quote)
         + where(filter(selection));
+  }
+
+  /** Runs a query for each table's schema and name, and whether that schema is the default. */
+  public static List<ListedTable> tables(SqlConnection connection, String query) {
+    return connection.query(
+        query,
+        row ->
+            new ListedTable(new TableName(row.getString(1), row.getString(2)), row.getBoolean(3)));
   }
 
   public static String of(SqlRelation relation, Scan scan) {

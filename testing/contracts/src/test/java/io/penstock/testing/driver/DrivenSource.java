@@ -11,7 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -28,6 +29,11 @@ public final class DrivenSource implements AutoCloseable {
   private final SourceOffsetStore offsets = new SourceOffsetStore();
   private final List<SourceRecord> committed = new ArrayList<>();
   private final List<SourceTask> tasks = new ArrayList<>();
+  private PenstockSourceConnector connector = new PenstockSourceConnector();
+
+  /** One for each time that the connector asks for new tasks. If it has failed, that one throws. */
+  private Queue<Runnable> requests = new LinkedBlockingQueue<>();
+
   private int maxTasks = 1;
 
   /** It exports a snapshot of table {@code t} as JSON. */
@@ -59,25 +65,26 @@ public final class DrivenSource implements AutoCloseable {
   /** Stops the tasks that run, and starts new ones from the stored offsets. */
   public DrivenSource start() {
     stop();
-    PenstockSourceConnector connector = new PenstockSourceConnector();
-    CompletableFuture<Void> asked = new CompletableFuture<>();
-    connector.initialize(offsets.connectorContext(asked));
+    connector = new PenstockSourceConnector();
+    requests = new LinkedBlockingQueue<>();
+    connector.initialize(offsets.connectorContext(requests));
     connector.start(Map.copyOf(settings));
     if (connector.taskConfigs(maxTasks).isEmpty()) {
-      Await.until("the connector asks for tasks", asked::isDone);
-      Throwable failure = asked.handle((nothing, raised) -> raised).join();
-      if (failure != null) {
-        throw (ConnectException) failure;
-      }
+      Await.until("the connector asks for tasks", () -> !requests.isEmpty());
+      requests.remove().run();
     }
+    startTasks();
+    return this;
+  }
+
+  private void startTasks() {
+    stopTasks();
     for (Map<String, String> config : connector.taskConfigs(maxTasks)) {
       SourceTask task = (SourceTask) Utils.newInstance(connector.taskClass());
       tasks.add(task);
       task.initialize(offsets.taskContext(config));
       task.start(config);
     }
-    connector.stop();
-    return this;
   }
 
   public int runningTasks() {
@@ -85,6 +92,12 @@ public final class DrivenSource implements AutoCloseable {
   }
 
   public void stop() {
+    connector.stop();
+    requests.clear();
+    stopTasks();
+  }
+
+  private void stopTasks() {
     tasks.forEach(SourceTask::stop);
     tasks.clear();
   }
@@ -166,6 +179,10 @@ public final class DrivenSource implements AutoCloseable {
   }
 
   private boolean pollAll(int mostInAll) {
+    if (!requests.isEmpty()) {
+      requests.remove().run();
+      startTasks();
+    }
     for (SourceTask task : tasks) {
       for (SourceRecord record : poll(task)) {
         if (committed.size() == mostInAll) {

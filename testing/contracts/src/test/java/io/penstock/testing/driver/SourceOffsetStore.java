@@ -4,11 +4,13 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.Queue;
 import org.apache.kafka.common.metrics.PluginMetrics;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceConnectorContext;
 import org.apache.kafka.connect.source.SourceTaskContext;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
@@ -48,20 +50,20 @@ final class SourceOffsetStore implements OffsetStorageReader {
   }
 
   /** A request for tasks completes the future, and an error fails it. */
-  SourceConnectorContext connectorContext(CompletableFuture<Void> asked) {
+  SourceConnectorContext connectorContext(Queue<Runnable> asked) {
     return new Context(Map.of(), asked);
   }
 
   SourceTaskContext taskContext(Map<String, String> config) {
-    return new Context(config, new CompletableFuture<>());
+    return new Context(config, new ArrayDeque<>());
   }
 
   private final class Context implements SourceConnectorContext, SourceTaskContext {
     private final Map<String, String> config;
 
-    private final CompletableFuture<Void> asked;
+    private final Queue<Runnable> asked;
 
-    Context(Map<String, String> config, CompletableFuture<Void> asked) {
+    Context(Map<String, String> config, Queue<Runnable> asked) {
       this.config = config;
       this.asked = asked;
     }
@@ -78,12 +80,15 @@ final class SourceOffsetStore implements OffsetStorageReader {
 
     @Override
     public void requestTaskReconfiguration() {
-      asked.complete(null);
+      asked.add(() -> {});
     }
 
     @Override
     public void raiseError(Exception e) {
-      asked.completeExceptionally(e);
+      asked.add(
+          () -> {
+            throw (ConnectException) e;
+          });
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.penstock.testing.memory;
 
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -53,6 +54,13 @@ record MemoryUnloader(Database database) implements Unloader {
       throw new FatalException("There is no " + selection + ".");
     }
     return new Described(selection, definition);
+  }
+
+  @Override
+  public List<ListedTable> tables() {
+    return database.snapshot().names().stream()
+        .map(name -> new ListedTable(name, name.schema() == null))
+        .toList();
   }
 
   @Override

@@ -198,7 +198,7 @@ class PostgresExportIT extends ExportScenario<PostgresFixture> {
       topic | a b | topic | not a valid topic name
       timestamp.column.name | at | timestamp.column.name | no effect in mode snapshot
       mode | timestamp | timestamp.column.name | must be a timestamp column
-      table.blacklist | x | table.blacklist | table.whitelist
+      table.exclude.list | x | table.exclude.list | table.blacklist
       numeric.mapping | best_fit | numeric.mapping | exports decimals exactly
       date.calendar.system | LEGACY | date.calendar.system | proleptic
       value.converter | org.apache.kafka.connect.json.JsonConverter | value.format | ByteArrayConverter

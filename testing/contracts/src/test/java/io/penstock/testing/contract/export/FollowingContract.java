@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.EngineOnly;
 import io.penstock.testing.contract.Essential;
+import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.driver.DrivenSource;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
@@ -46,6 +47,27 @@ public abstract class FollowingContract extends ExportScenario<ExportFixture> {
     source.awaitExactly(335).start().assertIdle();
 
     assertIds(-5, 330);
+  }
+
+  @Test
+  @NeedsSql
+  void followsTheTablesThatComeToMatchAPatternAndOutlivesDroppedOnes() {
+    createTableWithIds();
+    store.createTable("t_gone", INT64.named("id", ColumnSpec.Rule.KEY));
+    insertIds(0, 2);
+    source.set("mode", "incrementing").set("table.whitelist", "t*");
+    source.set("table.poll.interval.ms", 3_600_000).start().awaitExactly(2);
+    store.execute("DROP TABLE t_gone");
+    source.assertIdle();
+    insertIds(2, 3);
+    source.awaitExactly(3);
+
+    source.set("table.poll.interval.ms", 20).start();
+    store.createTable("t_new", INT64.named("id", ColumnSpec.Rule.KEY));
+    Transfer.insert(store, "t_new", List.of("{\"id\":3}"));
+    source.awaitExactly(4);
+
+    assertIds(0, 4);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.penstock.testing.contract.EngineOnly;
 import io.penstock.testing.contract.Essential;
 import io.penstock.testing.contract.NeedsSql;
 import io.penstock.testing.fixture.ExportFixture;
@@ -14,6 +15,8 @@ import java.util.List;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which rows and columns are exported, under which keys, and to which topics. */
 public abstract class SelectingContract extends ExportScenario<ExportFixture> {
@@ -76,6 +79,39 @@ public abstract class SelectingContract extends ExportScenario<ExportFixture> {
     assertThat(source.records())
         .extracting(SourceRecord::topic)
         .containsExactlyInAnyOrder("db-t", "db-t", "db-t", "db-v", "db-odd._name");
+  }
+
+  @Test
+  @Essential
+  void exportsTheTablesThatPatternsChooseWithTheirOwnSettings() {
+    for (String table : List.of("t_new", "t_old", "other")) {
+      store.createTable(table, INT64.named("id"), INT32.named("n"));
+      Transfer.insert(store, table, List.of("{\"id\":7,\"n\":8}"));
+    }
+    source.set("table.whitelist", "t*").set("table.blacklist", "*_old");
+    source.set("tables.a.match", ".*new").set("tables.a.fields.whitelist", "n");
+    source.set("tables.a.topic", "fresh").maxTasks(2).start().awaitExactly(4);
+
+    assertThat(source.records())
+        .extracting(SourceRecord::topic)
+        .containsExactlyInAnyOrder("t", "t", "t", "fresh");
+    assertThat(json()).contains("{'n':8}", "{'id':1,'s':'a','n':10}");
+    assertThat(source.validate()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EngineOnly
+  @CsvSource({
+    "table.whitelist, x*, No table matches [x*]",
+    "table.blacklist, *, but not [*]",
+    "tables.a.value.format, csv, cannot be set for single tables",
+    "tables.a.mode, log, Either all tables",
+    "tables.a.cursor.start, 1, no effect in mode snapshot"
+  })
+  void refusesAChoiceThatCannotWork(String key, String value, String error) {
+    source.set("tables.a.match", "t").set(key, value);
+
+    assertThat(source.validate().values()).singleElement().asString().contains(error);
   }
 
   @Test
