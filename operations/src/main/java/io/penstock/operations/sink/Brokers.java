@@ -42,6 +42,8 @@ public final class Brokers implements AutoCloseable {
 
   Brokers(Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
+    // Kafka's own 64 kB make a long read wait for each round trip.
+    all.putIfAbsent("receive.buffer.bytes", "-1");
     all.put("allow.auto.create.topics", "false");
     clients = new KafkaClients(all);
     topics = new Topics(clients);

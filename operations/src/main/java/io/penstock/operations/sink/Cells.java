@@ -60,8 +60,9 @@ public final class Cells {
         if (cell.isAbsent()) {
           putNull(selected);
         } else if (text != null) {
-          byte[] plain = LooseKeys.fold(text).getBytes(UTF_8);
-          put(plain, plain.length, selected);
+          int start = begin(selected);
+          selected.put(LooseKeys.fold(text).getBytes(UTF_8));
+          end(start, selected);
         } else {
           cell.copyTo(selected);
         }
@@ -86,15 +87,23 @@ public final class Cells {
     if (first < 0 || columns.nextClearBit(first) != columns.length()) {
       return null;
     }
-    Cells cell = at(bytes, first);
-    int from = cell.start;
-    while (!cell.isAbsent()) {
-      if (cell.column == columns.length() - 1) {
-        return ByteBuffer.wrap(bytes, from, cell.end - from);
+    int from = 0;
+    int to = 0;
+    for (int column = 0, end = columns.length(); column < end; column++) {
+      if (to == bytes.length || (column >= first && bytes[to] == ABSENT)) {
+        return null;
       }
-      cell.next();
+      from = column == first ? to : from;
+      to = endOf(bytes, to);
     }
-    return null;
+    return ByteBuffer.wrap(bytes, from, to - from);
+  }
+
+  private static int endOf(byte[] bytes, int start) {
+    int header = bytes[start] & 0xFF;
+    return header == LONG
+        ? start + 1 + Integer.BYTES + ByteBuffer.wrap(bytes).getInt(start + 1)
+        : start + 1 + Math.max(0, header - EMPTY);
   }
 
   public static void putNull(ByteSink out) {
@@ -105,12 +114,20 @@ public final class Cells {
     out.putByte(ABSENT);
   }
 
-  static void put(byte[] text, int length, ByteSink out) {
-    out.putByte(Math.min(EMPTY + length, LONG));
+  /** Begins a cell whose text is then appended, and returns where that starts. */
+  static int begin(ByteSink out) {
+    return out.reserve(1) + 1;
+  }
+
+  /** Ends the cell whose text started there. */
+  static void end(int textStart, ByteSink out) {
+    int length = out.size() - textStart;
+    out.array()[textStart - 1] = (byte) Math.min(EMPTY + length, LONG);
     if (EMPTY + length >= LONG) {
-      out.putInt(length);
+      out.putInt(0);
+      System.arraycopy(out.array(), textStart, out.array(), textStart + Integer.BYTES, length);
+      out.patchInt(textStart, length);
     }
-    out.put(text, 0, length);
   }
 
   /** Moves to the next cell, and returns whether there is one. Cells past the end are absent. */
@@ -121,13 +138,8 @@ public final class Cells {
     if (start == bytes.length) {
       return false;
     }
-    int header = bytes[start] & 0xFF;
-    textStart += header == LONG ? 1 + Integer.BYTES : 1;
-    end =
-        textStart
-            + (header == LONG
-                ? ByteBuffer.wrap(bytes).getInt(start + 1)
-                : Math.max(0, header - EMPTY));
+    textStart += bytes[start] == (byte) LONG ? 1 + Integer.BYTES : 1;
+    end = endOf(bytes, start);
     return true;
   }
 

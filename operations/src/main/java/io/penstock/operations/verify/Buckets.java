@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -20,18 +21,35 @@ final class Buckets implements AutoCloseable {
   private static final int CHUNK_BYTES = 32 << 10;
 
   /**
-   * A row and where it belongs.
-   *
-   * @param kind which of its table's kinds of change it is
+   * A row and where it belongs. A reader is shown all rows in one entry, so it must not keep it.
    */
-  @SuppressWarnings("ArrayRecordComponent") // There are millions, and none is compared or changed.
-  record Entry(int table, int kind, int partition, long offset, byte[] cells) {}
+  static final class Entry {
+    int hash;
+    int table;
+
+    /** Which of its table's kinds of change it is. */
+    int kind;
+
+    int partition;
+    long offset;
+
+    /** Its cells are a range of this array. */
+    byte[] bytes = {};
+
+    int from;
+    int to;
+
+    byte[] copyOfCells() {
+      return Arrays.copyOfRange(bytes, from, to);
+    }
+  }
 
   private record Chunk(long position, int length) {}
 
   private static final class Bucket {
     final List<Chunk> chunks = new ArrayList<>();
     ByteSink unwritten = new ByteSink(0);
+    long count;
   }
 
   private final Path folder;
@@ -55,18 +73,24 @@ final class Buckets implements AutoCloseable {
   }
 
   /** One thread at a time may add, and none may read meanwhile. */
-  void add(int hash, Entry entry) {
+  void add(int hash, int table, int kind, int partition, long offset, byte[] cells) {
     Bucket bucket = buckets.get(Math.floorMod(hash, COUNT));
     ByteSink out = bucket.unwritten;
-    out.putInt(entry.table());
-    out.putInt(entry.kind());
-    out.putInt(entry.partition());
-    out.putLong(entry.offset());
-    out.putInt(entry.cells().length);
-    out.put(entry.cells());
+    out.putInt(hash);
+    out.putInt(table);
+    out.putInt(kind);
+    out.putInt(partition);
+    out.putLong(offset);
+    out.putInt(cells.length);
+    out.put(cells);
+    bucket.count++;
     if (out.size() >= CHUNK_BYTES) {
       write(bucket);
     }
+  }
+
+  long countIn(int number) {
+    return buckets.get(number).count;
   }
 
   long bytesIn(int number) {
@@ -76,16 +100,19 @@ final class Buckets implements AutoCloseable {
 
   void read(int number, Consumer<Entry> reader) {
     Bucket bucket = buckets.get(number);
+    ByteSink bytes = new ByteSink(0);
     try {
       for (Chunk chunk : bucket.chunks) {
-        ByteBuffer bytes = ByteBuffer.allocate(chunk.length());
-        Utils.readFullyOrFail(file, bytes, chunk.position(), "rows");
-        decode(bytes.flip(), reader);
+        bytes.truncate(0);
+        int start = bytes.reserve(chunk.length());
+        Utils.readFullyOrFail(
+            file, ByteBuffer.wrap(bytes.array(), start, chunk.length()), chunk.position(), "rows");
+        decode(bytes, reader);
       }
     } catch (IOException e) {
       throw unusable(e);
     }
-    decode(ByteBuffer.wrap(bucket.unwritten.array(), 0, bucket.unwritten.size()), reader);
+    decode(bucket.unwritten, reader);
   }
 
   @Override
@@ -108,11 +135,19 @@ final class Buckets implements AutoCloseable {
     }
   }
 
-  private static void decode(ByteBuffer in, Consumer<Entry> reader) {
-    while (in.hasRemaining()) {
-      Entry entry =
-          new Entry(in.getInt(), in.getInt(), in.getInt(), in.getLong(), new byte[in.getInt()]);
-      in.get(entry.cells());
+  private static void decode(ByteSink chunk, Consumer<Entry> reader) {
+    Entry entry = new Entry();
+    entry.bytes = chunk.array();
+    for (ByteBuffer in = ByteBuffer.wrap(entry.bytes, 0, chunk.size()); in.hasRemaining(); ) {
+      entry.hash = in.getInt();
+      entry.table = in.getInt();
+      entry.kind = in.getInt();
+      entry.partition = in.getInt();
+      entry.offset = in.getLong();
+      int length = in.getInt();
+      entry.from = in.position();
+      entry.to = entry.from + length;
+      in.position(entry.to);
       reader.accept(entry);
     }
   }

@@ -18,17 +18,31 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers the changes and the rows of all tables, and then compares them bucket by bucket. */
 final class Comparison implements AutoCloseable {
-  /** A larger bucket is compared in several passes. In memory it takes about four times this. */
+  /** A larger bucket is compared in several passes. In memory it takes about five times this. */
   private static final long PASS_BYTES =
-      Runtime.getRuntime().maxMemory() / 10 / (ForkJoinPool.getCommonPoolParallelism() + 1);
+      Math.min(
+          1 << 28,
+          Runtime.getRuntime().maxMemory() / 12 / (ForkJoinPool.getCommonPoolParallelism() + 1));
 
-  private record Identity(int table, ByteBuffer cells) {}
+  /** It brings its own hash, since a buffer computes one byte by byte. */
+  private record Identity(int table, int hash, ByteBuffer cells) {
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Identity that && table == that.table && cells.equals(that.cells);
+    }
+  }
 
   private final Buckets changes;
   private final Buckets rows;
@@ -41,7 +55,11 @@ final class Comparison implements AutoCloseable {
   void addChange(VerifiedTable table, int partition, ObservedRow row) {
     changes.add(
         table.hashOf(row.cells()),
-        new Buckets.Entry(table.number, table.kindOf(row), partition, row.offset(), row.cells()));
+        table.number,
+        table.kindOf(row),
+        partition,
+        row.offset(),
+        row.cells());
   }
 
   /** Reads a table, and calls back after each row. */
@@ -73,7 +91,7 @@ final class Comparison implements AutoCloseable {
         }
       }
       byte[] cells = out.drain();
-      rows.add(table.hashOf(cells), new Buckets.Entry(table.number, 0, 0, 0, cells));
+      rows.add(table.hashOf(cells), table.number, 0, 0, 0, cells);
       counter.run();
     }
   }
@@ -87,13 +105,36 @@ final class Comparison implements AutoCloseable {
         .parallel()
         .forEach(
             bucket -> {
-              int passes =
-                  (int) (1 + (rows.bytesIn(bucket) + changes.bytesIn(bucket)) / PASS_BYTES);
-              for (int pass = 0; pass < passes; pass++) {
-                new Pass(tables, pass, passes).compare(bucket, certainty);
-              }
+              compare(bucket, tables, certainty);
               counter.run();
             });
+  }
+
+  private void compare(
+      int bucket,
+      List<VerifiedTable> tables,
+      Function<Buckets.Entry, RowCheck.Certainty> certainty) {
+    IntPredicate isPaired = hash -> false;
+    long bytes = rows.bytesIn(bucket);
+    if (bytes <= PASS_BYTES) {
+      Pairs pairs = new Pairs((int) rows.countIn(bucket), (int) bytes);
+      rows.read(bucket, pairs::addRow);
+      changes.read(
+          bucket,
+          entry ->
+              pairs.addChange(
+                  entry,
+                  VerifiedTable.addsRow(tables.get(entry.table).change(entry.kind))
+                      && certainty.apply(entry) == RowCheck.Certainty.LOADED));
+      if (pairs.areAllPaired()) {
+        return;
+      }
+      isPaired = pairs::isPaired;
+    }
+    int passes = (int) (1 + (bytes + changes.bytesIn(bucket)) / PASS_BYTES);
+    for (int pass = 0; pass < passes; pass++) {
+      new Pass(tables, isPaired, pass, passes).compare(bucket, certainty);
+    }
   }
 
   @Override
@@ -105,54 +146,52 @@ final class Comparison implements AutoCloseable {
   /** One share of a bucket's identities. */
   private final class Pass {
     private final List<VerifiedTable> tables;
+    private final IntPredicate isPaired;
     private final int number;
     private final int passes;
     private final Map<Identity, RowCheck> checks = new HashMap<>();
 
-    Pass(List<VerifiedTable> tables, int number, int passes) {
+    Pass(List<VerifiedTable> tables, IntPredicate isPaired, int number, int passes) {
+      this.isPaired = isPaired;
       this.tables = tables;
       this.number = number;
       this.passes = passes;
     }
 
     void compare(int bucket, Function<Buckets.Entry, RowCheck.Certainty> certainty) {
-      rows.read(
-          bucket,
-          entry -> {
-            RowCheck check = checkOf(entry);
-            if (check != null) {
-              check.found(entry.cells());
-            }
-          });
+      rows.read(bucket, entry -> check(entry, RowCheck::found));
       changes.read(
           bucket,
           entry -> {
-            Change change = tables.get(entry.table()).change(entry.kind());
-            RowCheck check = change == null ? null : checkOf(entry);
-            if (change != null && check != null) {
-              check.changed(change, entry, certainty.apply(entry));
+            Change change = tables.get(entry.table).change(entry.kind);
+            if (change != null) {
+              check(
+                  entry,
+                  (check, cells) -> check.changed(change, cells, entry, certainty.apply(entry)));
             }
           });
       checks.values().forEach(RowCheck::conclude);
     }
 
-    /** Null if it falls to another pass, or its table cannot be judged. */
-    private @Nullable RowCheck checkOf(Buckets.Entry entry) {
-      VerifiedTable table = tables.get(entry.table());
-      if (table.hasUnorderedTruncate) {
-        return null;
+    /** Hands an entry's cells to their check, unless it needs none or falls to another pass. */
+    private void check(Buckets.Entry entry, BiConsumer<RowCheck, byte[]> step) {
+      VerifiedTable table = tables.get(entry.table);
+      if (isPaired.test(entry.hash) || table.hasUnorderedTruncate) {
+        return;
       }
-      ByteBuffer cells = table.identityOf(entry.cells());
-      if (passes > 1
-          && Math.floorMod(VerifiedTable.mix(cells.hashCode()) / Buckets.COUNT, passes) != number) {
-        return null;
+      byte[] cells = entry.copyOfCells();
+      ByteBuffer identity = table.identityOf(cells);
+      int hash = VerifiedTable.hash(identity);
+      if (Math.floorMod(hash / Buckets.COUNT, passes) == number) {
+        step.accept(
+            checks.computeIfAbsent(
+                new Identity(entry.table, hash, identity),
+                first ->
+                    table.key.isEmpty()
+                        ? new CountingCheck(table, cells)
+                        : new KeyedCheck(table, cells)),
+            cells);
       }
-      return checks.computeIfAbsent(
-          new Identity(entry.table(), cells),
-          identity ->
-              table.key.isEmpty()
-                  ? new CountingCheck(table, entry.cells())
-                  : new KeyedCheck(table, entry.cells()));
     }
   }
 }

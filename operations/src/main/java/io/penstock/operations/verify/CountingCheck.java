@@ -22,7 +22,7 @@ final class CountingCheck implements RowCheck {
   }
 
   @Override
-  public void changed(Change change, Buckets.Entry entry, Certainty certainty) {
+  public void changed(Change change, byte[] cells, Buckets.Entry entry, Certainty certainty) {
     int certain = certainty == Certainty.LOADED ? 1 : 0;
     if (change.action() == Action.DELETE_ONE) {
       least--;

@@ -65,17 +65,17 @@ final class KeyedCheck implements RowCheck {
   }
 
   @Override
-  public void changed(Change change, Buckets.Entry entry, Certainty certainty) {
-    isUnordered |= partition >= 0 && partition != entry.partition();
+  public void changed(Change change, byte[] cells, Buckets.Entry entry, Certainty certainty) {
+    isUnordered |= partition >= 0 && partition != entry.partition;
     hasDelete |= change.isDelete();
-    hasSpellings |= table.differInSpelling(example, entry.cells());
-    partition = entry.partition();
-    offset = entry.offset();
+    hasSpellings |= table.differInSpelling(example, cells);
+    partition = entry.partition;
+    offset = entry.offset;
     // The table may have been read just before this change.
     agreedEarlier = agreedEarlier || (certainty == Certainty.IN_FLIGHT && agrees());
     List<State> next = new ArrayList<>(certainty == Certainty.DEAD_LETTER ? states : List.of());
     for (State state : states) {
-      State after = apply(change, entry.cells(), state);
+      State after = apply(change, cells, state);
       if (!next.contains(after)) {
         next.add(after);
       }

@@ -15,7 +15,7 @@ sealed interface RowCheck permits KeyedCheck, CountingCheck {
 
   void found(byte[] row);
 
-  void changed(Change change, Buckets.Entry entry, Certainty certainty);
+  void changed(Change change, byte[] cells, Buckets.Entry entry, Certainty certainty);
 
   /** Adds any disagreement to the table's findings. */
   void conclude();

@@ -264,10 +264,10 @@ public final class Verification {
     comparison.compare(
         List.copyOf(tables.values()),
         entry -> {
-          if (deadLetters.contains(partitions.get(entry.partition()), entry.offset())) {
+          if (deadLetters.contains(partitions.get(entry.partition), entry.offset)) {
             return RowCheck.Certainty.DEAD_LETTER;
           }
-          return entry.offset() < loadedBeforeReading.get(entry.table())[entry.partition()]
+          return entry.offset < loadedBeforeReading.get(entry.table)[entry.partition]
               ? RowCheck.Certainty.LOADED
               : RowCheck.Certainty.IN_FLIGHT;
         },

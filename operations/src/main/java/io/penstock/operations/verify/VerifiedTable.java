@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +140,7 @@ final class VerifiedTable {
   }
 
   int hashOf(byte[] cells) {
-    return mix(Cells.select(cells, hashed, loose).hashCode());
+    return hash(Cells.select(cells, hashed, loose));
   }
 
   ByteBuffer identityOf(byte[] cells) {
@@ -178,8 +179,19 @@ final class VerifiedTable {
     return !key.isEmpty() && !addsRows;
   }
 
-  static int mix(int hash) {
-    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
+  /** Whether it makes a row where there is none. */
+  static boolean addsRow(@Nullable Change change) {
+    return change != null
+        && (change.action() == Action.INSERT
+            || change.action() == Action.UPSERT
+            || change.action() == Action.IGNORE);
+  }
+
+  /** Processors compute this checksum themselves. The product spreads keys that are much alike. */
+  static int hash(ByteBuffer cells) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(cells.array(), cells.arrayOffset() + cells.position(), cells.remaining());
+    return (int) ((checksum.getValue() * 0x9E3779B97F4A7C15L) >>> Integer.SIZE);
   }
 
   private int addKind(Change change, Table described) {
@@ -203,7 +215,7 @@ final class VerifiedTable {
         identity.set(i, hashed.get(i) || (identity.get(i) && change.columns().contains(i)));
       }
     }
-    addsRows |= List.of(Action.INSERT, Action.UPSERT, Action.IGNORE).contains(change.action());
+    addsRows |= addsRow(change);
     kinds.add(change);
     return kinds.size() - 1;
   }

@@ -7,6 +7,7 @@ import static io.penstock.testing.fixture.ColumnSpec.Rule.TWICE_ID;
 import static io.penstock.testing.fixture.ColumnType.INT64;
 import static io.penstock.testing.fixture.ColumnType.TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Kafka;
@@ -66,6 +67,44 @@ class VerifyIT {
     sink.tamper("{'id':1}\n{'id':2}\n{'id':2}\n{'id':3}\n{'id':4}");
 
     assertThat(differences()).containsExactly("missing id=1", "extra id=4", "repeated id=2");
+  }
+
+  @Test
+  void findsADifferenceAtTheEndOfATextOfAnyLength() {
+    createKeyedTable();
+    sink.upserting();
+    List<Integer> lengths = List.of(0, 251, 252, 253, 70_000);
+    lengths.forEach(length -> sink.change(length, "{'b':'" + "x".repeat(length) + "y','v':1}"));
+    sink.load();
+    sink.run("verify").endedWith(0);
+
+    sink.tamper(
+        lengths.stream()
+            .map(length -> "{'id':%d,'b':'%sz'}".formatted(length, "x".repeat(length)))
+            .collect(joining("\n")),
+        "--mode=upsert");
+    assertThat(differences())
+        .containsExactlyInAnyOrderElementsOf(
+            lengths.stream().map(length -> "different id=" + length).toList());
+  }
+
+  @Test
+  void comparesDocumentsByTheirContentAndNotTheirSpelling() {
+    sink.store.createTable("t", INT64.named("id", KEY), ColumnType.JSON.named("doc"));
+    String sent = "{'b':[1,2.50,{'y':null,'x':'\\u00e9'}],'a':0,'a':100,'c':{}}";
+    LongStream.range(0, 4).forEach(id -> sink.send("{'id':" + id + ",'doc':" + sent + "}"));
+    sink.load();
+    sink.tamper(
+        """
+        {'id':0,'doc':{'c':{},'a':1e2,'b':[1.0,2.5,{'x':'é','y':null}]}}
+        {'id':1,'doc':{'c':{},'a':0,'b':[1,2.5,{'x':'é','y':null}]}}
+        {'id':2,'doc':{'c':{},'a':100,'b':[2.5,1,{'x':'é','y':null}]}}
+        {'id':3,'doc':{'c':{},'a':'100','b':[1,2.5,{'x':'é','y':null}]}}""",
+        "--mode=upsert");
+
+    assertThat(differences()).containsExactly("different id=1", "different id=2", "different id=3");
+    assertThat(sink.run("preview").endedWith(0))
+        .contains("{'a':100,'b':[1,2.5,{'x':'é','y':null}],'c':{}}".replace('\'', '"'));
   }
 
   @LongOnly
