@@ -16,6 +16,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.ToLongFunction;
 
@@ -33,7 +34,7 @@ final class DebeziumTypes {
   private DebeziumTypes() {}
 
   /** For a format that has schemas, which name what each number or text stands for. */
-  static EventColumn withSchema(Field column) {
+  static EventColumn withSchema(Field column, String typeOfText) {
     DataType type = column.type();
     return switch (type.kind()) {
       case DATE ->
@@ -61,17 +62,25 @@ final class DebeziumTypes {
       case ENUM -> EventColumn.asText(column, enumOf(type.symbols()));
       case DECIMAL ->
           Carrier.of(type) == Carrier.DECIMAL ? fixedDecimal(column) : variableDecimal(column);
-      case LIST, ARRAY -> EventColumn.listOf(column, withSchema(type.fields().get(0)));
+      case LIST, ARRAY -> EventColumn.listOf(column, withSchema(type.fields().get(0), typeOfText));
+      case TEXT ->
+          Optional.ofNullable(PostgresTexts.readable(column, typeOfText))
+              .or(() -> Optional.ofNullable(PostgresTexts.encoded(column, typeOfText)))
+              .orElse(EventColumn.unchanged(column));
       default -> EventColumn.unchanged(column);
     };
   }
 
   /** For plain JSON. A document is a string even there, so that its own null is not SQL's. */
-  static EventColumn withoutSchema(Field column) {
+  static EventColumn withoutSchema(Field column, String typeOfText) {
     DataType type = column.type();
     return switch (type.kind()) {
       case JSON -> EventColumn.asText(column, null);
-      case LIST, ARRAY -> EventColumn.listOf(column, withoutSchema(type.fields().get(0)));
+      case LIST, ARRAY ->
+          EventColumn.listOf(column, withoutSchema(type.fields().get(0), typeOfText));
+      case TEXT ->
+          Objects.requireNonNullElse(
+              PostgresTexts.readable(column, typeOfText), EventColumn.unchanged(column));
       default -> EventColumn.unchanged(column);
     };
   }
@@ -119,10 +128,9 @@ final class DebeziumTypes {
         (from, into) -> {
           BigDecimal number = Carrier.finiteDecimal(from);
           into.setMap();
-          into.addChild().setText("scale");
-          into.addChild().setLong(number.scale());
-          into.addChild().setText("value");
-          into.addChild().setSlice(ValueKind.BYTES, number.unscaledValue().toByteArray());
+          PostgresTexts.member("scale", into).setLong(number.scale());
+          PostgresTexts.member("value", into)
+              .setSlice(ValueKind.BYTES, number.unscaledValue().toByteArray());
         });
   }
 

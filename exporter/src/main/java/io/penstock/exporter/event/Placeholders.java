@@ -6,6 +6,7 @@ import io.penstock.spi.format.schema.Carrier;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -27,31 +28,51 @@ final class Placeholders {
     Value placeholder = new Value();
     DataType form = column.field().type();
     boolean isList = Carrier.of(form) == Carrier.LIST;
-    Carrier carrier = Carrier.of(isList ? form.element() : form);
+    DataType scalarForm = isList ? form.element() : form;
     DataType scalar = isList ? type.element() : type;
-    if (!hasSchema || carrier == Carrier.TEXT || carrier == Carrier.BYTES) {
+    Carrier carrier = Carrier.of(scalarForm);
+    boolean isGeometry = scalarForm.memberType("wkb") != null;
+    if (!hasSchema || carrier == Carrier.TEXT || carrier == Carrier.BYTES || isGeometry) {
       if (isList) {
         placeholder.setList();
       }
-      setText(scalar, isList ? placeholder.addChild() : placeholder);
-      return placeholder;
-    }
-    Value plain = new Value();
-    if (isList) {
-      setNumbers(scalar, plain);
+      setText(scalar, scalarForm, isList ? placeholder.addChild() : placeholder);
+    } else if (isList && scalar.kind() == TypeKind.TEXT) {
+      setNumbers(scalarForm, placeholder);
     } else {
-      // Of the other types, only a decimal can be large.
-      plain.setDecimal(new BigDecimal(new BigInteger(BYTES), type.scale()));
+      Value plain = new Value();
+      if (isList) {
+        setNumbers(scalar, plain);
+      } else {
+        // Of the other types, only a decimal can be large.
+        plain.setDecimal(new BigDecimal(new BigInteger(BYTES), type.scale()));
+      }
+      column.convert(plain, placeholder);
     }
-    column.convert(plain, placeholder);
     return placeholder;
   }
 
-  private static void setText(DataType type, Value into) {
+  private static void setText(DataType type, DataType form, Value into) {
     if (type.kind() == TypeKind.UUID) {
       into.setText(UUID.nameUUIDFromBytes(BYTES).toString());
+    } else if (type.equals(DataType.HSTORE)) {
+      into.setText("{\"%s\":\"%s\"}".formatted(TEXT, TEXT));
+    } else if (form.kind() == TypeKind.STRUCT) {
+      setGeometry(form, into);
     } else {
-      into.setSlice(type.kind() == TypeKind.BYTES ? ValueKind.BYTES : ValueKind.TEXT, BYTES);
+      into.setSlice(form.kind() == TypeKind.BYTES ? ValueKind.BYTES : ValueKind.TEXT, BYTES);
+    }
+  }
+
+  private static void setGeometry(DataType form, Value into) {
+    into.setMap();
+    for (Field field : form.fields()) {
+      Value member = PostgresTexts.member(field.name(), into);
+      switch (field.type().kind()) {
+        case BYTES -> member.setSlice(ValueKind.BYTES, BYTES);
+        case FLOAT64 -> member.setDouble(0);
+        default -> member.setNull();
+      }
     }
   }
 

@@ -45,8 +45,11 @@ final class RowImage {
       if (projection.asText().contains(field.name())) {
         columns[i] = EventColumn.asText(field, null);
       } else if (isEvent) {
+        String type = table.typeOfText(field.name());
         columns[i] =
-            hasSchema ? DebeziumTypes.withSchema(field) : DebeziumTypes.withoutSchema(field);
+            hasSchema
+                ? DebeziumTypes.withSchema(field, type)
+                : DebeziumTypes.withoutSchema(field, type);
       } else {
         columns[i] = EventColumn.unchanged(field);
       }

@@ -35,6 +35,14 @@ public interface Relation {
     return false;
   }
 
+  /**
+   * For a column whose values or elements come as the store's own text, the store's name for their
+   * type, such as {@code bit(8)}. Otherwise, or if it is not known, it is empty.
+   */
+  default String typeOfText(String column) {
+    return "";
+  }
+
   default List<String> names() {
     return fields().stream().map(Field::name).toList();
   }

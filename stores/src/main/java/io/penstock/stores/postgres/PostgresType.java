@@ -75,6 +75,15 @@ public record PostgresType(
     return wire == Wire.ARRAY ? "text[]" : "text";
   }
 
+  /** As {@link io.penstock.spi.export.Relation#typeOfText} has it, without a schema or quotes. */
+  public String typeOfText() {
+    if (wire != Wire.TEXT_FORM) {
+      return arrayElement == null ? "" : arrayElement.typeOfText();
+    }
+    String name = sqlName.substring(sqlName.lastIndexOf('.') + 1).replace("\"", "");
+    return modifier < 0 ? name : name + "(" + modifier + ")";
+  }
+
   PostgresType withOid(int domainOid) {
     return new PostgresType(logical, wire, domainOid, sqlName, modifier, arrayElement);
   }

@@ -9,6 +9,7 @@ import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Reason;
+import io.penstock.spi.log.LogChange;
 import io.penstock.spi.row.Operation;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
@@ -26,6 +27,7 @@ import java.util.function.Function;
 /** Turns Debezium's whole change events into rows with operations. It belongs to one thread. */
 final class DebeziumEvents {
   private static final byte[] POSTGRES = "postgresql".getBytes(StandardCharsets.US_ASCII);
+  private static final byte[] EXPORTER = LogChange.EXPORTER.getBytes(StandardCharsets.US_ASCII);
 
   /** Marks the create event of a key change. */
   private static final String OLD_KEY_HEADER = "__debezium.oldkey";
@@ -34,6 +36,7 @@ final class DebeziumEvents {
   private final UnavailableValues unavailable;
   private final FieldPath op = FieldPath.of("op");
   private final FieldPath connector = FieldPath.of("source", "connector");
+  private final FieldPath version = FieldPath.of("source", "version");
   private final RowImage before = new RowImage("before");
   private final RowImage after = new RowImage("after");
   private final Row noFields = new Row();
@@ -129,10 +132,17 @@ final class DebeziumEvents {
     }
   }
 
-  /** Whether the event stands for an update in PostgreSQL, which leaves out unchanged values. */
+  /** Whether the event stands for an update in PostgreSQL, whose nulls may be unchanged values. */
   private boolean mayHideValues(Row event, char letter, RecordParts record) {
     return (letter == 'u' || (letter == 'c' && record.header(OLD_KEY_HEADER) != null))
-        && isFromPostgres(event);
+        && isFromPostgres(event)
+        && !isFromExporter(event);
+  }
+
+  /** Our exporter's nulls are all real, and without a schema its values are plain. */
+  boolean isFromExporter(Row event) {
+    Value name = version.in(event);
+    return name.kind() == ValueKind.TEXT && name.sliceEquals(EXPORTER);
   }
 
   private boolean isFromPostgres(Row event) {

@@ -37,11 +37,15 @@ public final class EventStream {
   /** Whether a delete comes as a record of its own, so that its tombstone only repeats it. */
   private boolean hasDeleteRecords;
 
+  /** Whether the last event's values mean what they say, even without a schema. */
+  private boolean hasPlainValues;
+
   public EventStream(ReadRules rules, Function<Row, List<String>> keyFields) {
     settings = rules.changeEvents();
     whole = new DebeziumEvents(settings, rules.store(), keyFields);
     unwrapped = new UnwrappedRows(settings);
     log = new ChangeLogRows(settings);
+    hasPlainValues = settings.plainValues();
     isRecognised = settings.enabled() || settings.unwrappedBySink();
   }
 
@@ -83,6 +87,7 @@ public final class EventStream {
   /** Hands over the record's rows, and returns false for a truncate that is to be skipped. */
   public boolean read(Row value, Kind kind, RecordParts record, Target target, Consumer<Row> rows) {
     hasDeleteRecords = kind == Kind.WHOLE || unwrapped.hasDeletedFlag(value);
+    hasPlainValues = settings.plainValues() || (kind == Kind.WHOLE && whole.isFromExporter(value));
     if (settings.changelog()) {
       if (kind == Kind.WHOLE) {
         whole.requireRealNulls(value, record, tableOf(target));
@@ -117,7 +122,7 @@ public final class EventStream {
     if (recognisedKeys != null) {
       recognisedKeys.check(row.shape(), target);
     }
-    if (isRecognised && !settings.plainValues() && !row.shape().isDeclared()) {
+    if (isRecognised && !hasPlainValues && !row.shape().isDeclared()) {
       tableOf(target).encodedValues().decode(row);
     }
   }

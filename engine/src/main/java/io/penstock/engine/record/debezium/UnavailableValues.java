@@ -4,18 +4,27 @@ import io.penstock.engine.record.FieldPath;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Recognises the placeholder that Debezium puts for a large value that an update left unchanged, in
- * each form that a column's type or a converter gives it.
+ * each form that a column's type or a converter gives it. It also knows those that our exporter has
+ * for the types that Debezium sends as null.
  */
 final class UnavailableValues {
+  private static final byte[] WKB = "wkb".getBytes(StandardCharsets.UTF_8);
+
+  /** The names and values of a point's four members. */
+  private static final int MOST_GEOMETRY_PARTS = 8;
+
   private final byte[] placeholder;
   private final UUID uuid;
+  private final BigInteger digits;
 
   /** As itself; as binary in JSON with no schema; as a uuid; and as an hstore. */
   private final List<byte[]> texts;
@@ -23,6 +32,7 @@ final class UnavailableValues {
   UnavailableValues(String text) {
     placeholder = text.getBytes(StandardCharsets.UTF_8);
     uuid = UUID.nameUUIDFromBytes(placeholder);
+    digits = placeholder.length == 0 ? BigInteger.ZERO : new BigInteger(placeholder);
     texts =
         List.of(
             placeholder,
@@ -58,9 +68,14 @@ final class UnavailableValues {
       case UUID ->
           value.high() == uuid.getMostSignificantBits()
               && value.asLong() == uuid.getLeastSignificantBits();
-      case LIST -> (value.size() == 1 && isPlaceholder(value.child(0))) || listsTheBytes(value);
+      case BIG_DECIMAL -> value.asBigDecimal().unscaledValue().equals(digits);
+      case LIST ->
+          (value.size() == 1 && isPlaceholder(value.child(0)))
+              || listsTheBytes(value)
+              || listsTheBits(value);
       case MAP ->
-          value.size() == 2 && isPlaceholder(value.child(0)) && isPlaceholder(value.child(1));
+          (value.size() == 2 && isPlaceholder(value.child(0)) && isPlaceholder(value.child(1)))
+              || isGeometryOfIt(value);
       default -> false;
     };
   }
@@ -74,14 +89,32 @@ final class UnavailableValues {
     return false;
   }
 
-  /** In an array of dates, each byte is a count of days. */
+  private boolean isGeometryOfIt(Value struct) {
+    Value wkb = struct.size() <= MOST_GEOMETRY_PARTS ? struct.entry(WKB) : null;
+    return wkb != null && isPlaceholder(wkb);
+  }
+
+  /** In an array of dates or times, each byte is a count of days or seconds. */
   private boolean listsTheBytes(Value list) {
     boolean same = list.size() == placeholder.length;
     for (int i = 0; same && i < placeholder.length; i++) {
       Value element = list.child(i);
       same =
-          (element.kind() == ValueKind.LONG || element.kind() == ValueKind.DATE)
-              && element.asLong() == placeholder[i];
+          switch (element.kind()) {
+            case LONG, DECIMAL, DATE, TIMESTAMP, INSTANT -> element.asLong() == placeholder[i];
+            case TIME -> element.asLong() == TimeUnit.SECONDS.toNanos(placeholder[i]);
+            case FLOAT, DOUBLE -> element.asDouble() == placeholder[i];
+            default -> false;
+          };
+    }
+    return same;
+  }
+
+  private boolean listsTheBits(Value list) {
+    boolean same = list.size() == Byte.SIZE * placeholder.length;
+    for (int i = 0; same && i < list.size(); i++) {
+      boolean bit = (placeholder[i / Byte.SIZE] >> (i % Byte.SIZE) & 1) != 0;
+      same = list.child(i).kind() == ValueKind.BOOLEAN && list.child(i).asBoolean() == bit;
     }
     return same;
   }

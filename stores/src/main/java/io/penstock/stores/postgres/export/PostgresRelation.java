@@ -34,6 +34,11 @@ record PostgresRelation(
   }
 
   @Override
+  public String typeOfText(String column) {
+    return type(column).typeOfText();
+  }
+
+  @Override
   public String literal(String column, String text) {
     PostgresType type = type(column);
     return switch (type.logical().kind()) {
