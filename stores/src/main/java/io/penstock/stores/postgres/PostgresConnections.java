@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.postgresql.Driver;
 import org.postgresql.PGProperty;
 
@@ -19,6 +20,11 @@ public final class PostgresConnections {
   private PostgresConnections() {}
 
   public static SqlConnection open(StoreSettings settings) {
+    return open(settings, properties -> {});
+  }
+
+  /** The adjustment has the last word on the driver's properties. */
+  public static SqlConnection open(StoreSettings settings, Consumer<Properties> adjustment) {
     // The driver quotes its URL in messages and logs, so it never gets the part with secrets.
     String[] addressAndQuery = settings.url().split("\\?", 2);
     String address = addressAndQuery[0];
@@ -26,6 +32,7 @@ public final class PostgresConnections {
     if (addressAndQuery.length == 2) {
       addParameters(addressAndQuery[1], properties);
     }
+    adjustment.accept(properties);
     PostgresDriver.requireWellFormed(address);
     if (Driver.parseURL(address, properties) == null) {
       throw PostgresDriver.malformedUrl();

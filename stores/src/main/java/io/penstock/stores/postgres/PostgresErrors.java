@@ -124,7 +124,7 @@ public final class PostgresErrors implements Faults {
     return code(e).equals("22001") || code(e).equals("22026");
   }
 
-  static boolean hasCode(RuntimeException classified, String code) {
+  public static boolean hasCode(RuntimeException classified, String code) {
     return classified.getCause() instanceof SQLException e && code(e).equals(code);
   }
 

@@ -10,12 +10,17 @@ import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
 import io.penstock.stores.postgres.export.PostgresUnloader;
+import io.penstock.spi.log.ChangeLog;
+import io.penstock.spi.log.ChangeLogProvider;
+import io.penstock.spi.log.LogReader;
+import io.penstock.spi.log.Slot;
+import io.penstock.stores.postgres.log.PostgresLog;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** PostgreSQL, loaded by binary COPY. */
-public final class PostgresProvider implements StoreProvider, UnloaderProvider {
+public final class PostgresProvider implements StoreProvider, UnloaderProvider, ChangeLogProvider {
   static final String CLAIM_WAIT = "postgres.claim.wait.ms";
 
   private static final Set<String> SYSTEM_COLUMNS =
@@ -56,5 +61,20 @@ public final class PostgresProvider implements StoreProvider, UnloaderProvider {
   @Override
   public Unloader openUnloader(Settings settings) {
     return new PostgresUnloader(settings);
+  }
+
+  @Override
+  public ChangeLog openLog(LogReader reader) {
+    return new PostgresLog(reader);
+  }
+
+  @Override
+  public List<Slot> slots(Settings settings) {
+    return PostgresLog.slots(settings);
+  }
+
+  @Override
+  public List<String> dropSlot(Settings settings, String slot) {
+    return PostgresLog.drop(settings, slot);
   }
 }

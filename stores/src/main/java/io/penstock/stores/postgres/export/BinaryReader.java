@@ -1,5 +1,7 @@
 package io.penstock.stores.postgres.export;
 
+import java.util.UUID;
+
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Value;
@@ -13,9 +15,10 @@ import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 
 /** Reads values in PostgreSQL's binary format. Slices point into the message. */
-final class BinaryReader {
+public final class BinaryReader {
   private static final VarHandle SHORT =
       MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
   private static final VarHandle INT =
@@ -30,27 +33,45 @@ final class BinaryReader {
   private byte[] bytes = {};
   private int at;
 
-  void open(byte[] message) {
+  public void open(byte[] message, int from) {
     bytes = message;
-    at = 0;
+    at = from;
   }
 
-  void skip(int count) {
+  /** Where in the message the next read begins. */
+  public int offset() {
+    return at;
+  }
+
+  public byte readByte() {
+    return bytes[at++];
+  }
+
+  /** Reads text that a zero byte ends. */
+  public String readName() {
+    int from = at;
+    while (bytes[at] != 0) {
+      at++;
+    }
+    return new String(bytes, from, at++ - from, StandardCharsets.UTF_8);
+  }
+
+  public void skip(int count) {
     at += count;
   }
 
-  short readShort() {
+  public short readShort() {
     at += Short.BYTES;
     return (short) SHORT.get(bytes, at - Short.BYTES);
   }
 
-  int readInt() {
+  public int readInt() {
     at += Integer.BYTES;
     return (int) INT.get(bytes, at - Integer.BYTES);
   }
 
   /** Reads a value after its length. */
-  void read(PostgresType type, Value into) {
+  public void read(PostgresType type, Value into) {
     int length = readInt();
     if (length < 0) {
       into.setNull();
@@ -83,7 +104,7 @@ final class BinaryReader {
     at = end;
   }
 
-  private long readLong() {
+  public long readLong() {
     at += Long.BYTES;
     return (long) LONG.get(bytes, at - Long.BYTES);
   }

@@ -35,7 +35,7 @@ final class CopyRows implements RowStream {
     int column = 0;
     try {
       for (byte[] message; (message = copy.readFromCopy()) != null; ) {
-        reader.open(message);
+        reader.open(message, 0);
         if (!started) {
           started = true;
           reader.skip(SIGNATURE_AND_FLAGS);

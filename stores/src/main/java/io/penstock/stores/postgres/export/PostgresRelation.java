@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  *
  * @param storedOid the oid of a table or materialized view; 0 if the rows come from elsewhere
  */
-record PostgresRelation(
+public record PostgresRelation(
     Selection selection,
     int storedOid,
     List<Field> fields,
@@ -25,7 +25,7 @@ record PostgresRelation(
     implements SqlRelation {
 
   /** A string constant, whatever {@code standard_conforming_strings} says. */
-  static String string(String text) {
+  public static String string(String text) {
     return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
   }
 

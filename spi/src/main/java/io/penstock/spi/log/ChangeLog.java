@@ -1,0 +1,52 @@
+package io.penstock.spi.log;
+
+import io.penstock.spi.store.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A store's log of committed changes, for one reader. Addresses in it only grow. One thread uses
+ * it, except for {@link #abort}. Failures are thrown as {@code OutageException} or {@code
+ * FatalException}; after either, the caller closes it.
+ */
+public interface ChangeLog extends AutoCloseable {
+  /** Describes those of these tables that exist. Their names have schemas. */
+  List<LogTable> inspect(List<TableName> tables);
+
+  /** Fails with all server settings and grants that following these tables lacks. */
+  void checkAccess(List<LogTable> tables);
+
+  /**
+   * Names the server's line of history, which a failover or a restore changes. Addresses of two
+   * histories can only be compared up to where they part.
+   */
+  String history();
+
+  /** Fails unless the slot still has exactly the changes that follow this position. */
+  void requireContinuous(String history, LogPosition position);
+
+  /** Makes the log capture these tables from now on, and makes the slot if there is none. */
+  void capture(List<LogTable> tables);
+
+  /** Stops capturing any table but those with these ids, unless the user keeps that list. */
+  void captureOnly(Set<Long> ids);
+
+  /** Takes a view of these captured tables. It may wait for open transactions to end. */
+  LogSnapshot snapshot(List<LogTable> tables);
+
+  /** Starts to read. The stream ends when this is closed. */
+  LogStream stream(LogPosition from);
+
+  /** An address that lies after all commits so far, and that a stream will reach. */
+  long end();
+
+  Optional<Slot> slot();
+
+  /** Makes a call that is blocked on another thread fail soon. It does not wait. */
+  void abort();
+
+  /** It never throws. */
+  @Override
+  void close();
+}

@@ -1,0 +1,127 @@
+package io.penstock.stores.postgres.log;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import io.penstock.stores.postgres.export.BinaryReader;
+import java.time.Duration;
+import io.penstock.spi.failure.FatalException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import io.penstock.spi.log.LogChange;
+import org.jspecify.annotations.Nullable;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.stores.postgres.PostgresErrors;
+import io.penstock.stores.sql.Sql;
+import io.penstock.spi.row.ValueKind;
+
+import io.penstock.spi.log.LogChange.Before;
+
+/**
+ * Finds the large values that an update left unchanged, which the log omits from its new row. Most
+ * consumers still have them. But if the key changed, they delete the only row that did.
+ */
+final class LargeValues {
+  private static final Duration PAUSE = Duration.ofMillis(5);
+
+  /** The table or a column is gone, or a column has another type by now. */
+  private static final List<String> ALTERED =
+      List.of("42P01", "42703", "42883", "42846", "22P02", "3F000");
+
+  private final Server server;
+  private final ServerValues values;
+  private final Tuples tuples;
+  private long visibleTransaction;
+
+  LargeValues(Server server, ServerValues values, Tuples tuples) {
+    this.server = server;
+    this.values = values;
+    this.tuples = tuples;
+  }
+
+  /** Takes them from the old row, or else, if consumers may lack them, from the table. */
+  void complete(StreamedTable table, LogChange change) {
+    for (int column = 0; column < table.types.length; column++) {
+      if (change.after().value(column).kind() == ValueKind.ABSENT) {
+        tuples.takeFromOld(change, column);
+      }
+    }
+    if (table.followed.wholeRows() || keyChanged(table, change)) {
+      fetch(table, change);
+    }
+  }
+
+  private boolean keyChanged(StreamedTable table, LogChange change) {
+    return change.beforeHolds() == Before.IDENTITY
+        && IntStream.range(0, table.types.length)
+            .anyMatch(
+                column -> {
+                  byte[] old = tuples.binary(true, column);
+                  return old != null && !Arrays.equals(old, tuples.binary(false, column));
+                });
+  }
+
+  /** A row that is no longer there has a later change in the log. */
+  private void fetch(StreamedTable table, LogChange change) {
+    List<Integer> absent = new ArrayList<>();
+    List<String> outputs = new ArrayList<>();
+    List<String> conditions = new ArrayList<>();
+    List<ServerValues.Parameter> key = new ArrayList<>();
+    for (int i = 0; i < table.types.length; i++) {
+      LogRelation.Column column = table.relation.columns().get(i);
+      byte[] binary = table.relation.key().contains(column.name()) ? tuples.binary(false, i) : null;
+      if (binary != null) {
+        conditions.add(Sql.quote(column.name()) + " = ?");
+        key.add(new ServerValues.Parameter(column.oid(), binary));
+      } else if (change.after().value(i).kind() == ValueKind.ABSENT) {
+        absent.add(i);
+        outputs.add(Sql.quote(column.name()) + "::" + column.type().stagedAs());
+      }
+    }
+    if (absent.isEmpty() || key.isEmpty() || key.size() < table.relation.key().size()) {
+      return;
+    }
+    awaitVisible(change.transactionId());
+    BinaryReader row = select(table, outputs, conditions, key);
+    for (int i = 0; row != null && i < absent.size(); i++) {
+      ServerValues.read(row, table.types[absent.get(i)], change.after().value(absent.get(i)));
+    }
+  }
+
+  private @Nullable BinaryReader select(
+      StreamedTable table,
+      List<String> outputs,
+      List<String> conditions,
+      List<ServerValues.Parameter> key) {
+    // Its partitions count, but not the tables that inherit from it.
+    String rest =
+        "FROM %s WHERE %s AND coalesce(pg_catalog.pg_partition_root(tableoid), tableoid) IN (%3$s::oid, pg_catalog.pg_partition_root(%3$s::oid))"
+            .formatted(
+                Sql.quote(table.followed.name()),
+                String.join(" AND ", conditions),
+                table.followed.id());
+    try {
+      return values.select(outputs, rest, key);
+    } catch (FatalException e) {
+      if (ALTERED.stream().anyMatch(code -> PostgresErrors.hasCode(e, code))) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
+  /** A commit is in the log before queries see it, above all while it waits for a standby. */
+  private void awaitVisible(long transaction) {
+    long deadline = System.nanoTime() + server.timeout().toNanos();
+    while (transaction != visibleTransaction
+        && server.holds(
+            "EXISTS (SELECT FROM pg_catalog.pg_locks WHERE transactionid::text = ?)",
+            Long.toString(transaction))) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new OutageException("Transaction " + transaction + " has not finished its commit");
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
+    visibleTransaction = transaction;
+  }
+}
