@@ -5,6 +5,7 @@ import io.penstock.cli.demo.cluster.AtExit;
 import io.penstock.cli.demo.cluster.Checkout;
 import io.penstock.cli.demo.cluster.StackException;
 import io.penstock.cli.export.ExportCommand;
+import io.penstock.cli.export.SlotsCommand;
 import io.penstock.cli.load.LoadCommand;
 import io.penstock.cli.load.TuneCommand;
 import io.penstock.cli.operate.ConvertCommand;
@@ -40,6 +41,7 @@ import picocli.CommandLine.ScopeType;
       DemoCommand.class,
       LoadCommand.class,
       ExportCommand.class,
+      SlotsCommand.class,
       TuneCommand.class,
       StatusCommand.class,
       PreviewCommand.class,

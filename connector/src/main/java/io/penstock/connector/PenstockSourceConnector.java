@@ -6,11 +6,11 @@ import io.penstock.connector.source.SourceOffsets;
 import io.penstock.connector.source.SourceSettings;
 import io.penstock.connector.source.SourceValidation;
 import io.penstock.exporter.ExportJob;
+import io.penstock.exporter.Mode;
 import io.penstock.spi.export.Unloader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Exports tables, views and queries to topics. */
 public final class PenstockSourceConnector extends SourceConnector {
   private volatile Map<String, String> properties = Map.of();
+
+  /** Null in {@code mode=log}. */
   private volatile @Nullable Planning planning;
 
   @Override
@@ -59,6 +61,10 @@ public final class PenstockSourceConnector extends SourceConnector {
     properties = new HashMap<>(submitted);
     try {
       ExportJob job = new ExportJob(SourceSettings.parse(submitted));
+      if (job.mode() == Mode.LOG) {
+        planning = null;
+        return;
+      }
       Planning started = new Planning(job, context().offsetStorageReader());
       planning = started;
       started.awaitBriefly(
@@ -76,7 +82,12 @@ public final class PenstockSourceConnector extends SourceConnector {
 
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
-    Assignment assignment = Objects.requireNonNull(planning).assignment();
+    Planning planned = planning;
+    if (planned == null) {
+      // A log is one stream, and its task finds the tables.
+      return List.of(properties);
+    }
+    Assignment assignment = planned.assignment();
     return assignment == null ? List.of() : assignment.taskConfigs(properties, maxTasks);
   }
 

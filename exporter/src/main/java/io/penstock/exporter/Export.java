@@ -3,6 +3,8 @@ package io.penstock.exporter;
 import io.penstock.exporter.cursor.CursorLimit;
 import io.penstock.exporter.record.BatchQueue;
 import io.penstock.exporter.record.RecordBatch;
+import io.penstock.exporter.record.RecordEncoder;
+import io.penstock.exporter.record.RowEncoder;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
@@ -28,14 +30,15 @@ import org.slf4j.LoggerFactory;
  * A running export. Its threads read ranges side by side and encode their rows; one other thread
  * takes the batches, which come in order within each range, and delivers them with their positions.
  */
-public final class Export implements AutoCloseable {
+public final class Export implements BatchSource<RecordBatch> {
   private static final Logger LOG = LoggerFactory.getLogger(Export.class);
   private static final long STOP_WAIT_SECONDS = 2;
 
   private final ExportJob job;
   private final boolean keepsFollowing;
   private final ExportMetrics metrics = new ExportMetrics();
-  private final BatchQueue queue;
+  private final BatchQueue<RecordBatch> queue;
+  private final boolean retriesOutages;
   private final UnloaderPool connections;
   private final ScheduledThreadPoolExecutor threads;
   private final AtomicInteger unfinished = new AtomicInteger();
@@ -43,9 +46,19 @@ public final class Export implements AutoCloseable {
 
   /** Starts to read these ranges, each from its position. */
   public Export(ExportJob job, RunOptions options, Map<KeyRange, RangePosition> ranges) {
+    this(job, options, ranges, RecordEncoder::new, true);
+  }
+
+  private Export(
+      ExportJob job,
+      RunOptions options,
+      Map<KeyRange, RangePosition> ranges,
+      RowEncoder.Factory encoders,
+      boolean retriesOutages) {
     this.job = job;
+    this.retriesOutages = retriesOutages;
     keepsFollowing = options.keepsFollowing();
-    queue = new BatchQueue(options.queueBytes(), metrics);
+    queue = new BatchQueue<>(options.queueBytes(), metrics);
     connections = new UnloaderPool(job, options.snapshot());
     threads =
         new ScheduledThreadPoolExecutor(
@@ -65,7 +78,7 @@ public final class Export implements AutoCloseable {
                         new RangeTask.Table(
                             metrics.watch(new CursorLimit(own, feed, !options.keepsFollowing())),
                             new AtomicInteger()));
-            RangeReader reader = new RangeReader(own, options, range, position, queue);
+            RangeReader reader = new RangeReader(own, options, range, position, queue, encoders);
             tasks.add(new RangeTask(own, options, range, table, reader));
           }
         });
@@ -74,10 +87,33 @@ public final class Export implements AutoCloseable {
   }
 
   /**
+   * Reads these ranges once, as a held snapshot shows them. An outage, which may end that, fails
+   * it.
+   */
+  public static Export ofSnapshot(
+      ExportJob job,
+      RunOptions options,
+      String snapshot,
+      Map<KeyRange, RangePosition> ranges,
+      RowEncoder.Factory encoders) {
+    RunOptions once =
+        new RunOptions(
+            false,
+            options.connections(),
+            snapshot,
+            options.batchRows(),
+            options.queueBytes(),
+            options.patience(),
+            options.howToReset());
+    return new Export(job, once, ranges, encoders, false);
+  }
+
+  /**
    * The next batch, or null if none comes in time.
    *
    * @throws FatalException once a range has failed
    */
+  @Override
   public @Nullable RecordBatch poll(Duration wait) throws InterruptedException {
     Throwable failed = failure.get();
     if (failed instanceof RuntimeException known) {
@@ -89,11 +125,13 @@ public final class Export implements AutoCloseable {
     return queue.poll(wait);
   }
 
+  @Override
   public ExportMetrics metrics() {
     return metrics;
   }
 
   /** Whether every range has ended and every batch has been taken. */
+  @Override
   public boolean isFinished() {
     return unfinished.get() == 0 && queue.isEmpty();
   }
@@ -167,6 +205,10 @@ public final class Export implements AutoCloseable {
   }
 
   private void retry(RangeTask task, int outages, OutageException outage) {
+    if (!retriesOutages) {
+      failure.compareAndSet(null, outage);
+      return;
+    }
     try {
       Duration wait = job.waitAfter(outage, outages);
       if (!threads.isShutdown()) {

@@ -1,6 +1,7 @@
 package io.penstock.exporter;
 
 import io.penstock.exporter.cursor.Cursor;
+import io.penstock.exporter.log.LogSettings;
 import io.penstock.exporter.record.Projection;
 import io.penstock.exporter.table.TableChoice;
 import io.penstock.exporter.table.TopicNames;
@@ -74,6 +75,9 @@ public final class ExportJob {
                 + mode.word()
                 + ". Remove it, or change the mode.");
       }
+    }
+    if (mode == Mode.LOG) {
+      LogSettings.check(settings);
     }
     groups = new TableGroups<>(all, ExportSettings::isPerTable, this::forGroup);
     feeds = List.of();
@@ -197,6 +201,9 @@ public final class ExportJob {
    */
   public boolean isExactlyOnce(Unloader unloader, ExportedTable feed) {
     ExportJob own = of(feed);
+    if (own.mode == Mode.LOG) {
+      return true;
+    }
     Relation relation = unloader.describe(feed.selection());
     Ordering ordering = Ordering.of(own.settings, relation);
     if (own.mode == Mode.BULK || !ordering.unique()) {

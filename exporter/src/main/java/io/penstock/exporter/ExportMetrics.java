@@ -1,7 +1,8 @@
 package io.penstock.exporter;
 
 import io.penstock.exporter.cursor.CursorLimit;
-import io.penstock.exporter.record.RecordBatch;
+import io.penstock.exporter.record.EncodedBatch;
+import io.penstock.spi.log.Slot;
 import io.penstock.spi.metrics.ActivityTimer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ public final class ExportMetrics {
 
     private Shipment() {}
 
-    public void add(RecordBatch batch) {
+    public void add(EncodedBatch batch) {
       rowCount += batch.size();
       byteCount += batch.bytes();
       if (batch.size() > 0 && batch.startedAt() - readAt < 0) {
@@ -55,8 +56,7 @@ public final class ExportMetrics {
   private long heldBytes;
   private @Nullable Duration commitLatency;
   private @Nullable Duration delay;
-
-  ExportMetrics() {}
+  private @Nullable Slot slot;
 
   public Shipment newShipment() {
     return new Shipment();
@@ -76,7 +76,8 @@ public final class ExportMetrics {
             .map(CursorLimit::heldBack)
             .max(Comparator.naturalOrder())
             .orElse(Duration.ZERO),
-        cursorLimits.stream().mapToInt(CursorLimit::awaitedTransactions).max().orElse(0));
+        cursorLimits.stream().mapToInt(CursorLimit::awaitedTransactions).max().orElse(0),
+        slot);
   }
 
   synchronized CursorLimit watch(CursorLimit cursorLimit) {
@@ -84,11 +85,16 @@ public final class ExportMetrics {
     return cursorLimit;
   }
 
+  /** Notes the latest state of the slot that is read. */
+  public synchronized void watch(Slot latest) {
+    slot = latest;
+  }
+
   public synchronized void hold(long more) {
     heldBytes += more;
   }
 
-  synchronized void retried() {
+  public synchronized void retried() {
     retries++;
   }
 }

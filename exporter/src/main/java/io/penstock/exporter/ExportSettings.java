@@ -4,6 +4,7 @@ import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
 import io.penstock.exporter.event.EventSettings;
+import io.penstock.exporter.log.LogSettings;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
@@ -95,6 +96,7 @@ public record ExportSettings(Settings all) {
     defineRows(definition);
     defineCursor(definition);
     defineRecords(definition);
+    LogSettings.define(definition);
     EventSettings.define(definition);
     SharedSettings.defineZone(definition);
     UnloaderProvider.all().forEach(provider -> provider.defineExport(definition));
@@ -237,7 +239,7 @@ public record ExportSettings(Settings all) {
     return Objects.requireNonNullElse(all.getString(key), "");
   }
 
-  Duration pollInterval() {
+  public Duration pollInterval() {
     return Duration.ofMillis(all.getInt(POLL_INTERVAL));
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.exporter;
 
+import io.penstock.spi.log.Slot;
 import io.penstock.spi.metrics.ActivityTimes;
 import io.penstock.spi.metrics.Metric;
 import java.time.Duration;
@@ -20,7 +21,8 @@ public record ExportStats(
     @Nullable Duration commitLatency,
     @Nullable Duration delay,
     Duration cursorHeld,
-    int awaitedTransactions) {
+    int awaitedTransactions,
+    @Nullable Slot slot) {
 
   public static final String TYPE = "source-task";
 
@@ -58,7 +60,15 @@ public record ExportStats(
                   Metric.count(
                       "cursor-awaited-transactions",
                       "The number of open transactions that a cursor is waiting for. With several tables, it is the highest value.",
-                      ExportStats::awaitedTransactions)),
+                      ExportStats::awaitedTransactions),
+                  Metric.count(
+                      "log-unconfirmed-bytes",
+                      "In `mode=log`, how much log the database has written since the position that Kafka has stored.",
+                      stats -> stats.slot == null ? 0 : stats.slot.unconfirmedBytes()),
+                  Metric.count(
+                      "log-retained-bytes",
+                      "In `mode=log`, how much log the database keeps for the slot. That includes the log since the start of its oldest open transaction.",
+                      stats -> stats.slot == null ? 0 : stats.slot.retainedBytes())),
               Metric.stages(ExportActivity.values(), ExportStats::times))
           .toList();
 
@@ -73,6 +83,7 @@ public record ExportStats(
         commitLatency,
         delay,
         cursorHeld,
-        awaitedTransactions);
+        awaitedTransactions,
+        slot);
   }
 }

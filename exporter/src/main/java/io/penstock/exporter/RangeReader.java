@@ -4,6 +4,7 @@ import io.penstock.exporter.record.BatchQueue;
 import io.penstock.exporter.record.Projection;
 import io.penstock.exporter.record.RecordBatch;
 import io.penstock.exporter.record.RecordEncoder;
+import io.penstock.exporter.record.RowEncoder;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
@@ -21,16 +22,23 @@ final class RangeReader {
   private final ExportJob job;
   private final RunOptions options;
   private final KeyRange range;
-  private final BatchQueue out;
+  private final BatchQueue<RecordBatch> out;
+  private final RowEncoder.Factory encoders;
   private volatile RangePosition position;
 
   RangeReader(
-      ExportJob job, RunOptions options, KeyRange range, RangePosition position, BatchQueue out) {
+      ExportJob job,
+      RunOptions options,
+      KeyRange range,
+      RangePosition position,
+      BatchQueue<RecordBatch> out,
+      RowEncoder.Factory encoders) {
     this.job = job;
     this.options = options;
     this.range = range;
     this.position = position;
     this.out = out;
+    this.encoders = encoders;
   }
 
   RangePosition position() {
@@ -51,7 +59,7 @@ final class RangeReader {
     Ordering ordering = Ordering.of(job.settings, relation);
     range.plan().requireFits(range.feed(), ordering, job.mode, options.howToReset());
     Projection projection = Projection.of(job, relation, ordering);
-    RecordEncoder encoder = new RecordEncoder(job, range.feed(), relation, projection);
+    RowEncoder encoder = encoders.open(job, range.feed(), relation, projection);
     List<String> order = range.plan().orderOf(range.number());
     KeyText keyText = new KeyText(projection.slotArray(order));
     // SQLite lets many rows have null in a primary key.

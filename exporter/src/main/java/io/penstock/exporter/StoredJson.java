@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON in which plans and positions are stored. */
@@ -35,6 +37,14 @@ public final class StoredJson {
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(e.getOriginalMessage(), e);
     }
+  }
+
+  /** Throws an {@link IllegalArgumentException} if the map has no such value. */
+  public static <T> T field(Map<?, ?> map, String key, Class<T> type) {
+    if (!type.isInstance(map.get(key))) {
+      throw new IllegalArgumentException(key + " must be a " + type.getSimpleName());
+    }
+    return type.cast(Objects.requireNonNull(map.get(key)));
   }
 
   /** Throws an {@link IllegalArgumentException} for any version but ours. */

@@ -11,15 +11,18 @@ import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.Mode;
 import io.penstock.exporter.Ordering;
+import io.penstock.exporter.log.LogSettings;
 import io.penstock.loader.kafka.KafkaClients;
 import io.penstock.operations.export.JobOptions;
 import io.penstock.operations.export.JobRun;
+import io.penstock.operations.export.LogRun;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.TableGroups;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.Secrets;
 import io.penstock.spi.store.StoreSettings;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,7 +67,20 @@ public final class ExportCommand implements Callable<Integer> {
           "Export only rows that are new since the job's last run, according to this column. Give a column of numbers or UUIDv7, a timestamp column, or both as TIMESTAMP,INTEGER.")
   private List<String> cursor = new ArrayList<>();
 
-  @Option(names = "--follow", description = "With --cursor, keep exporting new rows until stopped.")
+  @Option(
+      names = "--log",
+      description =
+          "Export the tables, and then every change since the job's last run, from the database's log. PostgreSQL only.")
+  private boolean log;
+
+  @Option(
+      names = "--slot",
+      paramLabel = "NAME",
+      description =
+          "With --log, the replication slot to create and read. Default: derived from the job's name.")
+  private @Nullable String slot;
+
+  @Option(names = "--follow", description = "With --cursor or --log, keep exporting until stopped.")
   private boolean follow;
 
   @Option(
@@ -97,7 +113,7 @@ public final class ExportCommand implements Callable<Integer> {
       names = "--job",
       paramLabel = "NAME",
       description =
-          "The name under which the job's progress is saved. Default: derived from the URL, user, tables, query, filter, topics and mode.")
+          "The name under which the job's progress is saved. Default: derived from the URL, user, tables, query, filter, topics and mode. With --log, the tables do not count.")
   private @Nullable String jobName;
 
   @Option(
@@ -120,6 +136,9 @@ public final class ExportCommand implements Callable<Integer> {
     settings.putIfAbsent(ExportSettings.RETRIES, follow ? "-1" : "8");
     require(settings.containsKey(StoreSettings.URL), "Give --url");
     require(cursor.size() <= 2, "--cursor takes one column, or a timestamp and an integer");
+    require(!log || cursor.isEmpty(), "--log cannot be used with --cursor");
+    putGiven(settings, ExportSettings.MODE, log ? Mode.LOG.word() : null);
+    putGiven(settings, LogSettings.SLOT, slot);
     if (!cursor.isEmpty()) {
       addCursor(settings);
     }
@@ -134,13 +153,18 @@ public final class ExportCommand implements Callable<Integer> {
             follow,
             consistent,
             restart);
-    JobRun run =
-        new JobRun(
-            job,
-            new KafkaClients(kafka),
-            options,
-            spec.commandLine().getOut(),
-            Ansi.AUTO.enabled());
+    KafkaClients clients = new KafkaClients(kafka);
+    PrintWriter out = spec.commandLine().getOut();
+    if (job.mode() == Mode.LOG) {
+      LogRun run = new LogRun(job, clients, options, out, Ansi.AUTO.enabled());
+      return AtExit.runUntilSignalled(
+          run::stop,
+          () -> {
+            run.run(jobName != null);
+            return ExitCode.OK;
+          });
+    }
+    JobRun run = new JobRun(job, clients, options, out, Ansi.AUTO.enabled());
     return AtExit.runUntilSignalled(
         run::stop,
         () -> {
@@ -164,7 +188,11 @@ public final class ExportCommand implements Callable<Integer> {
         job.modes().noneMatch(Mode.BULK::equals),
         "The command does not support mode=bulk. To export everything again, run it with"
             + " --restart");
-    require(!follow || job.hasCursor(), "--follow needs --cursor");
+    boolean isLog = job.mode() == Mode.LOG;
+    require(!follow || isLog || job.hasCursor(), "--follow needs --cursor or --log");
+    require(slot == null || isLog, "--slot needs --log");
+    require(
+        !consistent || !isLog, "--log always reads its tables at one moment. Remove --consistent");
     require(!consistent || !job.hasCursor(), "--consistent cannot be used with --cursor");
     require(!consistent || job.maxConnections() > 1, "--consistent needs two connections or more");
     require(partitions == null || partitions > 0, "--partitions must be at least 1");
@@ -229,6 +257,18 @@ public final class ExportCommand implements Callable<Integer> {
   /** Runs that could read other rows, or send them elsewhere, must not share their progress. */
   private static String defaultName(ExportJob job, Map<String, String> settings) {
     String address = Secrets.hide(settings.get(StoreSettings.URL));
+    if (job.mode() == Mode.LOG) {
+      // Its tables can be added to.
+      String identity =
+          Stream.of(
+                  StoreSettings.USER,
+                  ExportSettings.TOPIC,
+                  ExportSettings.TOPIC_PREFIX,
+                  LogSettings.SLOT)
+              .map(job.settings::text)
+              .collect(Collectors.joining("\n", address + "\n", ""));
+      return "log_" + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)).toString().replace("-", "");
+    }
     // What patterns match may change from one run to the next.
     String patterns =
         job.hasPatterns()

@@ -16,6 +16,10 @@ record SourceReport(ExportStats stats) {
         + (stats.cursorHeld().isZero()
             ? ""
             : ", cursor held back " + Words.seconds(stats.cursorHeld()))
+        + (stats.slot() == null
+            ? ""
+            : ", slot %s holds back %,d MB of log"
+                .formatted(stats.slot().name(), stats.slot().retainedBytes() / 1_000_000))
         + ". Readers: reading %s, waiting for Kafka %s. "
             .formatted(
                 Words.percent(share(ExportActivity.READING)),

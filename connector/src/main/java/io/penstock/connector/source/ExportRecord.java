@@ -1,6 +1,7 @@
 package io.penstock.connector.source;
 
 import io.penstock.exporter.ExportMetrics;
+import io.penstock.exporter.event.KeyHeader;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
@@ -25,8 +26,12 @@ final class ExportRecord extends SourceRecord {
       Map<String, ?> offset,
       String topic,
       @Nullable Object key,
-      Object value) {
+      @Nullable Object value,
+      @Nullable KeyHeader header) {
     super(partition, offset, topic, null, schemaOf(key), key, schemaOf(value), value, null, null);
+    if (header != null) {
+      headers().addString(header.name(), header.key());
+    }
   }
 
   void complete(ExportMetrics.Shipment shipment) {

@@ -1,9 +1,12 @@
 package io.penstock.connector.source;
 
+import static io.penstock.exporter.StoredJson.field;
+
 import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.RangePosition;
 import io.penstock.exporter.SplitPlan;
 import io.penstock.exporter.StoredJson;
+import io.penstock.exporter.log.LogState;
 import io.penstock.exporter.record.RecordBatch;
 import io.penstock.exporter.record.RecordPositions;
 import io.penstock.spi.failure.FatalException;
@@ -12,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -69,12 +71,12 @@ public final class SourceOffsets {
   }
 
   /** Connect hashes the partition for every record, and finds it by the order of its keys too. */
-  private static final class Partition extends AbstractMap<String, String> {
+  static final class Partition extends AbstractMap<String, String> {
     private final Map<String, String> entries;
     private final int hash;
 
-    Partition(String table, String range) {
-      entries = new TreeMap<>(Map.of(TABLE, table, RANGE, range));
+    Partition(Map<String, String> given) {
+      entries = new TreeMap<>(given);
       hash = entries.hashCode();
     }
 
@@ -98,7 +100,7 @@ public final class SourceOffsets {
 
   /** The range is text, since Connect finds a partition by its spelling. */
   static Map<String, String> partition(ExportedTable feed, int range) {
-    return new Partition(feed.name(), Integer.toString(range));
+    return new Partition(Map.of(TABLE, feed.name(), RANGE, Integer.toString(range)));
   }
 
   static Map<String, Object> offset(String plan, RecordBatch batch, int record) {
@@ -150,7 +152,9 @@ public final class SourceOffsets {
     offsets.forEach(
         (partition, offset) -> {
           try {
-            if (offset != null) {
+            if (offset != null && LogOffsets.isPartition(partition)) {
+              var unused = LogState.fromMap(offset);
+            } else if (offset != null) {
               checkEdit(partition, offset);
             }
           } catch (IllegalArgumentException e) {
@@ -189,12 +193,5 @@ public final class SourceOffsets {
         tied ? field(offset, TIED, Number.class).longValue() : 0,
         tied ? Long.parseUnsignedLong(field(offset, CHECKSUM, String.class), 16) : 0,
         field(offset, DONE, Boolean.class));
-  }
-
-  private static <T> T field(Map<String, ?> map, String key, Class<T> type) {
-    if (!type.isInstance(map.get(key))) {
-      throw new IllegalArgumentException(key + " must be a " + type.getSimpleName());
-    }
-    return type.cast(Objects.requireNonNull(map.get(key)));
   }
 }

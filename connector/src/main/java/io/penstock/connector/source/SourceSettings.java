@@ -2,6 +2,7 @@ package io.penstock.connector.source;
 
 import io.penstock.connector.monitor.Monitoring;
 import io.penstock.exporter.ExportSettings;
+import io.penstock.exporter.log.LogSettings;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import org.apache.kafka.common.config.ConfigDef;
 public final class SourceSettings {
   static final String BATCH_ROWS = "batch.max.rows";
   static final String TABLE_POLL_INTERVAL = "table.poll.interval.ms";
+  static final String HEARTBEAT_TOPIC = "log.heartbeat.topic";
   static final String BYTES_CONVERTER = "ByteArrayConverter";
 
   private SourceSettings() {}
@@ -33,6 +35,12 @@ public final class SourceSettings {
             60_000,
             ConfigDef.Range.atLeast(1),
             "How often the connector looks for new and dropped tables that match a pattern.");
+    new SettingGroup(definition, LogSettings.GROUP)
+        .add(
+            HEARTBEAT_TOPIC,
+            ConfigDef.Type.STRING,
+            "penstock-heartbeat",
+            "Connect stores a position only with a record. When `mode=log` has no change to send, it sends a small record to this topic. Connectors can share it, and nothing needs to read it.");
     Monitoring.define(definition);
     return definition;
   }

@@ -6,6 +6,8 @@ import io.penstock.connector.config.Validation;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.Mode;
+import io.penstock.exporter.log.LogExport;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.Unloader;
@@ -94,6 +96,10 @@ public final class SourceValidation {
 
   private static void checkStore(Validation validation, Settings settings) {
     ExportJob job = new ExportJob(settings);
+    if (job.mode() == Mode.LOG) {
+      var unusedRows = LogExport.check(job, LogOffsets.reader(job));
+      return;
+    }
     Queue<ExportedTable> feeds = new ArrayDeque<>(job.tables());
     while (!feeds.isEmpty()) {
       // A failure leaves the connection unfit for the next table.

@@ -137,7 +137,8 @@ class ReportsTest {
                 null,
                 null,
                 ofSeconds(10),
-                awaited))
+                awaited,
+                null))
         .line();
   }
 }

@@ -11,13 +11,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Batches in the order in which they were made, bounded in bytes. One is always let in. */
-public final class BatchQueue {
+public final class BatchQueue<B extends EncodedBatch> {
   public static final int BATCH_BYTES = 1 << 19;
 
   /** What even an empty batch holds. */
   private static final int LEAST_WEIGHT = 8192;
 
-  private final BlockingQueue<RecordBatch> batches = new LinkedBlockingQueue<>();
+  private final BlockingQueue<B> batches = new LinkedBlockingQueue<>();
   private final Semaphore room;
   private final int capacity;
 
@@ -29,7 +29,7 @@ public final class BatchQueue {
     room = new Semaphore(capacity, true);
   }
 
-  public boolean offer(RecordBatch batch, Duration wait) throws InterruptedException {
+  public boolean offer(B batch, Duration wait) throws InterruptedException {
     boolean hasRoom =
         metrics.timer.call(
             ExportActivity.AWAITING_KAFKA,
@@ -40,13 +40,13 @@ public final class BatchQueue {
     return hasRoom;
   }
 
-  public void put(RecordBatch batch) throws InterruptedException {
+  public void put(B batch) throws InterruptedException {
     metrics.timer.run(ExportActivity.AWAITING_KAFKA, () -> room.acquire(cost(batch)));
     add(batch);
   }
 
-  public @Nullable RecordBatch poll(Duration wait) throws InterruptedException {
-    Optional<RecordBatch> next =
+  public @Nullable B poll(Duration wait) throws InterruptedException {
+    Optional<B> next =
         metrics.timer.call(
             ExportActivity.AWAITING_ROWS,
             () -> Optional.ofNullable(batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS)));
@@ -62,12 +62,12 @@ public final class BatchQueue {
     return batches.isEmpty();
   }
 
-  private void add(RecordBatch batch) {
+  private void add(B batch) {
     metrics.hold(batch.weight());
     batches.add(batch);
   }
 
-  private int cost(RecordBatch batch) {
+  private int cost(B batch) {
     return Math.min(capacity, Math.max(LEAST_WEIGHT, batch.weight()));
   }
 }

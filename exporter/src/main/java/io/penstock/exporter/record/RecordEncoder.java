@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the key and the value of each row. One thread uses it. */
-public final class RecordEncoder {
+public final class RecordEncoder implements RowEncoder {
   /** A row that passes the limit on size. */
   public static final class TooLargeException extends RuntimeException {
     TooLargeException(String reason) {
@@ -43,7 +43,7 @@ public final class RecordEncoder {
     limit = new SizeLimit(job);
   }
 
-  /** Appends the row's record. It may rewrite the row. */
+  @Override
   public void encode(Row row, RecordBatch batch) {
     // Before it is copied, and perhaps grows several times.
     limit.require(row.dataBytes(columns));

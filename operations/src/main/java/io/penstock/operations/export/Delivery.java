@@ -2,13 +2,18 @@ package io.penstock.operations.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.penstock.exporter.ExportJob;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.Mode;
 import io.penstock.exporter.StoredJson;
-import io.penstock.exporter.record.RecordBatch;
+import io.penstock.exporter.event.KeyHeader;
+import io.penstock.exporter.record.EncodedBatch;
 import io.penstock.loader.kafka.KafkaClients;
 import io.penstock.loader.kafka.Topics;
 import io.penstock.spi.failure.FatalException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -26,6 +31,9 @@ final class Delivery implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
   private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
 
+  /** How many tables of a log are taken to be busy at once. */
+  private static final int BUSY_TOPICS = 64;
+
   private final Producer<byte[], byte[]> producer;
   private final String job;
   private final String stateTopic;
@@ -36,8 +44,7 @@ final class Delivery implements AutoCloseable {
 
   private String largest = "";
 
-  /** Fences any earlier run of the job. Only then is its state final. */
-  Delivery(KafkaClients clients, JobOptions options, int partitionsAtOnce) {
+  private Delivery(KafkaClients clients, JobOptions options, int partitionsAtOnce) {
     job = options.name();
     stateTopic = options.stateTopic();
     producer = clients.producer("penstock-export:" + stateTopic + ":" + job, partitionsAtOnce);
@@ -47,6 +54,25 @@ final class Delivery implements AutoCloseable {
       producer.close(Duration.ZERO);
       throw e;
     }
+  }
+
+  /** Fences any earlier run of the job. Only then is its state final. */
+  static Delivery of(ExportJob job, KafkaClients clients, JobOptions options, Topics topics) {
+    for (ExportedTable feed : job.feeds()) {
+      if (feed.topic().equals(options.stateTopic())) {
+        throw new FatalException(
+            "The rows of " + feed.selection() + " cannot be exported to the state topic.");
+      }
+    }
+    topics.ensureCompacted(options.stateTopic());
+    List<String> names = job.feeds().stream().map(ExportedTable::topic).toList();
+    // Each reader of ranges fills the partitions of one topic, and a log those of any.
+    int topicsAtOnce =
+        job.mode() == Mode.LOG
+            ? Math.min(names.size(), BUSY_TOPICS)
+            : Math.min(names.size(), job.maxConnections());
+    return new Delivery(
+        clients, options, topics.mostPartitions(names, options.partitions()) * topicsAtOnce);
   }
 
   /** The job's committed state, or null. */
@@ -65,21 +91,25 @@ final class Delivery implements AutoCloseable {
   }
 
   /** Returns the bytes of the keys and values. */
-  long send(RecordBatch batch) {
-    String topic = batch.range().feed().topic();
+  long send(EncodedBatch batch) {
     long bytes = 0;
     try {
       begin();
       for (int i = 0; i < batch.size(); i++) {
         byte[] key = (byte[]) batch.key(i);
         byte[] value = (byte[]) batch.value(i);
-        int size = value.length + (key == null ? 0 : key.length);
+        int size = (value == null ? 0 : value.length) + (key == null ? 0 : key.length);
         if (size > largestBytes) {
           noteLargest(batch, i, size);
         }
         bytes += size;
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(batch.topic(i), key, value);
+        KeyHeader header = batch.header(i);
+        if (header != null) {
+          record.headers().add(header.name(), header.key().getBytes(UTF_8));
+        }
         // A failed send fails the transaction.
-        var unused = producer.send(new ProducerRecord<>(topic, key, value));
+        var unused = producer.send(record);
       }
     } catch (KafkaException e) {
       throw explain(e);
@@ -88,7 +118,7 @@ final class Delivery implements AutoCloseable {
   }
 
   /** Commits what was sent, with the state after it; with none, the job's state is removed. */
-  void commit(@Nullable JobState state) {
+  void commit(@Nullable Object state) {
     byte[] value = state == null ? null : StoredJson.write(state).getBytes(UTF_8);
     try {
       begin();
@@ -123,15 +153,9 @@ final class Delivery implements AutoCloseable {
     }
   }
 
-  private void noteLargest(RecordBatch batch, int record, int bytes) {
+  private void noteLargest(EncodedBatch batch, int record, int bytes) {
     largestBytes = bytes;
-    largest =
-        "the row at "
-            + batch.places().after(record).after()
-            + " of "
-            + batch.range().feed().selection()
-            + ", for topic "
-            + batch.range().feed().topic();
+    largest = batch.origin(record) + ", for topic " + batch.topic(record);
   }
 
   private RuntimeException explain(KafkaException failure) {

@@ -8,7 +8,9 @@ public interface LogStream {
   /** What a call of {@link #next} met. */
   enum Step {
     CHANGE,
-    /** Anything else, such as the start or the end of a transaction. The position may have moved. */
+    /**
+     * Anything else, such as the start or the end of a transaction. The position may have moved.
+     */
     OTHER,
     /** Nothing has arrived. The position may have moved all the same. */
     IDLE

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  *     empty if they are not captured now
  * @param key the columns of its key, or none
  * @param identity the columns that the log holds of a deleted row; none if it holds them all
- * @param heirs other tables whose rows a query of this one shows
  * @param problem why it cannot be followed, with the remedy, or null
  */
 public record LogTable(
@@ -21,5 +20,4 @@ public record LogTable(
     String capture,
     List<String> key,
     List<String> identity,
-    List<TableName> heirs,
     @Nullable String problem) {}

@@ -1,7 +1,5 @@
 package io.penstock.stores.postgres.export;
 
-import java.util.UUID;
-
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Value;
@@ -16,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.UUID;
 
 /** Reads values in PostgreSQL's binary format. Slices point into the message. */
 public final class BinaryReader {

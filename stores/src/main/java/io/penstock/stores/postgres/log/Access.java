@@ -1,8 +1,8 @@
 package io.penstock.stores.postgres.log;
 
+import io.penstock.spi.log.LogTable;
 import java.util.ArrayList;
 import java.util.List;
-import io.penstock.spi.log.LogTable;
 
 /** Finds the server settings and the grants that reading the log lacks. */
 final class Access {

@@ -1,9 +1,9 @@
 package io.penstock.stores.postgres.log;
 
 import io.penstock.spi.log.LogPosition;
-import org.postgresql.replication.LogSequenceNumber;
-import org.jspecify.annotations.Nullable;
 import io.penstock.stores.sql.SqlConnection;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.replication.LogSequenceNumber;
 
 /**
  * Which cluster a server belongs to, and on which of its timelines it is. A promotion or a recovery

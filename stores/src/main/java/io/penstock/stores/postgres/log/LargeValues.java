@@ -1,21 +1,20 @@
 package io.penstock.stores.postgres.log;
 
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.log.LogChange;
+import io.penstock.spi.log.LogChange.Before;
+import io.penstock.spi.row.ValueKind;
+import io.penstock.stores.postgres.PostgresErrors;
+import io.penstock.stores.postgres.export.BinaryReader;
+import io.penstock.stores.sql.Sql;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.penstock.stores.postgres.export.BinaryReader;
-import java.time.Duration;
-import io.penstock.spi.failure.FatalException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import io.penstock.spi.log.LogChange;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import io.penstock.spi.failure.OutageException;
-import io.penstock.stores.postgres.PostgresErrors;
-import io.penstock.stores.sql.Sql;
-import io.penstock.spi.row.ValueKind;
-
-import io.penstock.spi.log.LogChange.Before;
 
 /**
  * Finds the large values that an update left unchanged, which the log omits from its new row. Most

@@ -1,11 +1,11 @@
 package io.penstock.stores.postgres.log;
 
-import io.penstock.spi.type.Field;
-import java.util.List;
-import io.penstock.stores.postgres.PostgresType;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.Selection;
 import io.penstock.spi.store.TableName;
+import io.penstock.spi.type.Field;
+import io.penstock.stores.postgres.PostgresType;
+import java.util.List;
 
 /** A table as its changes show it. Only its key is sure to hold no null. */
 record LogRelation(Selection selection, List<Column> columns, List<Field> fields, List<String> key)

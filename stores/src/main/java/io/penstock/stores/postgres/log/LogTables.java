@@ -1,14 +1,14 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.List;
 import io.penstock.spi.log.LogTable;
-import org.jspecify.annotations.Nullable;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.postgres.PostgresTypes;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
-import io.penstock.spi.store.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the catalog how tables stand towards a publication. */
 final class LogTables {
@@ -41,10 +41,9 @@ final class LogTables {
              coalesce(pg_catalog.to_jsonb(r) ->> 'prqual', pg_catalog.to_jsonb(r) ->> 'prattrs') IS NOT NULL AS is_filtered,
              ARRAY(SELECT attname::text FROM pg_catalog.pg_attribute
                    WHERE attrelid = c.oid AND NOT attisdropped AND %4$s) AS unpublished,
-             ARRAY(SELECT pg_catalog.format('"%%s"."%%s"', replace(s.nspname, '"', '""'), replace(heir.relname, '"', '""'))
-                   FROM pg_catalog.pg_inherits JOIN pg_catalog.pg_class heir ON heir.oid = inhrelid
-                     JOIN pg_catalog.pg_namespace s ON s.oid = heir.relnamespace
-                   WHERE inhparent = c.oid AND NOT heir.relispartition AND heir.relpersistence <> 't') AS heirs,
+             EXISTS (SELECT FROM pg_catalog.pg_inherits JOIN pg_catalog.pg_class heir ON heir.oid = inhrelid
+                     WHERE inhparent = c.oid
+                       AND heir.relnamespace::regnamespace::text = '_timescaledb_internal') AS has_chunks,
              (SELECT min(leaf) FROM pg_catalog.pg_partition_tree(CASE relkind WHEN 'p' THEN c.oid END) tree, LATERAL (
                 SELECT c.oid::regclass::text FROM pg_catalog.pg_class c
                 WHERE c.oid = tree.relid AND tree.isleaf
@@ -127,7 +126,6 @@ final class LogTables {
         row.getString("capture"),
         key,
         identity,
-        texts(row, "heirs").stream().map(TableName::parse).toList(),
         problem == null ? null : "Table " + name + " " + problem);
   }
 
@@ -138,6 +136,9 @@ final class LogTables {
     if (!(isPartitioned || row.getString("relkind").equals("r"))
         || !row.getString("relpersistence").equals("p")) {
       return "is a view, or an unlogged or foreign table, so its changes are not in the log. Export it in another mode.";
+    }
+    if (row.getBoolean("has_chunks")) {
+      return "is a TimescaleDB hypertable, whose changes the log shows as those of its chunks. Export it by a cursor.";
     }
     if (isPartitioned && texts(row, "key").isEmpty()) {
       return "is partitioned and has no primary key, so updates would fail in each new partition once it is published. Add a primary key.";

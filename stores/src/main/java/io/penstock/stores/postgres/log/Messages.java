@@ -1,19 +1,19 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.List;
-import org.postgresql.replication.LogSequenceNumber;
-import org.jspecify.annotations.Nullable;
 import io.penstock.spi.failure.OutageException;
-import org.postgresql.PGConnection;
-import org.postgresql.replication.PGReplicationStream;
 import io.penstock.stores.postgres.PostgresErrors;
-import java.sql.SQLException;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.replication.LogSequenceNumber;
+import org.postgresql.replication.PGReplicationStream;
 
 /** The messages of a slot's stream, with a look at those that have already arrived. */
 final class Messages {

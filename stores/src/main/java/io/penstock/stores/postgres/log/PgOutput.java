@@ -1,20 +1,19 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayDeque;
-import io.penstock.stores.postgres.export.BinaryReader;
-import java.util.Deque;
+import io.penstock.spi.config.SharedSettings;
 import io.penstock.spi.failure.FatalException;
-import java.util.List;
 import io.penstock.spi.log.LogChange;
+import io.penstock.spi.log.LogChange.Before;
+import io.penstock.spi.log.LogChange.Kind;
 import io.penstock.spi.log.LogPosition;
 import io.penstock.spi.log.LogReader;
 import io.penstock.spi.log.LogStream;
-import org.jspecify.annotations.Nullable;
-import io.penstock.spi.config.SharedSettings;
-
-import io.penstock.spi.log.LogChange.Before;
-import io.penstock.spi.log.LogChange.Kind;
+import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.postgres.log.Messages.Message;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes version 1 of pgoutput's protocol. In it the server sends a transaction only once it has
@@ -99,7 +98,8 @@ final class PgOutput implements LogStream {
         // It names the server that a replicated transaction came from.
       }
       default ->
-          throw new FatalException("PostgreSQL sent a log message of the unknown type " + type + ".");
+          throw new FatalException(
+              "PostgreSQL sent a log message of the unknown type " + type + ".");
     }
     return Step.OTHER;
   }

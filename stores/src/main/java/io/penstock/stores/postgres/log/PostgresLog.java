@@ -1,22 +1,22 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayList;
-import io.penstock.spi.log.ChangeLog;
+import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
-import java.util.List;
+import io.penstock.spi.log.ChangeLog;
 import io.penstock.spi.log.LogPosition;
 import io.penstock.spi.log.LogReader;
 import io.penstock.spi.log.LogSnapshot;
 import io.penstock.spi.log.LogStream;
 import io.penstock.spi.log.LogTable;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.Set;
-import io.penstock.spi.config.Settings;
 import io.penstock.spi.log.Slot;
-import io.penstock.stores.sql.SqlConnection;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.sql.SqlConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The log of one database. It needs no extension, and no superuser. */
 public final class PostgresLog implements ChangeLog {
@@ -118,7 +118,8 @@ public final class PostgresLog implements ChangeLog {
   @Override
   public LogStream stream(LogPosition from) {
     Messages messages =
-        new Messages(replication(), reader.slot(), publication.name(), from.commit(), server.timeout());
+        new Messages(
+            replication(), reader.slot(), publication.name(), from.commit(), server.timeout());
     // The server would start later than it was asked to without a word. Now the slot cannot move.
     String gap = slots.gapSince(reader.slot(), from);
     if (gap != null) {

@@ -1,14 +1,14 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.List;
 import io.penstock.spi.log.LogReader;
 import io.penstock.spi.log.LogTable;
-import java.util.Objects;
-import java.util.Set;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The list of tables whose changes the server sends. One that the user names is never changed. The

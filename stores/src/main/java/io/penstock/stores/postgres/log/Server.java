@@ -1,15 +1,15 @@
 package io.penstock.stores.postgres.log;
 
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.List;
-import org.postgresql.PGProperty;
-import io.penstock.stores.postgres.PostgresConnections;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.store.StoreSettings;
+import io.penstock.stores.postgres.PostgresConnections;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
-import io.penstock.spi.store.StoreSettings;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.postgresql.PGProperty;
 
 /** The connections of one reader of the log, which end together. */
 final class Server implements AutoCloseable {

@@ -1,19 +1,20 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.penstock.stores.postgres.export.BinaryReader;
-import java.nio.ByteBuffer;
-import java.sql.Connection;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import io.penstock.spi.row.Value;
 import io.penstock.stores.postgres.PostgresType;
-import java.sql.SQLException;
+import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
-import io.penstock.spi.row.Value;
-
+import java.nio.ByteBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.ParameterList;
 import org.postgresql.core.Query;
@@ -22,7 +23,6 @@ import org.postgresql.core.ResultCursor;
 import org.postgresql.core.ResultHandlerBase;
 import org.postgresql.core.Tuple;
 import org.postgresql.util.PGbytea;
-import java.time.ZoneId;
 
 /** Runs queries that take values from the log, and give values, in PostgreSQL's binary forms. */
 final class ServerValues {
@@ -100,6 +100,9 @@ final class ServerValues {
               @Nullable ResultCursor cursor) {
             rows.addAll(tuples);
           }
+
+          @Override
+          public void handleWarning(SQLWarning warning) {}
         },
         0,
         0,

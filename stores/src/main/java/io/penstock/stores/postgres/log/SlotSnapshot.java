@@ -1,20 +1,20 @@
 package io.penstock.stores.postgres.log;
 
+import io.penstock.spi.export.Relation;
 import io.penstock.spi.failure.FatalException;
-import java.util.HashMap;
-import java.util.List;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.log.LogChange;
 import io.penstock.spi.log.LogSnapshot;
 import io.penstock.spi.log.LogTable;
-import java.util.Map;
-import java.util.Objects;
-import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.store.TableName;
 import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.postgres.export.PostgresRelation;
-import io.penstock.spi.export.Relation;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
-import io.penstock.spi.store.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 
 /**

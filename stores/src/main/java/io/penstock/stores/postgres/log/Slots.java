@@ -1,15 +1,15 @@
 package io.penstock.stores.postgres.log;
 
-import java.time.Duration;
 import io.penstock.spi.failure.FatalException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import io.penstock.spi.log.LogPosition;
-import org.postgresql.replication.LogSequenceNumber;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.log.LogPosition;
 import io.penstock.spi.log.Slot;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.replication.LogSequenceNumber;
 
 /** The logical replication slots of a database. */
 final class Slots {

@@ -1,19 +1,18 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayList;
+import io.penstock.spi.log.LogStream;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.postgres.PostgresTypes;
 import io.penstock.stores.postgres.export.BinaryReader;
+import io.penstock.stores.sql.Sql;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import io.penstock.spi.log.LogStream;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.penstock.stores.postgres.PostgresTypes;
 import java.util.Set;
-import io.penstock.stores.sql.Sql;
 import java.util.stream.Stream;
-import io.penstock.spi.store.TableName;
-
+import org.jspecify.annotations.Nullable;
 import org.postgresql.core.Oid;
 
 /**
@@ -120,10 +119,12 @@ final class StreamedTables {
     // It has been dropped since. A domain stands for its base type.
     if ("pg_catalog".equals(name.schema())) {
       String sql = "SELECT ?::regtype::oid::int4";
-      return column(column, server.catalog().query(sql, row -> row.getInt(1), Sql.quote(name)).get(0));
+      return column(
+          column, server.catalog().query(sql, row -> row.getInt(1), Sql.quote(name)).get(0));
     }
     // Any other is most likely an enum that a migration replaced, and so its values are text.
-    LogRelation.Column text = column(column, name.name().startsWith("_") ? Oid.TEXT_ARRAY : Oid.TEXT);
+    LogRelation.Column text =
+        column(column, name.name().startsWith("_") ? Oid.TEXT_ARRAY : Oid.TEXT);
     return new LogRelation.Column(column.name(), LogRelation.DROPPED_TYPE, text.type());
   }
 

@@ -1,13 +1,12 @@
 package io.penstock.stores.postgres.log;
 
-import java.util.ArrayList;
+import io.penstock.spi.row.Value;
+import io.penstock.stores.postgres.PostgresType;
 import io.penstock.stores.postgres.export.BinaryReader;
+import io.penstock.stores.postgres.log.Messages.Message;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import io.penstock.stores.postgres.PostgresType;
-import io.penstock.spi.row.Value;
-
-import io.penstock.stores.postgres.log.Messages.Message;
 
 /**
  * Has the server spell the values that are exported as its own text, such as ranges, addresses and

@@ -1,17 +1,16 @@
 package io.penstock.stores.postgres.log;
 
 import io.penstock.spi.failure.BadRowException;
-import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.log.LogChange;
-import org.jspecify.annotations.Nullable;
-import io.penstock.stores.postgres.PostgresType;
+import io.penstock.spi.log.LogChange.Before;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
-
-import io.penstock.spi.log.LogChange.Before;
+import io.penstock.stores.postgres.PostgresType;
+import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.postgres.log.Messages.Message;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the old and the new row of a change. Their slices point into its message. */
 final class Tuples {

@@ -40,25 +40,35 @@ abstract class CommandScenario {
     }
   }
 
-  final PostgresFixture store = new PostgresFixture();
-  final String topic = "export-" + store.database().name();
+  final PostgresFixture store;
+  final String topic;
 
   /** The options that every run gets. */
-  final Map<String, String> options =
-      new HashMap<>(
-          Map.of(
-              "--url", store.database().url(),
-              "--user", store.database().user(),
-              "--table", "t",
-              "--topic", topic,
-              "--bootstrap-server", KAFKA.bootstrapServers()));
+  final Map<String, String> options = new HashMap<>();
 
-  String password = store.database().password();
+  String password;
 
   /** The jars that a started command finds on its class path. */
   String drivers = "";
 
   @TempDir Path folder;
+
+  CommandScenario() {
+    this(new PostgresFixture());
+  }
+
+  CommandScenario(PostgresFixture store) {
+    this.store = store;
+    topic = "export-" + store.database().port() + "-" + store.database().name();
+    password = store.database().password();
+    options.putAll(
+        Map.of(
+            "--url", store.database().url(),
+            "--user", store.database().user(),
+            "--table", "t",
+            "--topic", topic,
+            "--bootstrap-server", KAFKA.bootstrapServers()));
+  }
 
   @AfterEach
   void closeStore() {
@@ -93,7 +103,12 @@ abstract class CommandScenario {
 
   /** Runs the command inside this JVM, which is quicker. */
   Outcome run(String... more) {
-    List<String> arguments = arguments(more);
+    return execute(arguments(more));
+  }
+
+  /** Runs any command inside this JVM, with the store's password. */
+  Outcome execute(List<String> command) {
+    List<String> arguments = new ArrayList<>(command);
     arguments.add("--set=connection.password=" + password);
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);

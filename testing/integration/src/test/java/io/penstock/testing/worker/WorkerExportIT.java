@@ -11,9 +11,11 @@ import io.penstock.cli.demo.cluster.ConnectWorker;
 import io.penstock.testing.Detour;
 import io.penstock.testing.contract.export.ExportedRecords;
 import io.penstock.testing.export.BusyWriters;
+import io.penstock.testing.export.LogEvents;
 import io.penstock.testing.postgres.PostgresFixture;
 import io.penstock.testing.servers.KafkaServer;
 import io.penstock.testing.servers.PostgresDatabase;
+import io.penstock.testing.servers.PostgresServer;
 import io.penstock.testing.servers.TcpProxy;
 import java.util.HashMap;
 import java.util.List;
@@ -176,6 +178,35 @@ class WorkerExportIT {
     settings.putAll(store.database().settings());
 
     assertThat(rest.validate(settings)).containsOnlyKeys("exactly.once.support");
+  }
+
+  @Test
+  void followsALogAndAdvancesItsSlotWhileTheTablesAreQuiet() {
+    try (PostgresFixture source = new PostgresFixture(PostgresServer.withLog())) {
+      source.execute(
+          "CREATE TABLE t (id int PRIMARY KEY)",
+          "CREATE TABLE other (id int)",
+          "INSERT INTO t VALUES (1)");
+      settings.putAll(source.database().settings());
+      settings.putAll(Map.of("mode", "log", "log.heartbeat.interval.ms", "100"));
+      deploy();
+      await("the snapshot has come", () -> committed() > 0);
+      source.execute("DELETE FROM t", "INSERT INTO other VALUES (1)");
+      String advanced =
+          "SELECT 1 FROM pg_replication_slots WHERE database = current_database() AND confirmed_flush_lsn >= '%s'"
+              .formatted(source.values("SELECT pg_current_wal_lsn()::text").get(0));
+      await(
+          "the slot has passed the other table's change", () -> !source.query(advanced).isEmpty());
+
+      rest.stop(name);
+      source.execute("INSERT INTO t VALUES (2)");
+      rest.resume(name);
+      await("the insert has come", () -> LogEvents.summaries(name).size() >= 4);
+      rest.stop(name);
+
+      assertThat(LogEvents.summaries(name))
+          .containsExactly("r {id:1}", "d {id:1}", "tombstone {id:1}", "c {id:2}");
+    }
   }
 
   private void deploy() {

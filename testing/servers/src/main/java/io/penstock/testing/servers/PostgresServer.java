@@ -46,6 +46,7 @@ public final class PostgresServer {
 
   private static @Nullable PostgresServer shared;
   private static @Nullable PostgresServer newest;
+  private static @Nullable PostgresServer withLog;
 
   private final PostgresDatabase maintenance;
   private final ServerInstance instance;
@@ -79,6 +80,22 @@ public final class PostgresServer {
   /** A server of its own, with PostgreSQL's durable defaults but for these {@code name=value}s. */
   public static PostgresServer start(List<String> settings) {
     return start(null, settings, List.of());
+  }
+
+  /** A shared server whose log can be read. With {@code -Dpostgres.version} it is that release. */
+  public static synchronized PostgresServer withLog() {
+    if (withLog == null) {
+      withLog = startWithLog(System.getProperty("postgres.version") != null);
+    }
+    return withLog;
+  }
+
+  /** A server of its own whose log can be read: the usual release, or else the newest. */
+  public static PostgresServer startWithLog(boolean newest) {
+    List<String> settings = new ArrayList<>(TEST_SETTINGS);
+    settings.addAll(
+        List.of("wal_level=logical", "max_replication_slots=100", "max_wal_senders=30"));
+    return start(newest ? NEWEST : null, settings, List.of());
   }
 
   /** The only database of a new hot standby, which waits for a primary for ever. */

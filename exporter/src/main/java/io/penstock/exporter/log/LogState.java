@@ -1,0 +1,145 @@
+package io.penstock.exporter.log;
+
+import io.penstock.exporter.KeyRange;
+import io.penstock.exporter.RangePosition;
+import io.penstock.exporter.SplitPlan;
+import io.penstock.exporter.StoredJson;
+import io.penstock.spi.log.LogPosition;
+import io.penstock.spi.log.LogTable;
+import io.penstock.spi.store.TableName;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a log export stores with its records. It is immutable.
+ *
+ * @param history that of the server, in which the position lies
+ * @param tables by name, those of which anything has been exported
+ * @param snapshots by name, those of the tables whose snapshot is unfinished
+ */
+public record LogState(
+    String history,
+    LogPosition position,
+    Map<String, Table> tables,
+    Map<String, Snapshot> snapshots) {
+  public static final LogState NONE = new LogState("", LogPosition.before(0), Map.of(), Map.of());
+
+  private static final String VERSION = "version";
+  private static final String HISTORY = "history";
+  private static final String COMMIT = "commit";
+  private static final String CHANGES = "changes";
+  private static final String RECORDS = "records";
+  private static final String TABLES = "tables";
+
+  /** A table, with the values of its {@link LogTable} when its snapshot began. */
+  public record Table(long id, String capture, List<String> key) {
+    /** One that is no longer followed. Should it come back, its topic is out of date. */
+    static final Table LEFT = new Table(0, "", List.of());
+
+    boolean followed() {
+      return id != 0;
+    }
+
+    /** Whether the log has had every change of that table since. */
+    boolean continuesIn(LogTable table) {
+      return id == table.id() && capture.equals(table.capture());
+    }
+  }
+
+  /** How far the ranges of a snapshot have come. */
+  public record Snapshot(SplitPlan plan, Map<Integer, RangePosition> positions) {
+    RangePosition position(int range) {
+      return positions.getOrDefault(range, RangePosition.START);
+    }
+  }
+
+  private record StoredTables(Map<String, Table> all, Map<String, Snapshot> snapshots) {}
+
+  /**
+   * Reads what {@link #toMap} made.
+   *
+   * @throws IllegalArgumentException if it is of another version, or no such state at all
+   */
+  public static LogState fromMap(Map<?, ?> stored) {
+    StoredJson.requireVersion(stored.get(VERSION));
+    StoredTables tables =
+        StoredJson.read(StoredJson.field(stored, TABLES, String.class), StoredTables.class);
+    return new LogState(
+        StoredJson.field(stored, HISTORY, String.class),
+        new LogPosition(
+            StoredJson.field(stored, COMMIT, Number.class).longValue(),
+            StoredJson.field(stored, CHANGES, Number.class).longValue(),
+            StoredJson.field(stored, RECORDS, Number.class).intValue()),
+        tables.all(),
+        tables.snapshots());
+  }
+
+  /** Its values are text and numbers only, as Connect demands of an offset. */
+  public Map<String, Object> toMap() {
+    Map<String, Object> stored = new LinkedHashMap<>();
+    stored.put(VERSION, RangePosition.VERSION);
+    stored.put(HISTORY, history);
+    stored.put(COMMIT, position.commit());
+    stored.put(CHANGES, position.changes());
+    stored.put(RECORDS, position.records());
+    stored.put(TABLES, StoredJson.write(new StoredTables(tables, snapshots)));
+    return stored;
+  }
+
+  public boolean follows(TableName table) {
+    return tables.getOrDefault(table.toString(), Table.LEFT).followed();
+  }
+
+  boolean followsAny() {
+    return tables.values().stream().anyMatch(Table::followed);
+  }
+
+  /** Whether the topic of this table is up to date as far as the position. */
+  boolean continuesIn(LogTable table) {
+    return tables.getOrDefault(table.name().toString(), Table.LEFT).continuesIn(table);
+  }
+
+  LogState at(LogPosition next) {
+    return new LogState(history, next, tables, snapshots);
+  }
+
+  LogState in(String nextHistory) {
+    return new LogState(nextHistory, position, tables, snapshots);
+  }
+
+  LogState leaving(String table) {
+    return new LogState(
+        history, position, with(tables, table, Table.LEFT), with(snapshots, table, null));
+  }
+
+  /** As if nothing of the table had been exported. */
+  LogState without(String table) {
+    return new LogState(history, position, with(tables, table, null), with(snapshots, table, null));
+  }
+
+  /** Once a range of the table's snapshot has come this far. */
+  LogState after(LogTable table, KeyRange range, RangePosition reached) {
+    String name = table.name().toString();
+    Snapshot before = snapshots.getOrDefault(name, new Snapshot(range.plan(), Map.of()));
+    Snapshot now = new Snapshot(range.plan(), with(before.positions(), range.number(), reached));
+    boolean finished =
+        IntStream.range(0, range.plan().ranges()).allMatch(each -> now.position(each).done());
+    return new LogState(
+        history,
+        position,
+        continuesIn(table)
+            ? tables
+            : with(tables, name, new Table(table.id(), table.capture(), table.key())),
+        with(snapshots, name, finished ? null : now));
+  }
+
+  private static <K, V> Map<K, V> with(Map<K, V> map, K key, @Nullable V value) {
+    Map<K, V> copy = new TreeMap<>(map);
+    copy.compute(key, (unusedKey, unusedValue) -> value);
+    return copy;
+  }
+}

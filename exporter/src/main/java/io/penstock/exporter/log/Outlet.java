@@ -1,0 +1,26 @@
+package io.penstock.exporter.log;
+
+import io.penstock.exporter.ExportMetrics;
+import io.penstock.exporter.record.BatchQueue;
+
+/** Where the thread that reads the log meets the one that delivers. It outlasts any outage. */
+final class Outlet {
+  final ExportMetrics metrics = new ExportMetrics();
+  final BatchQueue<LogBatch> queue;
+
+  /** The state after the last batch in the queue, from which reading resumes. */
+  volatile LogState queued;
+
+  /** The latest state that Kafka is known to hold. */
+  volatile LogState stored = LogState.NONE;
+
+  /** Whether the last batch of a run that does not keep following is in the queue. */
+  volatile boolean ended;
+
+  volatile boolean closing;
+
+  Outlet(int queueBytes, LogState start) {
+    queue = new BatchQueue<>(queueBytes, metrics);
+    queued = start;
+  }
+}

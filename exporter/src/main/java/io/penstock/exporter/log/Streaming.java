@@ -1,0 +1,233 @@
+package io.penstock.exporter.log;
+
+import io.penstock.exporter.ExportActivity;
+import io.penstock.exporter.ExportJob;
+import io.penstock.exporter.RunOptions;
+import io.penstock.exporter.record.BatchQueue;
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.log.ChangeLog;
+import io.penstock.spi.log.LogChange;
+import io.penstock.spi.log.LogPosition;
+import io.penstock.spi.log.LogStream;
+import io.penstock.spi.log.LogStream.Step;
+import io.penstock.spi.log.Slot;
+import io.penstock.spi.store.TableName;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Turns the stream into batches, and keeps the store informed of what Kafka has stored. Any call
+ * throws a {@link CancellationException} once the export is closing.
+ */
+final class Streaming implements AutoCloseable {
+  /** The longest that a record waits for others to fill its batch. */
+  private static final long LINGER_NANOS = Duration.ofMillis(20).toNanos();
+
+  private static final long IDLE_NANOS = Duration.ofMillis(5).toNanos();
+  private static final long CONFIRM_NANOS = Duration.ofMillis(500).toNanos();
+  private static final long SLOT_CHECK_NANOS = Duration.ofSeconds(2).toNanos();
+  private static final Duration OFFER_WAIT = Duration.ofMillis(100);
+
+  /** The clock is read once in so many steps. */
+  private static final int STEPS_PER_TURN = 64;
+
+  private final RunOptions options;
+  private final ChangeLog log;
+  private final Outlet outlet;
+  private final LogStream stream;
+  private final LogPosition from;
+  private final ChangeRecords records;
+  private final LogChange change = new LogChange();
+  private final long heartbeatNanos;
+  private final long confirmedAtStart;
+
+  /** Its position is that of the last batch. */
+  private LogState state;
+
+  private long handedOverAt = System.nanoTime();
+  private long confirmAt = handedOverAt;
+  private long slotCheckAt = handedOverAt;
+
+  Streaming(ExportJob job, RunOptions options, ChangeLog log, Outlet outlet, LogState start) {
+    this.options = options;
+    this.log = log;
+    this.outlet = outlet;
+    from = start.position();
+    stream = log.stream(from);
+    confirmedAtStart = log.slot().map(Slot::confirmed).orElse(0L);
+    records = new ChangeRecords(job);
+    heartbeatNanos =
+        Duration.ofMillis(job.settings.all().getInt(LogSettings.HEARTBEAT_INTERVAL)).toNanos();
+    state = start;
+    followTables();
+  }
+
+  LogState state() {
+    return state;
+  }
+
+  boolean hasReached(long address) {
+    return stream.commit() >= address;
+  }
+
+  /**
+   * Exports the transactions that commit before the address, or stops earlier if the condition is
+   * true. That is only asked between transactions.
+   */
+  void readUntil(long address, BooleanSupplier stopsEarly) throws InterruptedException {
+    do {
+      if (outlet.metrics.timer.call(ExportActivity.READING, () -> readBatch(address))) {
+        LockSupport.parkNanos(IDLE_NANOS);
+      }
+      if (records.open().size() > 0 || System.nanoTime() - handedOverAt >= heartbeatNanos) {
+        flush();
+      }
+      keepAlive();
+    } while (!hasReached(address) && (position().isInTransaction() || !stopsEarly.getAsBoolean()));
+    flush();
+  }
+
+  /** Queues a batch that was not made from the stream. */
+  void handOver(LogBatch batch) throws InterruptedException {
+    while (!outlet.queue.offer(batch, OFFER_WAIT)) {
+      keepAlive();
+    }
+    state = batch.end();
+    outlet.queued = state;
+    handedOverAt = System.nanoTime();
+  }
+
+  /** Follows the tables of the present state. */
+  void followTables() {
+    List<LogStream.Followed> followed = new ArrayList<>();
+    state
+        .tables()
+        .forEach(
+            (name, table) -> {
+              if (table.followed()) {
+                // Until a snapshot is finished, a change may be the first that is seen of its row.
+                boolean wholeRows = state.snapshots().containsKey(name);
+                followed.add(
+                    new LogStream.Followed(
+                        table.id(), TableName.parse(name), table.key(), wholeRows));
+              }
+            });
+    stream.follow(followed);
+  }
+
+  /** Announces the end of the run, and waits to be closed. */
+  void end() {
+    outlet.ended = true;
+    while (true) {
+      keepAlive();
+      LockSupport.parkNanos(OFFER_WAIT.toNanos());
+    }
+  }
+
+  /** To be called often. The slot's state also shows when the stream has died unnoticed. */
+  void keepAlive() {
+    if (outlet.closing) {
+      throw new CancellationException();
+    }
+    long now = System.nanoTime();
+    if (now - confirmAt >= 0) {
+      stream.confirm(storedAddress());
+      confirmAt = now + CONFIRM_NANOS;
+    }
+    if (now - slotCheckAt >= 0) {
+      outlet.metrics.watch(
+          log.slot()
+              .filter(Slot::inUse)
+              .orElseThrow(() -> new OutageException("The store has ended the stream of its log")));
+      slotCheckAt = now + SLOT_CHECK_NANOS;
+    }
+  }
+
+  /** At the end of a run, it waits a moment for the slot to reach what has been stored. */
+  @Override
+  public void close() {
+    if (outlet.closing) {
+      long address = storedAddress();
+      stream.confirm(address);
+      long deadline = System.nanoTime() + CONFIRM_NANOS;
+      while (System.nanoTime() - deadline < 0
+          && log.slot().filter(slot -> slot.confirmed() < address).isPresent()) {
+        LockSupport.parkNanos(IDLE_NANOS);
+      }
+    }
+  }
+
+  /** Tells whether it ran out of changes. */
+  private boolean readBatch(long address) throws InterruptedException {
+    LogBatch batch = records.open();
+    long deadline = System.nanoTime() + LINGER_NANOS;
+    for (int steps = 1; stream.commit() < address; steps++) {
+      if (step() == Step.IDLE) {
+        return batch.size() == 0;
+      }
+      if (batch.size() >= options.batchRows()
+          || batch.weight() >= BatchQueue.BATCH_BYTES
+          || (steps % STEPS_PER_TURN == 0 && System.nanoTime() - deadline >= 0)) {
+        break;
+      }
+    }
+    return false;
+  }
+
+  private Step step() throws InterruptedException {
+    long commit = stream.commit();
+    long changes = stream.changes();
+    try {
+      Step step = next();
+      if (step == Step.CHANGE) {
+        records.add(change, commit, changes, deliveredOfNext(commit, changes));
+      }
+      return step;
+    } catch (FatalException e) {
+      // All that came before goes out, so that a remedy starts from exactly this change.
+      flushAt(new LogPosition(commit, changes, deliveredOfNext(commit, changes)));
+      throw e;
+    }
+  }
+
+  private Step next() {
+    try {
+      return stream.next(change);
+    } catch (BadRowException e) {
+      throw ChangeRecords.cannotExport(change, e.explanation(), "Export the table again");
+    }
+  }
+
+  private void flush() throws InterruptedException {
+    flushAt(position());
+  }
+
+  private void flushAt(LogPosition position) throws InterruptedException {
+    LogState end = state.at(position);
+    if (!end.equals(outlet.queued)) {
+      handOver(records.take(end));
+    }
+  }
+
+  private LogPosition position() {
+    return new LogPosition(
+        stream.commit(), stream.changes(), deliveredOfNext(stream.commit(), stream.changes()));
+  }
+
+  private int deliveredOfNext(long commit, long changes) {
+    return commit == from.commit() && changes == from.changes() ? from.records() : 0;
+  }
+
+  /** It is 0 if nothing is known. Older servers would move the slot back. */
+  private long storedAddress() {
+    LogState stored = outlet.stored;
+    long address = stored.position().commit();
+    return stored.history().equals(state.history()) && address >= confirmedAtStart ? address : 0;
+  }
+}
