@@ -10,6 +10,7 @@ import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Typing;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Column;
+import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Table;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
@@ -94,7 +95,10 @@ final class InferredColumn implements Conversion {
     DataType wider = typeToHold(value);
     String byHand = "change the column to " + InferredTypes.nameOf(wider);
     String remedy;
-    if (!mayBecome(wider)) {
+    if (target.rules().inferredTypes().limits().has(InferenceLimits.Trait.FIXED_TYPES)) {
+      remedy =
+          "this store cannot widen it: replace it with a column of " + InferredTypes.nameOf(wider);
+    } else if (!mayBecome(wider)) {
       remedy =
           "it cannot be widened safely, as a key, an index or a view may depend on it: " + byHand;
     } else if (Headroom.mayWiden(target.rules(), wider)) {

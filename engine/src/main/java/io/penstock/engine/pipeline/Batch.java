@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The work between two commits: the store's transaction, and what must hold before it commits. */
 final class Batch {
+  /** Where the intervals of all tasks start, if their store shares commits. */
+  private static final long COMMON_START = System.nanoTime();
+
   private final Store store;
   private final OffsetLedger ledger;
   private final SenderMailbox mailbox;
@@ -208,7 +211,12 @@ final class Batch {
   }
 
   Duration timeLeft() {
-    return sizes.commitInterval().minusNanos(System.nanoTime() - startedAt);
+    Duration interval = sizes.commitInterval();
+    long late =
+        transaction instanceof BufferingTransaction buffering && buffering.sharesCommits()
+            ? (startedAt - COMMON_START) % Math.max(1, interval.toNanos())
+            : 0;
+    return interval.minusNanos(System.nanoTime() - startedAt + late);
   }
 
   /** Commits what is settled, once every dead letter that the new positions pass is safe. */

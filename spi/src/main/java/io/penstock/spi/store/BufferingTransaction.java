@@ -11,6 +11,11 @@ public interface BufferingTransaction extends SavepointTransaction {
   /** Whether it should be committed now, as it must be if it cannot keep its limit on memory. */
   boolean isFull();
 
+  /** Whether tasks that commit at the same moment can share one commit, and so should. */
+  default boolean sharesCommits() {
+    return false;
+  }
+
   /** The memory that it holds for earlier spans. */
   long heldBytes();
 }

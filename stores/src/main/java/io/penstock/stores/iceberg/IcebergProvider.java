@@ -8,6 +8,7 @@ import io.penstock.spi.store.Store;
 import io.penstock.spi.store.StoreCapabilities;
 import io.penstock.spi.store.StoreContext;
 import io.penstock.spi.store.StoreProvider;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.storage.parquet.StoredTypes;
 import io.penstock.stores.iceberg.catalog.CatalogSettings;
 import io.penstock.stores.iceberg.table.NewTableSettings;
@@ -51,6 +52,7 @@ public final class IcebergProvider implements StoreProvider {
   public InferenceLimits inferenceLimits(Settings settings) {
     requireLibrary();
     return InferenceLimits.of(StoredTypes.UNBOUNDED_DECIMAL)
+        .avoiding(TypeKind.TIME, TypeKind.UUID)
         .laidOutBy(
             new NewTableSettings(settings)
                 .partitionTerms().stream().map(PartitionTerm::column).toList())

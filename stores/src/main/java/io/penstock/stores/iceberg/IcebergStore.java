@@ -42,8 +42,7 @@ final class IcebergStore implements Store {
     this.editor = new TableEditor(warehouse, this::newCommit);
     this.offsets =
         settings.exactlyOnce()
-            ? new IcebergOffsets(
-                warehouse, settings.offsetsTable(), settings.offsetsName(), this::newCommit)
+            ? new IcebergOffsets(warehouse, settings, context.progress(), this::newCommit)
             : null;
   }
 

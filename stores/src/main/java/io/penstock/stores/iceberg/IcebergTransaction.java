@@ -10,6 +10,7 @@ import io.penstock.stores.iceberg.commit.TableCommit;
 import io.penstock.stores.iceberg.commit.TableUpdate;
 import io.penstock.stores.iceberg.offsets.IcebergOffsets;
 import io.penstock.stores.iceberg.write.DataFileWriter;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** The rows between two commits. Each table that has some gets one snapshot. */
-final class IcebergTransaction extends HoldingTransaction {
+final class IcebergTransaction extends HoldingTransaction implements IcebergOffsets.Batch {
   private final Warehouse warehouse;
   private final WriteBudget budget;
   private final @Nullable IcebergOffsets offsets;
@@ -68,13 +69,11 @@ final class IcebergTransaction extends HoldingTransaction {
     keep(lastSpan);
     warehouse.running(
         () -> {
-          Map<TableIdentifier, TableUpdate> updates = new LinkedHashMap<>();
-          files.finish().forEach((table, written) -> updates.put(table, written.asAppend()));
           if (offsets == null || advances.isEmpty()) {
-            updates.forEach(
-                (table, update) -> commit(table, draft -> update.stage(draft).commit()));
+            finish()
+                .forEach((table, update) -> commit(table, draft -> update.stage(draft).commit()));
           } else {
-            offsets.commit(claims, advances, updates, this::commit);
+            offsets.commit(claims, advances, this);
           }
         });
   }
@@ -89,7 +88,25 @@ final class IcebergTransaction extends HoldingTransaction {
     files.abandon();
   }
 
-  private void commit(TableIdentifier table, Consumer<BaseTable> change) {
+  @Override
+  public boolean sharesCommits() {
+    return true;
+  }
+
+  @Override
+  public Map<TableIdentifier, TableUpdate> finish() throws IOException {
+    Map<TableIdentifier, TableUpdate> updates = new LinkedHashMap<>();
+    files.finish().forEach((table, written) -> updates.put(table, written.asAppend()));
+    return updates;
+  }
+
+  @Override
+  public void release(TableIdentifier table) {
+    files.release(table);
+  }
+
+  @Override
+  public void commit(TableIdentifier table, Consumer<BaseTable> change) {
     TableCommit commit = commits.apply(warehouse.require(table));
     try {
       commit.run(change);

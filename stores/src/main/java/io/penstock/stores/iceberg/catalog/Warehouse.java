@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -51,14 +52,17 @@ public final class Warehouse implements AutoCloseable {
   private final Catalog catalog;
   private final String namespace;
   private final @Nullable String location;
+  private final UUID identity;
   private final CatalogFailure failures;
   private final Map<TableIdentifier, Loaded> tables = new HashMap<>();
 
   private Warehouse(
-      Catalog catalog, String namespace, @Nullable String location, CatalogFailure failures) {
+      Catalog catalog, String namespace, Map<String, String> properties, CatalogFailure failures) {
     this.catalog = catalog;
     this.namespace = namespace;
-    this.location = location;
+    this.location = properties.get("warehouse");
+    byte[] settings = (catalog.name() + new TreeMap<>(properties)).getBytes(StandardCharsets.UTF_8);
+    this.identity = UUID.nameUUIDFromBytes(settings);
     this.failures = failures;
   }
 
@@ -72,8 +76,7 @@ public final class Warehouse implements AutoCloseable {
       var unused = Drivers.find(uri, null, CatalogSettings.NAME, CatalogSettings.NAME);
     }
     try {
-      return new Warehouse(
-          build(settings, properties), settings.namespace(), properties.get("warehouse"), failures);
+      return new Warehouse(build(settings, properties), settings.namespace(), properties, failures);
     } catch (RuntimeException e) {
       throw failures.atLogin(e);
     }
@@ -81,6 +84,11 @@ public final class Warehouse implements AutoCloseable {
 
   public Catalog catalog() {
     return catalog;
+  }
+
+  /** It is equal for those that were opened with the same settings. */
+  public UUID identity() {
+    return identity;
   }
 
   /** Runs the work, and turns the library's exceptions into outages and fatal errors. */

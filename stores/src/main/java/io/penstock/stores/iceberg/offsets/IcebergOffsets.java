@@ -6,21 +6,23 @@ import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.offset.OffsetStore;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.offset.SourcePosition;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
 import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.commit.TableCommit;
 import io.penstock.stores.iceberg.commit.TableUpdate;
+import java.io.IOException;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -36,15 +38,21 @@ public final class IcebergOffsets implements OffsetStore {
   private final Warehouse warehouse;
   private final String name;
   private final StateTable stateTable;
+  private final CommitQueue queue;
+  private final Duration timeout;
+  private final Runnable progress;
 
   public IcebergOffsets(
       Warehouse warehouse,
-      TableName stateTable,
-      String name,
+      StoreSettings settings,
+      Runnable progress,
       Function<BaseTable, TableCommit> commits) {
     this.warehouse = warehouse;
-    this.name = name;
-    this.stateTable = new StateTable(warehouse, stateTable, name, commits);
+    this.name = settings.offsetsName();
+    this.stateTable = new StateTable(warehouse, settings.offsetsTable(), name, commits);
+    this.queue = CommitQueue.of(List.of(warehouse.identity(), name));
+    this.timeout = settings.timeout();
+    this.progress = progress;
   }
 
   @Override
@@ -121,34 +129,56 @@ public final class IcebergOffsets implements OffsetStore {
         });
   }
 
+  /** A transaction's files, as they are needed for its commit. */
+  public interface Batch {
+    /** Finishes the files, and returns what they do to each table. */
+    Map<TableIdentifier, TableUpdate> finish() throws IOException;
+
+    /** Commits a change to a table, as {@link TableCommit#run} does. */
+    void commit(TableIdentifier table, Consumer<BaseTable> change);
+
+    /** Gives up a table's files, because another task's snapshot may name them. */
+    void release(TableIdentifier table);
+  }
+
   /**
    * Commits each table's update together with that table's positions.
    *
    * @param claims all that the transaction began with; each must still be as it was
-   * @param committer commits a change to a table, as {@link TableCommit#run} does
    */
-  public void commit(
-      Collection<Claim> claims,
-      List<OffsetAdvance> advances,
-      Map<TableIdentifier, TableUpdate> updates,
-      BiConsumer<TableIdentifier, Consumer<BaseTable>> committer) {
-    Readings readings = new Readings(warehouse, name);
-    Map<SourceId, SourceState> stored = stateTable.read();
+  public void commit(Collection<Claim> claims, List<OffsetAdvance> advances, Batch batch)
+      throws IOException {
     Map<SourceId, SourceState> states = new HashMap<>();
-    for (Claim claim :
-        Stream.concat(claims.stream(), advances.stream().map(OffsetAdvance::from)).toList()) {
-      states.put(
-          claim.source(),
-          requireHeld(claim, stored.getOrDefault(claim.source(), SourceState.NONE), readings));
+    // Tasks that share snapshots must come to the tables in the same order.
+    Map<TableIdentifier, TableUpdate> updates =
+        new TreeMap<>(
+            Comparator.comparing(TableIdentifier::toString).thenComparing(TableIdentifier::name));
+    try (CommitQueue.Seat seat = queue.new Seat(timeout, progress)) {
+      updates.putAll(batch.finish());
+      Readings readings = new Readings(warehouse, name);
+      Map<SourceId, SourceState> stored = stateTable.read();
+      for (Claim claim :
+          Stream.concat(claims.stream(), advances.stream().map(OffsetAdvance::from)).toList()) {
+        states.put(
+            claim.source(),
+            requireHeld(claim, stored.getOrDefault(claim.source(), SourceState.NONE), readings));
+      }
+      listNewTables(advances, states, readings);
+      for (Map.Entry<TableIdentifier, TableUpdate> update : updates.entrySet()) {
+        TableIdentifier table = update.getKey();
+        List<Contribution.Move> moves =
+            advances.stream()
+                .filter(advance -> feeds(advance, table))
+                .map(
+                    advance ->
+                        new Contribution.Move(
+                            readings.positionOf(table, advance.to().source()),
+                            advance.to(),
+                            stateOf(advance, states).generation()))
+                .toList();
+        commitTable(table, new Contribution(update.getValue(), moves), batch, seat);
+      }
     }
-    listNewTables(advances, states, readings);
-    updates.forEach(
-        (table, update) -> {
-          List<OffsetAdvance> feeding =
-              advances.stream().filter(advance -> feeds(advance, table)).toList();
-          committer.accept(
-              table, draft -> commitTable(draft, table, update, feeding, states, readings));
-        });
     if (!advances.stream().allMatch(advance -> isToldByItsTable(advance, updates.keySet()))) {
       store(advances, advance -> advanced(stateOf(advance, states), advance, updates.keySet()));
     }
@@ -206,33 +236,23 @@ public final class IcebergOffsets implements OffsetStore {
   }
 
   private void commitTable(
-      BaseTable draft,
-      TableIdentifier table,
-      TableUpdate update,
-      List<OffsetAdvance> feeding,
-      Map<SourceId, SourceState> states,
-      Readings readings) {
-    TablePositions positions = new TablePositions(draft, name);
-    Map<SourceId, TablePosition> now = positions.read();
-    long sequence = draft.operations().current().nextSequenceNumber();
-    Map<SourceId, TablePosition> moved = new HashMap<>();
-    for (OffsetAdvance advance : feeding) {
-      SourceId source = advance.to().source();
-      TablePosition found = now.get(source);
-      if (!Objects.equals(found, readings.positionOf(table, source))
-          || (found != null && found.epoch() > advance.to().epoch())) {
-        throw fenced(source);
-      }
-      String generation = stateOf(advance, states).generation();
-      SourcePosition to = Objects.requireNonNull(advance.to().position());
-      if (found == null || !found.generation().equals(generation) || found.next() < to.next()) {
-        moved.put(
-            source,
-            new TablePosition(
-                to.next(), to.fingerprint(), advance.to().epoch(), generation, sequence));
-      }
+      TableIdentifier table, Contribution own, Batch batch, CommitQueue.Seat seat)
+      throws IOException {
+    Function<List<Contribution>, List<Contribution>> commit =
+        offered -> {
+          // One that an attempt leaves out stays out, so whichever attempt lands has all the rest.
+          List<Contribution> others = new ArrayList<>(offered);
+          batch.commit(table, draft -> new TablePositions(draft, name).commit(draft, own, others));
+          return others;
+        };
+    if (own.update() instanceof TableUpdate.Append) {
+      seat.share(table, own, commit, () -> batch.release(table));
+    } else {
+      seat.alone(
+          () -> {
+            var unused = commit.apply(List.of());
+          });
     }
-    positions.commit(draft, update.stage(draft), moved);
   }
 
   /** Whether the source's only table now has its position, so that the state table need not. */
@@ -278,7 +298,7 @@ public final class IcebergOffsets implements OffsetStore {
     return states.getOrDefault(advance.to().source(), SourceState.NONE);
   }
 
-  private static OutageException fenced(SourceId source) {
+  static OutageException fenced(SourceId source) {
     return new OutageException(
         "Another writer has claimed " + source + ", or its table was rolled back");
   }

@@ -3,11 +3,15 @@ package io.penstock.stores.iceberg.offsets;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.SourceId;
+import io.penstock.stores.iceberg.commit.TableUpdate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
@@ -63,11 +67,28 @@ final class TablePositions {
     return isRolledBack ? afterRollback(stored, ancestors) : stored;
   }
 
-  /** Commits an update to the draft that these positions were read from, and moves some with it. */
-  void commit(BaseTable draft, SnapshotUpdate<?> update, Map<SourceId, TablePosition> moved) {
+  /**
+   * Commits one snapshot, and the positions that it moves, to the draft that these were read from.
+   *
+   * @param others appends to add to an append of one's own; those that cannot land are removed
+   */
+  void commit(BaseTable draft, Contribution own, List<Contribution> others) {
     Map<SourceId, TablePosition> all = read();
     Map<SourceId, Step> steps = new HashMap<>();
-    moved.forEach((source, to) -> steps.put(source, new Step(to, all.put(source, to))));
+    Consumer<Map<SourceId, TablePosition>> move =
+        moved ->
+            moved.forEach((source, to) -> steps.put(source, new Step(to, all.put(source, to))));
+    move.accept(own.positionsAfter(all, draft));
+    SnapshotUpdate<?> update = own.update().stage(draft);
+    for (Contribution other : List.copyOf(others)) {
+      try {
+        Map<SourceId, TablePosition> moved = other.positionsAfter(all, draft);
+        ((TableUpdate.Append) other.update()).addTo((AppendFiles) update, draft);
+        move.accept(moved);
+      } catch (OutageException itsOwnFailure) {
+        others.remove(other);
+      }
+    }
     update.set(key, Documents.of(steps).toString());
     update.commit();
     String document =

@@ -90,7 +90,7 @@ public final class DataFileWriter {
     tidy(
         () -> {
           for (NewFile file : owned) {
-            file.fileRules.io.deleteFile(file.location);
+            file.fileRules.io().deleteFile(file.location);
           }
         });
     owned.clear();
@@ -152,7 +152,7 @@ public final class DataFileWriter {
 
     void open() throws IOException {
       // The name is unique, so asking whether the file exists would only cost a request.
-      out = fileRules.io.newOutputFile(location).createOrOverwrite();
+      out = fileRules.io().newOutputFile(location).createOrOverwrite();
       writer = fileRules.newWriter(out);
     }
 

@@ -32,10 +32,16 @@ import org.apache.parquet.schema.PrimitiveType;
 
 /** How one description of a table gets its files, by the table's own write properties. */
 final class FileRules {
-  final FileIO io;
+  /** File systems allow 255 bytes for a folder's name, and S3 allows 1,024 for a whole key. */
+  private static final int LONGEST_PARTITION_PATH = 255;
+
   final long fileBytes;
 
   private final IcebergTable table;
+
+  /** A REST catalog closes a table's storage client once nothing refers to the table. */
+  private final BaseTable live;
+
   private final LocationProvider locations;
   private final MessageType parquetSchema;
   private final MetricsConfig metrics;
@@ -44,7 +50,7 @@ final class FileRules {
   FileRules(IcebergTable table, BaseTable live, WriteBudget budget) {
     Map<String, String> properties = live.properties();
     this.table = table;
-    io = live.io();
+    this.live = live;
     locations = live.locationProvider();
     parquetSchema = ParquetSchemaUtil.convert(table.fileSchema(), "table");
     metrics = MetricsConfig.forTable(live);
@@ -67,8 +73,14 @@ final class FileRules {
             Math.max(1, budget.pageBytes(fileBytes, rowGroupBytes)));
   }
 
+  FileIO io() {
+    return live.io();
+  }
+
+  /** Readers take a file's partition from its manifest, so its folder is only a convenience. */
   String locationOf(StructLike partition, String fileName) {
     return table.spec().isUnpartitioned()
+            || table.spec().partitionToPath(partition).length() > LONGEST_PARTITION_PATH
         ? locations.newDataLocation(fileName)
         : locations.newDataLocation(table.spec(), partition, fileName);
   }

@@ -5,7 +5,6 @@ import io.penstock.stores.iceberg.commit.TableUpdate;
 import io.penstock.stores.iceberg.table.IcebergTable;
 import java.util.List;
 import java.util.Set;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.types.Type;
@@ -13,12 +12,10 @@ import org.apache.iceberg.types.Types.NestedField;
 
 /** The finished data files of one table, and the descriptions of it that they were written for. */
 public record WrittenFiles(Set<IcebergTable> descriptions, List<DataFile> files) {
-  public TableUpdate asAppend() {
-    return table -> {
+  public TableUpdate.Append asAppend() {
+    return (append, table) -> {
       requireFit(table);
-      AppendFiles append = table.newAppend();
       files.forEach(append::appendFile);
-      return append;
     };
   }
 

@@ -73,11 +73,11 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   void findsThreeRefusedRowsAmongMany() {
     long half = store.isEmulated() && !Effort.LONG ? 16 : 25_000;
     store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
-    produce("{'n':-1}");
+    produce("{'n':" + store.refusedNumber() + "}");
     produceNumbers(T0, 0, half - 1);
-    produce("{'n':-1}");
+    produce("{'n':" + store.refusedNumber() + "}");
     produceNumbers(T0, half - 1, 2 * half - 3);
-    produce("{'n':-1}");
+    produce("{'n':" + store.refusedNumber() + "}");
 
     sink.tolerateErrors().set("commit.interval.ms", 300).load();
 
@@ -229,7 +229,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
     produceNumbers(T0, 0, 51_000);
     TaskDriver task = sink.tolerateErrors().set("commit.interval.ms", 200).start().drain();
     produceNumbers(T0, 51_000, 51_010);
-    produce("{'n':'x'}", "{'n':-1}");
+    produce("{'n':'x'}", "{'n':" + store.refusedNumber() + "}");
     produceNumbers(T0, 51_010, 51_020);
 
     task.drain();
@@ -242,7 +242,7 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
   private void produceBadRecordAmongTen(String bad) {
     store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
     produceNumbers(T0, 0, 5);
-    produce("{'n':" + bad + "}");
+    produce("{'n':" + bad.replace("-1", store.refusedNumber()) + "}");
     produceNumbers(T0, 5, 10);
   }
 }

@@ -128,7 +128,7 @@ public abstract class FormatsContract extends SinkScenario<StoreFixture> {
   @Test
   void loadsAMessageOfManyLinesWholeOrNotAtAll() {
     store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
-    produceVerbatim("0\n1\n", "7\nx\n8", "2", "7\n-1\n8\n", "3\n4\n5");
+    produceVerbatim("0\n1\n", "7\nx\n8", "2", "7\n" + store.refusedNumber() + "\n8\n", "3\n4\n5");
 
     sink.set("value.format", "csv").set("block.rows", 2).tolerateErrors().load();
 

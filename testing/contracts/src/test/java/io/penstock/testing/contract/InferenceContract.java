@@ -36,6 +36,9 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
   @Test
   void widensWholeNumbersAndNeverRoundsAFraction() {
     sink.set("auto.evolve", true);
+    if (refusesToWiden("0.5", "1.5e-45")) {
+      return;
+    }
     loadInTurn(
         "{'n':1,'up':10,'down':10.5,'tiny':1.5e-25,'late':0.5,'big':1}",
         "{'n':2,'up':10.5,'down':10,'tiny':7,'late':1.5e-45,'big':9223372036854775808}");
@@ -82,7 +85,11 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
 
   @Test
   void widensEachTypeToTextAfterARestart() {
-    sink.set("auto.evolve", true).set("db.timezone", "Asia/Tokyo");
+    sink.set("auto.evolve", true);
+    if (refusesToWiden("'2025-01-31'", "'soon'")) {
+      return;
+    }
+    sink.set("db.timezone", "Asia/Tokyo");
     String[] columns = {"zip", "ok", "day", "id", "fee", "clock", "wall", "at"};
     loadInTurn(
         "{'zip':10115,'ok':true,'day':'2025-01-31','id':'"
@@ -138,6 +145,9 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
   @Test
   void stillGuardsAColumnThatItHasWidenedOnce() {
     sink.set("auto.evolve", true);
+    if (refusesToWiden("1", "'007'")) {
+      return;
+    }
     loadInTurn("{'v':1}", "{'v':1.5}", "{'v':'007'}");
 
     assertThat(store.rows("t")).hasSize(3).contains(row("007"));
@@ -145,7 +155,11 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
 
   @Test
   void infersTheSameTypesFromTextThatHasNone() {
-    sink.set("auto.evolve", true).set("value.format", "csv").set("csv.columns", "zip,price,at");
+    sink.set("auto.evolve", true);
+    if (refusesToWiden("10115", "'01234'")) {
+      return;
+    }
+    sink.set("value.format", "csv").set("csv.columns", "zip,price,at");
     loadInTurn("10115,10,2025-01-01 10:00:00+02:00", "01234,10.5,");
 
     assertThat(store.rows("t", "zip", "at"))
@@ -156,6 +170,9 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
   @Test
   void widensAListToJson() {
     sink.set("auto.evolve", true);
+    if (refusesToWiden("['7']", "'7'")) {
+      return;
+    }
     loadInTurn("{'a':[1,null],'b':['7']}", "{'a':[1.5,'x'],'b':'7'}", "{'a':null,'b':[]}");
 
     assertThat(store.rows("t"))
@@ -172,9 +189,10 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
     sink.load();
 
     assertThat(store.rows("t", "zip")).containsExactly(row(10115));
+    String remedy = store.limits().contains(Limit.FIXED_TYPES) ? ".type" : "auto.evolve=true";
     assertThat(sink.deadLetters().reasons())
         .hasSize(3)
-        .allSatisfy(reason -> assertThat(reason).contains("inferred type", "auto.evolve=true"));
+        .allSatisfy(reason -> assertThat(reason).contains("inferred type", remedy));
   }
 
   @Test
@@ -192,6 +210,9 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
   @Test
   void letsTasksRaceToWidenAColumnToDifferentTypes() {
     sink.set("auto.evolve", true);
+    if (refusesToWiden("1", "'n/a'")) {
+      return;
+    }
     List<String> later = List.of("1.5", "'007'", "2.5", "'n/a'");
     List<TaskDriver> tasks = Stream.generate(sink::startTask).limit(later.size()).toList();
     List<TopicPartition> partitions =
@@ -216,6 +237,18 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
 
     assertThat(store.rows("t"))
         .containsExactlyInAnyOrder(row("\"7\"", "7"), row("\"[draft] x\"", "[1]"));
+  }
+
+  /** Whether the store cannot widen a column, and so has rejected the second value. */
+  private boolean refusesToWiden(String first, String second) {
+    if (!store.limits().contains(Limit.FIXED_TYPES)) {
+      return false;
+    }
+    sink.tolerateErrors();
+    loadInTurn("{'v':" + first + "}", "{'v':" + second + "}");
+    assertThat(store.rows("t")).hasSize(1);
+    assertOneDeadLetter("t-0@1", "inferred type", "column.v.type");
+    return true;
   }
 
   /** Each message gets a task of its own, which knows only what the store tells it. */

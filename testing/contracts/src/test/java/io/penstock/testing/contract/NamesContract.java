@@ -185,7 +185,7 @@ public abstract class NamesContract extends SinkScenario<StoreFixture> {
     store.createTable("odd", INT64.named("n", Rule.NOT_NEGATIVE));
     sink.transform(record -> routed(record, record.kafkaOffset() % 2 == 0 ? "even" : "odd"));
     produceNumbers(T0, 0, 5);
-    produce("{'n':-1}", "{'n':6}", "{'n':7}");
+    produce("{'n':" + store.refusedNumber() + "}", "{'n':6}", "{'n':7}");
 
     assertThat(sink.loadUntilFailure()).contains("t-0@5");
     assertThat(numbers("even")).containsExactly(0L, 2L, 4L);

@@ -146,7 +146,10 @@ public abstract class RandomHistoriesContract extends SinkScenario<StoreFixture>
     List<Boolean> records = model.get(partition.partition());
     for (int i = random.nextInt(40); i >= 0; i--) {
       boolean good = random.nextInt(12) > 0;
-      String value = good ? pick(List.of("1", "null", "2,'q':1")) : pick(List.of("-1", "'x'", "{"));
+      String value =
+          good
+              ? pick(List.of("1", "null", "2,'q':1"))
+              : pick(List.of(store.refusedNumber(), "'x'", "{"));
       produce(
           partition,
           "{'p':%d,'o':%d,'v':%s}".formatted(partition.partition(), records.size(), value));

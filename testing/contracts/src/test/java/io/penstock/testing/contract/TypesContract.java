@@ -45,6 +45,17 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
     if (type.name().endsWith("_LIST") && store.limits().contains(Limit.LISTS_AS_JSON)) {
       return cases.keeps("['x',null,'NULL','']", "[]", "[1,null,-9007199254740993]").keeps("'[1,'");
     }
+    if (store.limits().contains(Limit.FEW_TYPES)) {
+      if (type == ColumnType.INT16) {
+        return casesFor(ColumnType.INT32);
+      }
+      if (type == ColumnType.ENUM) {
+        return casesFor(ColumnType.TEXT);
+      }
+      if (type == ColumnType.JSON) {
+        return cases.keeps("{'a':[1,null,'é'],'b':{}}", "[]", StoreFixture.NUMBER_BEYOND_DOUBLE);
+      }
+    }
     return switch (type) {
       case BOOLEAN -> cases.keeps("true", "false").stores("1", "true").rejects("2", "'maybe'");
       case INT16 ->

@@ -110,7 +110,12 @@ public class IcebergFixture implements StoreFixture {
 
   @Override
   public Set<Limit> limits() {
-    return Set.of(Limit.NO_GENERATED_COLUMNS, Limit.ONLY_APPENDS);
+    return Set.of(
+        Limit.NO_GENERATED_COLUMNS,
+        Limit.NO_CHECKS,
+        Limit.FEW_TYPES,
+        Limit.FIXED_TYPES,
+        Limit.ONLY_APPENDS);
   }
 
   @Override
