@@ -57,7 +57,8 @@ public final class SplitPlanner {
     Integer asked = job.settings.all().getInt(ExportSettings.RANGES);
     int ranges = asked != null ? asked : (int) Math.min(USUAL_RANGES, rows / ROWS_PER_RANGE);
     List<String> bounds = List.of();
-    if (ranges > 1) {
+    // Every round of a bulk export uses the same bounds.
+    if (ranges > 1 && !(job.mode == Mode.BULK && relation.keyNamesSnapshot())) {
       Scan.Sample sample = new Scan.Sample(SAMPLE_ROWS / Math.max(rows, 1));
       Scan scan = new Scan(order, order, List.of(), Scan.Span.between(start, ceiling), sample);
       bounds = quantiles(unloader.read(relation, scan), order.size(), ranges);

@@ -207,7 +207,11 @@ final class Batch {
         && (rows >= sizes.commitRows()
             || bytes >= sizes.commitBytes()
             || timeLeft().isNegative()
-            || (transaction instanceof BufferingTransaction buffering && buffering.isFull()));
+            || isStoreFull());
+  }
+
+  boolean isStoreFull() {
+    return transaction instanceof BufferingTransaction buffering && buffering.isFull();
   }
 
   Duration timeLeft() {

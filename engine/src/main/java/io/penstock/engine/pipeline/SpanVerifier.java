@@ -90,6 +90,9 @@ final class SpanVerifier {
       if (trials.refused(span, refusal, isWorthScreening) || overtaken) {
         return Verdict.RETRY;
       }
+      if (batch.isStoreFull()) {
+        return Verdict.RETRY_AFTER_COMMIT;
+      }
       if (!single) {
         return new Verdict.Split(refusal.rowsBefore());
       }

@@ -51,9 +51,7 @@ public final class SourceTable {
     try (Unloader unloader = job.connect()) {
       Relation relation = unloader.describe(feed.selection());
       format = new PackedRows(relation.fields());
-      boolean isRealKey =
-          relation.keyIsUnique() && relation.key().stream().noneMatch(relation.hidden()::contains);
-      primaryKey = isRealKey ? relation.key() : List.of();
+      primaryKey = relation.hasOwnUniqueKey() ? relation.key() : List.of();
     }
   }
 

@@ -61,7 +61,7 @@ final class KeyedCheck implements RowCheck {
     // Two rows under a unique key differ, if only in the padding that their cells have lost.
     hasSpellings |=
         table.differInSpelling(example, cells)
-            || (rows > 1 && table.hasLooseKey() && table.relation().keyIsUnique());
+            || (rows > 1 && table.hasLooseKey() && table.relation().hasOwnUniqueKey());
   }
 
   @Override

@@ -225,7 +225,7 @@ final class VerifiedTable {
       return first.key();
     }
     boolean fillsUniqueKey =
-        relation.keyIsUnique() && first.columns().containsAll(table.primaryKey());
+        relation.hasOwnUniqueKey() && first.columns().containsAll(table.primaryKey());
     return fillsUniqueKey ? table.primaryKey() : List.of();
   }
 

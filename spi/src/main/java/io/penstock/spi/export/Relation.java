@@ -30,6 +30,16 @@ public interface Relation {
     return true;
   }
 
+  /** Whether a key belongs to one state of the table, so that ranges never show later rows. */
+  default boolean keyNamesSnapshot() {
+    return false;
+  }
+
+  /** Whether the key is unique and made of the table's own columns. */
+  default boolean hasOwnUniqueKey() {
+    return keyIsUnique() && key().stream().noneMatch(hidden()::contains);
+  }
+
   /** Whether UUIDs are sure to be sorted by their bytes, as a cursor on them needs. */
   default boolean sortsUuidsByBytes() {
     return false;

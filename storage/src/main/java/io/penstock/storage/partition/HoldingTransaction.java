@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * A row cannot be taken out of a file, so a span's packets are held until the next span begins,
- * which shows that it was not discarded. Nothing is ever refused here.
+ * which shows that it was not discarded.
  */
 public abstract class HoldingTransaction implements BufferingTransaction {
   private final List<Packet> span = new ArrayList<>();
@@ -17,6 +17,9 @@ public abstract class HoldingTransaction implements BufferingTransaction {
 
   /** The size at which a span should end. */
   protected abstract long fullSpanBytes();
+
+  /** Throws {@link io.penstock.spi.failure.BadRowException} to refuse a span. */
+  protected void check(List<Packet> packets) {}
 
   /** Takes the packets of a span that can no longer be discarded. The list is reused. */
   protected abstract void keep(List<Packet> packets);
@@ -42,6 +45,7 @@ public abstract class HoldingTransaction implements BufferingTransaction {
   public void settle() {
     // A span with no packets starts here.
     keepSettledSpan();
+    check(span);
     settled = true;
   }
 

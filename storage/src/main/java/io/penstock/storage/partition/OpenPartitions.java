@@ -26,7 +26,6 @@ public final class OpenPartitions<T, P> {
   private static final long STREAMING_BACKLOG_BYTES = 1 << 18;
   private static final long MEMORY_PER_STREAM = 16 << 20;
   private static final long MOST_STREAMS = 16;
-  private static final long SPARE_DISK_BYTES = 256 << 20;
 
   private final class Partition {
     final T table;
@@ -215,10 +214,7 @@ public final class OpenPartitions<T, P> {
         }
       }
     }
-    // The files that the backlogs become may need as much again on the same disk.
-    diskIsShort =
-        Files.getFileStore(budget.scratchFolder()).getUsableSpace()
-            < scratch.size() + SPARE_DISK_BYTES;
+    diskIsShort = budget.isDiskShort(scratch.size());
   }
 
   private long recount() {

@@ -2,6 +2,8 @@ package io.penstock.storage.partition;
 
 import io.penstock.spi.store.StoreContext;
 import io.penstock.storage.filesystem.StorageSettings;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
 
@@ -14,6 +16,7 @@ import java.util.function.LongSupplier;
 public record WriteBudget(Path scratchFolder, LongSupplier memory, Runnable progress) {
   private static final long MOST_PAGE_BYTES = 4 << 20;
   private static final long MOST_SPAN_BYTES = 1 << 20;
+  private static final long SPARE_DISK_BYTES = 256 << 20;
 
   public static WriteBudget of(StoreContext context) {
     return new WriteBudget(
@@ -26,6 +29,11 @@ public record WriteBudget(Path scratchFolder, LongSupplier memory, Runnable prog
   public long pageBytes(long fileBytes, long rowGroupBytes) {
     return Math.min(
         Math.min(MOST_PAGE_BYTES, memory.getAsLong() / 8), Math.min(fileBytes / 8, rowGroupBytes));
+  }
+
+  /** The files that rows on the scratch disk become may need as much again on the same disk. */
+  public boolean isDiskShort(long usedBytes) throws IOException {
+    return Files.getFileStore(scratchFolder).getUsableSpace() < usedBytes + SPARE_DISK_BYTES;
   }
 
   /** Short spans release their records soon, and keep the parsers and the sender both busy. */

@@ -1,5 +1,9 @@
 package io.penstock.stores.iceberg;
 
+import io.penstock.stores.iceberg.export.IcebergUnloader;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.export.UnloaderProvider;
+
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.InferenceLimits;
@@ -17,7 +21,7 @@ import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** Apache Iceberg tables, in a REST, JDBC or Glue catalog or in an embedded one. */
-public final class IcebergProvider implements StoreProvider {
+public final class IcebergProvider implements StoreProvider, UnloaderProvider {
   @Override
   public List<String> urlPrefixes() {
     return List.of(CatalogSettings.URL_PREFIX);
@@ -26,7 +30,7 @@ public final class IcebergProvider implements StoreProvider {
   @Override
   public StoreCapabilities capabilities() {
     return new StoreCapabilities(
-        StoreCapabilities.RowChanges.NONE,
+        StoreCapabilities.RowChanges.BY_KEY,
         true,
         List.of(NewTableSettings.PARTITION_BY),
         List.of(NewTableSettings.PARTITION_BY));
@@ -63,6 +67,17 @@ public final class IcebergProvider implements StoreProvider {
   public Store open(StoreContext context) {
     requireLibrary();
     return IcebergStore.open(context);
+  }
+
+  @Override
+  public void defineExport(ConfigDef definition) {
+    CatalogSettings.define(definition);
+  }
+
+  @Override
+  public Unloader openUnloader(Settings settings) {
+    requireLibrary();
+    return IcebergUnloader.open(settings);
   }
 
   private static void requireLibrary() {

@@ -1,5 +1,10 @@
 package io.penstock.stores.iceberg;
 
+import io.penstock.stores.iceberg.keys.ChangeableTable;
+
+import org.apache.iceberg.expressions.Expressions;
+import io.penstock.stores.iceberg.keys.KeyIndexes;
+
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
@@ -31,6 +36,7 @@ final class IcebergStore implements Store {
   private final Warehouse warehouse;
   private final WriteBudget budget;
   private final TableEditor editor;
+  private final KeyIndexes indexes;
   private final @Nullable IcebergOffsets offsets;
   private @Nullable IcebergTransaction transaction;
 
@@ -39,6 +45,7 @@ final class IcebergStore implements Store {
     this.context = context;
     this.budget = budget;
     this.warehouse = warehouse;
+    this.indexes = new KeyIndexes(budget.scratchFolder());
     this.editor = new TableEditor(warehouse, this::newCommit);
     this.offsets =
         settings.exactlyOnce()
@@ -68,7 +75,7 @@ final class IcebergStore implements Store {
         .calling(
             () ->
                 Optional.ofNullable(warehouse.find(name))
-                    .map(table -> new IcebergTable(name, table.operations().current())))
+                    .map(table -> new ChangeableTable(name, table.operations().current(), context.changesRowsOf(name))))
         .orElse(null);
   }
 
@@ -95,6 +102,14 @@ final class IcebergStore implements Store {
   }
 
   @Override
+  public void truncate(TableName name) {
+    warehouse.running(
+        () ->
+            newCommit(warehouse.require(warehouse.identifierOf(name)))
+                .run(draft -> draft.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit()));
+  }
+
+  @Override
   public OffsetStore offsets() {
     return Objects.requireNonNull(offsets);
   }
@@ -105,7 +120,7 @@ final class IcebergStore implements Store {
       transaction.abandon();
     }
     transaction =
-        new IcebergTransaction(warehouse, budget, offsets, List.copyOf(claims), this::newCommit);
+        new IcebergTransaction(warehouse, budget, indexes, offsets, List.copyOf(claims), this::newCommit);
     return transaction;
   }
 
@@ -116,7 +131,7 @@ final class IcebergStore implements Store {
   @Override
   public void close() {
     boolean interrupted = Thread.interrupted();
-    try (warehouse) {
+    try (warehouse; indexes) {
       if (transaction != null) {
         transaction.abandon();
       }

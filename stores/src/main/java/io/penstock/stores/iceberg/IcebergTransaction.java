@@ -1,5 +1,8 @@
 package io.penstock.stores.iceberg;
 
+import io.penstock.stores.iceberg.keys.BatchChanges;
+import io.penstock.stores.iceberg.keys.KeyIndexes;
+
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
@@ -29,10 +32,12 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
   private final List<Claim> claims;
   private final Function<BaseTable, TableCommit> commits;
   private final DataFileWriter files;
+  private final BatchChanges changes;
 
   IcebergTransaction(
       Warehouse warehouse,
       WriteBudget budget,
+      KeyIndexes indexes,
       @Nullable IcebergOffsets offsets,
       List<Claim> claims,
       Function<BaseTable, TableCommit> commits) {
@@ -42,6 +47,7 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
     this.claims = claims;
     this.commits = commits;
     this.files = new DataFileWriter(warehouse, budget);
+    this.changes = new BatchChanges(warehouse, budget, indexes);
   }
 
   @Override
@@ -50,18 +56,23 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
   }
 
   @Override
+  protected void check(List<Packet> packets) {
+    warehouse.running(() -> changes.check(packets));
+  }
+
+  @Override
   protected void keep(List<Packet> packets) {
-    warehouse.running(() -> files.add(packets));
+    warehouse.running(() -> files.add(changes.keep(packets)));
   }
 
   @Override
   public boolean isFull() {
-    return files.isFull();
+    return files.isFull() || changes.isFull();
   }
 
   @Override
   public long heldBytes() {
-    return files.heldBytes();
+    return files.heldBytes() + changes.heldBytes();
   }
 
   @Override
@@ -76,16 +87,18 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
             offsets.commit(claims, advances, this);
           }
         });
+    changes.close();
   }
 
   @Override
   public OptionalLong compressedBytes() {
-    return OptionalLong.of(files.finishedBytes());
+    return OptionalLong.of(files.finishedBytes() + changes.writtenBytes());
   }
 
   /** Removes the files that are sure not to be committed. It never throws. */
   void abandon() {
     files.abandon();
+    changes.close();
   }
 
   @Override
@@ -97,6 +110,7 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
   public Map<TableIdentifier, TableUpdate> finish() throws IOException {
     Map<TableIdentifier, TableUpdate> updates = new LinkedHashMap<>();
     files.finish().forEach((table, written) -> updates.put(table, written.asAppend()));
+    updates.putAll(changes.finish());
     return updates;
   }
 
@@ -107,12 +121,14 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
 
   @Override
   public void commit(TableIdentifier table, Consumer<BaseTable> change) {
-    TableCommit commit = commits.apply(warehouse.require(table));
+    BaseTable found = warehouse.require(table);
+    TableCommit commit = commits.apply(found);
     try {
       commit.run(change);
     } finally {
       if (commit.mayHaveLanded()) {
         files.release(table);
+        changes.release(table, found);
       }
     }
   }

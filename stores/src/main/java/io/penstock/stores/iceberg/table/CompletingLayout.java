@@ -58,12 +58,7 @@ final class CompletingLayout implements Layout {
       row[given[i]] = values[i];
     }
     for (int column : unwritable) {
-      if (!row[column].isMissing()) {
-        NestedField field = table.schema().columns().get(column);
-        throw new BadRowException(
-                Reason.plain("Penstock cannot write values of the type " + field.type()))
-            .inColumn(field.name());
-      }
+      table.requireNull(column, row[column]);
     }
     return row;
   }

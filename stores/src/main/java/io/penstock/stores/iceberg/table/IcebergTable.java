@@ -1,5 +1,8 @@
 package io.penstock.stores.iceberg.table;
 
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.Reason;
+
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Column;
@@ -21,7 +24,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** A table with one schema and one partition spec. */
-public final class IcebergTable implements io.penstock.spi.store.Table {
+public class IcebergTable implements io.penstock.spi.store.Table {
   private final TableName name;
   private final TableMetadata metadata;
   private final List<Column> columns;
@@ -107,6 +110,15 @@ public final class IcebergTable implements io.penstock.spi.store.Table {
   /** Whether files have this column. If not, its value must be null. */
   public boolean isWritten(int column) {
     return written.contains(column);
+  }
+
+  /** Rejects any other value for a column that files lack. */
+  public void requireNull(int column, Value value) {
+    if (!value.isMissing()) {
+      NestedField field = schema().columns().get(column);
+      throw new BadRowException(
+          field.name(), Reason.plain("Penstock cannot write values of the type " + field.type()));
+    }
   }
 
   /** The columns that files have. */

@@ -96,7 +96,8 @@ public final class DataFileWriter {
     owned.clear();
   }
 
-  private static void tidy(StorageFailure.Step step) {
+  /** Runs a step of cleaning up, whose failure only leaves files behind. */
+  public static void tidy(StorageFailure.Step step) {
     try {
       step.run();
     } catch (IOException | RuntimeException e) {

@@ -1,5 +1,7 @@
 package io.penstock.testing.contract;
 
+import static io.penstock.testing.fixture.ColumnSpec.Rule.KEY;
+import static io.penstock.testing.fixture.ColumnType.INT32;
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,16 +42,15 @@ public abstract class RandomMirrorsContract extends MirrorScenario<ExportFixture
 
   @Test
   void endsLikeItsSource() {
-    String foreignKey =
-        store.has(Capability.SUSPENDS_FOREIGN_KEYS)
-            ? ", FOREIGN KEY (parent) REFERENCES parents (id) ON DELETE CASCADE"
-            : "";
-    store.execute(
-        "CREATE TABLE parents (id int PRIMARY KEY, v int)",
-        "CREATE TABLE children (id int NOT NULL, parent int, part int NOT NULL, PRIMARY KEY (id, part)"
-            + foreignKey
-            + ")",
-        "CREATE TABLE notes (a int, b int)");
+    store.createTable("parents", INT32.named("id", KEY), INT32.named("v"));
+    store.createTable("notes", INT32.named("a"), INT32.named("b"));
+    if (store.has(Capability.SUSPENDS_FOREIGN_KEYS)) {
+      store.execute(
+          "CREATE TABLE children (id int NOT NULL, parent int, part int NOT NULL, PRIMARY KEY (id, part), FOREIGN KEY (parent) REFERENCES parents (id) ON DELETE CASCADE)");
+    } else {
+      store.createTable(
+          "children", INT32.named("id", KEY), INT32.named("parent"), INT32.named("part", KEY));
+    }
 
     for (int round = 0; round < 10; round++) {
       for (int i = random.nextInt(60); i >= 0; i--) {

@@ -1,5 +1,7 @@
 package io.penstock.testing.iceberg;
 
+import java.util.UUID;
+
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
@@ -114,8 +116,7 @@ public class IcebergFixture implements StoreFixture {
         Limit.NO_GENERATED_COLUMNS,
         Limit.NO_CHECKS,
         Limit.FEW_TYPES,
-        Limit.FIXED_TYPES,
-        Limit.ONLY_APPENDS);
+        Limit.FIXED_TYPES);
   }
 
   @Override
