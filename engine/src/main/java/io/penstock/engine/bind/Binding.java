@@ -14,12 +14,14 @@ import io.penstock.spi.store.Column;
 import io.penstock.spi.store.TableTraits.Trait;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
 import io.penstock.spi.type.Widening;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -158,11 +160,17 @@ final class Binding {
       Conversion conversion =
           conversions.of(
               column, field == FieldMatch.NO_FIELD ? Typing.VALUES : shape.typingOf(field));
-      Widening declaredWidening = widening(column, declared);
+      DataType wider = widerType(column, declared);
+      boolean isAllowed =
+          wider != null && Objects.requireNonNull(target.table()).mayWidenTo(column, wider);
+      Widening declaredWidening = wider != null && isAllowed ? new Widening(column, wider) : null;
       RowPlan.Remedy remedy =
           conversion instanceof InferredColumn inferred
               ? inferred::takeWidening
               : () -> declaredWidening;
+      if (wider != null && !isAllowed && wider.kind() == TypeKind.DECIMAL) {
+        conversion = withoutRounding(conversion);
+      }
       if (declared != null && declared.type().isBitString()) {
         conversion = BitStrings.before(conversion, target.columns().get(column).type());
       }
@@ -183,8 +191,19 @@ final class Binding {
     return fields;
   }
 
+  /** A user who asked for wider columns does not want digits lost where the store has none. */
+  private static Conversion withoutRounding(Conversion conversion) {
+    return value -> {
+      if (conversion.apply(value)) {
+        throw new BadRowException(
+            "the number has more fraction digits than the column, whose scale this store cannot change; replace the column");
+      }
+      return false;
+    };
+  }
+
   /** What to ask for if a value does not fit its column, or null if that cannot help. */
-  private @Nullable Widening widening(int column, @Nullable Field declared) {
+  private @Nullable DataType widerType(int column, @Nullable Field declared) {
     if (declared == null
         || target.columns().get(column).inferred()
         || !target.rules().fields().addsColumns()
@@ -192,14 +211,10 @@ final class Binding {
         || !target.table().mayWiden(column)) {
       return null;
     }
-    DataType wider =
-        Widening.toHold(
-            target.columns().get(column).type(),
-            declared.type(),
-            target.table().traits().widestDecimal(),
-            target.table().traits().has(Trait.WIDENS_ALL_KINDS));
-    return wider == null || !target.table().mayWidenTo(column, wider)
-        ? null
-        : new Widening(column, wider);
+    return Widening.toHold(
+        target.columns().get(column).type(),
+        declared.type(),
+        target.table().traits().widestDecimal(),
+        target.table().traits().has(Trait.WIDENS_ALL_KINDS));
   }
 }

@@ -8,7 +8,10 @@ public interface BufferingTransaction extends SavepointTransaction {
   /** Whether the span should end now. */
   boolean isSpanFull();
 
-  /** Whether it should be committed now, as it must be if it cannot keep its limit on memory. A span that it refuses while it is full is sent again after the commit. */
+  /**
+   * Whether it should be committed now, as it must be if it cannot keep its limit on memory. A span
+   * that it refuses while it is full is sent again after the commit.
+   */
   boolean isFull();
 
   /** Whether tasks that commit at the same moment can share one commit, and so should. */

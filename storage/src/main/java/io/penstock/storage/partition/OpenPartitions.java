@@ -5,7 +5,6 @@ import io.penstock.spi.store.Packet;
 import io.penstock.storage.filesystem.Scratch;
 import io.penstock.storage.parquet.FileWriter;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -1,10 +1,8 @@
 package io.penstock.stores.iceberg;
 
-import io.penstock.stores.iceberg.export.IcebergUnloader;
+import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.export.UnloaderProvider;
-
-import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.Libraries;
@@ -15,6 +13,7 @@ import io.penstock.spi.store.StoreProvider;
 import io.penstock.spi.type.TypeKind;
 import io.penstock.storage.parquet.StoredTypes;
 import io.penstock.stores.iceberg.catalog.CatalogSettings;
+import io.penstock.stores.iceberg.export.IcebergUnloader;
 import io.penstock.stores.iceberg.table.NewTableSettings;
 import io.penstock.stores.iceberg.table.PartitionTerm;
 import java.util.List;

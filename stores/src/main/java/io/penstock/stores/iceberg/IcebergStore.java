@@ -1,10 +1,5 @@
 package io.penstock.stores.iceberg;
 
-import io.penstock.stores.iceberg.keys.ChangeableTable;
-
-import org.apache.iceberg.expressions.Expressions;
-import io.penstock.stores.iceberg.keys.KeyIndexes;
-
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.Claim;
@@ -19,6 +14,8 @@ import io.penstock.spi.type.Field;
 import io.penstock.storage.partition.WriteBudget;
 import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.commit.TableCommit;
+import io.penstock.stores.iceberg.keys.ChangeableTable;
+import io.penstock.stores.iceberg.keys.KeyIndexes;
 import io.penstock.stores.iceberg.offsets.IcebergOffsets;
 import io.penstock.stores.iceberg.table.IcebergTable;
 import io.penstock.stores.iceberg.table.NewTableSettings;
@@ -28,6 +25,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one catalog. */
@@ -75,7 +73,10 @@ final class IcebergStore implements Store {
         .calling(
             () ->
                 Optional.ofNullable(warehouse.find(name))
-                    .map(table -> new ChangeableTable(name, table.operations().current(), context.changesRowsOf(name))))
+                    .map(
+                        table ->
+                            new ChangeableTable(
+                                name, table.operations().current(), context.changesRowsOf(name))))
         .orElse(null);
   }
 
@@ -106,7 +107,9 @@ final class IcebergStore implements Store {
     warehouse.running(
         () ->
             newCommit(warehouse.require(warehouse.identifierOf(name)))
-                .run(draft -> draft.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit()));
+                .run(
+                    draft ->
+                        draft.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit()));
   }
 
   @Override
@@ -120,7 +123,8 @@ final class IcebergStore implements Store {
       transaction.abandon();
     }
     transaction =
-        new IcebergTransaction(warehouse, budget, indexes, offsets, List.copyOf(claims), this::newCommit);
+        new IcebergTransaction(
+            warehouse, budget, indexes, offsets, List.copyOf(claims), this::newCommit);
     return transaction;
   }
 
@@ -131,7 +135,8 @@ final class IcebergStore implements Store {
   @Override
   public void close() {
     boolean interrupted = Thread.interrupted();
-    try (warehouse; indexes) {
+    try (warehouse;
+        indexes) {
       if (transaction != null) {
         transaction.abandon();
       }

@@ -1,8 +1,5 @@
 package io.penstock.stores.iceberg;
 
-import io.penstock.stores.iceberg.keys.BatchChanges;
-import io.penstock.stores.iceberg.keys.KeyIndexes;
-
 import io.penstock.spi.offset.Claim;
 import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
@@ -11,6 +8,8 @@ import io.penstock.storage.partition.WriteBudget;
 import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.commit.TableCommit;
 import io.penstock.stores.iceberg.commit.TableUpdate;
+import io.penstock.stores.iceberg.keys.BatchChanges;
+import io.penstock.stores.iceberg.keys.KeyIndexes;
 import io.penstock.stores.iceberg.offsets.IcebergOffsets;
 import io.penstock.stores.iceberg.write.DataFileWriter;
 import java.io.IOException;

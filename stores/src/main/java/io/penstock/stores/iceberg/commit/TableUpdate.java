@@ -5,7 +5,6 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.SnapshotUpdate;
 
 /** What a batch does to one table. It becomes one snapshot. */
-@FunctionalInterface
 public interface TableUpdate {
   /**
    * Prepares the snapshot without committing it. It is called for each attempt.
@@ -15,7 +14,6 @@ public interface TableUpdate {
   SnapshotUpdate<?> stage(BaseTable table);
 
   /** One that only adds files, and so can share its snapshot with others of its kind. */
-  @FunctionalInterface
   interface Append extends TableUpdate {
     /** If it throws, it has added nothing. */
     void addTo(AppendFiles append, BaseTable table);

@@ -1,15 +1,15 @@
 package io.penstock.stores.iceberg.export;
 
-import java.util.ArrayList;
-import io.penstock.spi.type.DataType;
-import io.penstock.spi.failure.FatalException;
-import io.penstock.spi.type.Field;
-import io.penstock.stores.iceberg.table.IcebergTypes;
-import java.util.List;
-import org.apache.iceberg.types.Types.NestedField;
-import java.util.Objects;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.Selection;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
+import io.penstock.stores.iceberg.table.IcebergTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.iceberg.types.Types.NestedField;
 
 /**
  * A table for export. Three hidden columns place each row: a snapshot, a piece of its files, and a
@@ -24,7 +24,8 @@ record IcebergRelation(Selection selection, String uuid, List<NestedField> colum
   public List<Field> fields() {
     List<Field> fields = new ArrayList<>();
     for (NestedField column : columns) {
-      DataType type = Objects.requireNonNullElse(IcebergTypes.dataTypeOf(column.type()), DataType.TEXT);
+      DataType type =
+          Objects.requireNonNullElse(IcebergTypes.dataTypeOf(column.type()), DataType.TEXT);
       fields.add(new Field(column.name(), type, column.isOptional()));
     }
     PLACE.forEach(name -> fields.add(new Field(name, DataType.INT64, false)));

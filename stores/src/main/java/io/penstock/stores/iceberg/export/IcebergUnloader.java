@@ -1,30 +1,30 @@
 package io.penstock.stores.iceberg.export;
 
-import java.util.ArrayList;
-import org.apache.iceberg.BaseTable;
-import io.penstock.spi.failure.FatalException;
-import io.penstock.stores.iceberg.read.FilePiece;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.Iterator;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.apache.iceberg.types.Types.NestedField;
-import org.jspecify.annotations.Nullable;
-import io.penstock.spi.failure.OutageException;
-import org.apache.iceberg.util.PropertyUtil;
+import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
 import io.penstock.spi.export.Selection;
-import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.Unloader;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.spi.store.TableName;
+import io.penstock.stores.iceberg.catalog.Warehouse;
+import io.penstock.stores.iceberg.read.FilePiece;
+import io.penstock.stores.iceberg.read.TableReader;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
-import io.penstock.spi.store.TableName;
-import io.penstock.stores.iceberg.read.TableReader;
-import io.penstock.spi.export.Unloader;
-import io.penstock.stores.iceberg.catalog.Warehouse;
+import org.apache.iceberg.types.Types.NestedField;
+import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads the snapshot that a range's bounds name, or else the current one. */
 public final class IcebergUnloader implements Unloader {
@@ -58,7 +58,8 @@ public final class IcebergUnloader implements Unloader {
 
   @Override
   public RowStream read(Relation relation, Scan scan) {
-    return warehouse.calling(() -> read((IcebergRelation) relation, tableOf(relation.selection()), scan));
+    return warehouse.calling(
+        () -> read((IcebergRelation) relation, tableOf(relation.selection()), scan));
   }
 
   @Override
@@ -87,7 +88,8 @@ public final class IcebergUnloader implements Unloader {
                 .formatted(column.name(), selection));
       }
     }
-    return new IcebergRelation(selection, table.operations().current().uuid(), table.schema().columns());
+    return new IcebergRelation(
+        selection, table.operations().current().uuid(), table.schema().columns());
   }
 
   private RowStream read(IcebergRelation relation, BaseTable table, Scan scan) throws IOException {
@@ -116,7 +118,9 @@ public final class IcebergUnloader implements Unloader {
             pieces,
             relation,
             scan.columns(),
-            lower == null ? new Place(id, 0, 0) : scan.span().lowerIncluded() ? lower : lower.next(),
+            lower == null
+                ? new Place(id, 0, 0)
+                : scan.span().lowerIncluded() ? lower : lower.next(),
             upper == null ? Place.endOf(id, Integer.MAX_VALUE) : upper);
     return reading;
   }
@@ -135,7 +139,8 @@ public final class IcebergUnloader implements Unloader {
     }
     BaseTable table = warehouse.find(name);
     if (table == null) {
-      throw new FatalException("There is no table " + warehouse.fullName(name) + " in the catalog.");
+      throw new FatalException(
+          "There is no table " + warehouse.fullName(name) + " in the catalog.");
     }
     return table;
   }
@@ -167,7 +172,8 @@ public final class IcebergUnloader implements Unloader {
         places.add(Place.endOf(snapshot, piece));
       }
     }
-    Iterator<Place> left = places.stream().filter(end -> end.piece() < pieces.size() - 1).iterator();
+    Iterator<Place> left =
+        places.stream().filter(end -> end.piece() < pieces.size() - 1).iterator();
     return row -> {
       if (!left.hasNext()) {
         return false;

@@ -1,23 +1,23 @@
 package io.penstock.stores.iceberg.export;
 
-import java.util.ArrayList;
-import java.io.Closeable;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.Collections;
+import io.penstock.spi.export.RowStream;
+import io.penstock.spi.row.Row;
+import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.read.FilePiece;
-import org.apache.iceberg.FileScanTask;
+import io.penstock.stores.iceberg.read.RecordValues;
+import io.penstock.stores.iceberg.read.TableReader;
+import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import org.apache.iceberg.deletes.PositionDeleteIndex;
-import org.apache.iceberg.data.Record;
-import io.penstock.stores.iceberg.read.RecordValues;
-import io.penstock.spi.row.Row;
-import io.penstock.spi.export.RowStream;
-import io.penstock.stores.iceberg.read.TableReader;
-import io.penstock.stores.iceberg.catalog.Warehouse;
 
 /** The rows of one snapshot between two places, without the deleted ones. */
 final class SnapshotRows implements RowStream, Closeable {
@@ -54,7 +54,9 @@ final class SnapshotRows implements RowStream, Closeable {
     this.first = first;
     this.last = last;
     this.piece = first.piece() - 1;
-    relation.columns().stream().filter(field -> columns.contains(field.name())).forEach(fields::add);
+    relation.columns().stream()
+        .filter(field -> columns.contains(field.name()))
+        .forEach(fields::add);
     List<String> names = fields.stream().map(NestedField::name).toList();
     fieldOfSlot = columns.stream().mapToInt(names::indexOf).toArray();
     partOfSlot = columns.stream().mapToInt(IcebergRelation.PLACE::indexOf).toArray();

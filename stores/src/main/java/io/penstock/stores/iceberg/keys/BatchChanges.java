@@ -1,23 +1,23 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.ArrayList;
 import io.penstock.spi.failure.BadRowException;
-import org.apache.iceberg.BaseTable;
-import java.util.HashMap;
-import java.io.IOException;
+import io.penstock.spi.store.Packet;
+import io.penstock.spi.store.TableName;
+import io.penstock.storage.partition.RowsPacket;
+import io.penstock.storage.partition.WriteBudget;
+import io.penstock.stores.iceberg.catalog.Warehouse;
+import io.penstock.stores.iceberg.commit.TableUpdate;
 import io.penstock.stores.iceberg.table.IcebergTable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.penstock.spi.store.Packet;
-import io.penstock.storage.partition.RowsPacket;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.TableIdentifier;
-import io.penstock.spi.store.TableName;
-import io.penstock.stores.iceberg.commit.TableUpdate;
-import io.penstock.stores.iceberg.catalog.Warehouse;
-import io.penstock.storage.partition.WriteBudget;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The changes between two commits, for all tables. Those to one table must share its description

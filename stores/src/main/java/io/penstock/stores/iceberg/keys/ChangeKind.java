@@ -1,8 +1,8 @@
 package io.penstock.stores.iceberg.keys;
 
+import io.penstock.spi.store.Change;
 import io.penstock.spi.store.Change.Action;
 import java.util.BitSet;
-import io.penstock.spi.store.Change;
 import java.util.List;
 
 /** A change to a table, and what its rows need to know of the rows that are stored. */
@@ -41,7 +41,8 @@ record ChangeKind(ChangeableTable table, Change change) {
   /** The columns of a stored row that it compares, or that it keeps in the updated row. */
   BitSet columnsRead() {
     BitSet read = new BitSet();
-    if (List.of(Action.UPSERT, Action.UPDATE, Action.AMEND, Action.SOFT_DELETE).contains(action())) {
+    if (List.of(Action.UPSERT, Action.UPDATE, Action.AMEND, Action.SOFT_DELETE)
+        .contains(action())) {
       read.set(0, table.columns().size());
       change.columns().forEach(read::clear);
     }

@@ -1,14 +1,14 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.bytes.Words;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueCodec;
 import io.penstock.spi.store.Change;
 import io.penstock.spi.store.Packet;
 import io.penstock.stores.sql.RowsLayout;
-import io.penstock.spi.row.Value;
-import io.penstock.spi.row.ValueCodec;
-import io.penstock.spi.bytes.Words;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * A packet of changes. Each row is its length, then its key if the change has one, then its values.

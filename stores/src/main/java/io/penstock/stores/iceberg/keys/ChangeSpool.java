@@ -1,21 +1,21 @@
 package io.penstock.stores.iceberg.keys;
 
+import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
 import io.penstock.spi.store.Change.Action;
+import io.penstock.storage.filesystem.Scratch;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.penstock.spi.bytes.ByteSink;
-import io.penstock.spi.store.Change;
-import java.io.Closeable;
-import java.io.EOFException;
 import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.penstock.storage.filesystem.Scratch;
-import io.penstock.spi.row.Value;
+import java.util.stream.IntStream;
 
 /**
  * A batch's changes to one table, in a temporary file. They are known by their numbers, from 0 in

@@ -1,16 +1,16 @@
 package io.penstock.stores.iceberg.keys;
 
-import org.apache.iceberg.BaseTable;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.store.Change;
-import io.penstock.stores.iceberg.table.IcebergTable;
 import io.penstock.spi.store.KeyedTable;
 import io.penstock.spi.store.Layout;
-import java.util.List;
-import org.apache.iceberg.types.Types.NestedField;
-import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.store.RowLayout;
-import org.apache.iceberg.TableMetadata;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.iceberg.table.IcebergTable;
+import java.util.List;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** An Iceberg table as changes see it. Nothing but Penstock keeps its keys unique. */
 public final class ChangeableTable extends IcebergTable implements KeyedTable {

@@ -1,7 +1,6 @@
 package io.penstock.stores.iceberg.keys;
 
 import java.util.Arrays;
-
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /**

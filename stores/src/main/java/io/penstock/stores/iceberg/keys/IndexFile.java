@@ -1,24 +1,23 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
 import io.penstock.spi.bytes.ByteSink;
-import java.sql.Connection;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.sql.Drivers;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.function.LongPredicate;
-import java.util.Objects;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import io.penstock.spi.store.StoreSettings;
-
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.function.LongPredicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A sorted set of entries in a temporary SQLite database. An entry is a key and then eight bytes
@@ -67,7 +66,7 @@ final class IndexFile implements AutoCloseable {
   /** Makes an entry of a key, which is alone in the sink after its length. */
   static void appendLocation(ByteSink key, long location) {
     key.putLong(location);
-    key.array()[0] += Long.BYTES;
+    key.array()[0] = (byte) (key.array()[0] + Long.BYTES);
   }
 
   /** The number of entries, those of deleted rows included. */
@@ -85,7 +84,9 @@ final class IndexFile implements AutoCloseable {
       byte[] bound = block.bound();
       int copied = 0;
       merged.truncate(0);
-      for (; next < order.length && entries.compare(order[next], bound, 0, bound.length) < 0; next++) {
+      for (;
+          next < order.length && entries.compare(order[next], bound, 0, bound.length) < 0;
+          next++) {
         int at = copied;
         while (at < old.length && entries.compare(order[next], old, at + 1, end(old, at)) > 0) {
           at = end(old, at);
@@ -159,7 +160,8 @@ final class IndexFile implements AutoCloseable {
       statement.execute("PRAGMA synchronous = OFF");
       statement.execute("PRAGMA locking_mode = EXCLUSIVE");
       statement.execute("PRAGMA cache_size = -512");
-      statement.execute("CREATE TABLE blocks (id INTEGER PRIMARY KEY, bound BLOB UNIQUE, entries BLOB)");
+      statement.execute(
+          "CREATE TABLE blocks (id INTEGER PRIMARY KEY, bound BLOB UNIQUE, entries BLOB)");
       // No key begins with this byte, so every key has a block.
       statement.execute("INSERT INTO blocks (bound, entries) VALUES (x'FF', x'')");
       connection.setAutoCommit(false);
@@ -185,7 +187,9 @@ final class IndexFile implements AutoCloseable {
         throw new SQLException("The index has lost its last block");
       }
       return new Block(
-          row.getLong(1), row.getBytes(2), Objects.requireNonNullElse(row.getBytes(3), new byte[0]));
+          row.getLong(1),
+          row.getBytes(2),
+          Objects.requireNonNullElse(row.getBytes(3), new byte[0]));
     }
   }
 

@@ -1,26 +1,25 @@
 package io.penstock.stores.iceberg.keys;
 
 import io.penstock.spi.bytes.ByteSink;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.stream.Collectors;
-import org.apache.iceberg.DeleteFile;
 import io.penstock.spi.failure.FatalException;
-import io.penstock.stores.iceberg.read.FilePiece;
-import org.apache.iceberg.FileScanTask;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.apache.iceberg.types.Types.NestedField;
-import java.util.Objects;
-import org.apache.iceberg.deletes.PositionDeleteIndex;
-import org.apache.iceberg.data.Record;
-import io.penstock.stores.iceberg.read.RecordValues;
-import java.util.Set;
-import io.penstock.stores.iceberg.read.TableReader;
 import io.penstock.spi.row.Value;
-
+import io.penstock.stores.iceberg.read.FilePiece;
+import io.penstock.stores.iceberg.read.RecordValues;
+import io.penstock.stores.iceberg.read.TableReader;
+import java.io.IOException;
+import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** A data file whose keys are in the index, and which of its rows have been deleted since. */
 final class IndexedFile {
@@ -67,7 +66,8 @@ final class IndexedFile {
 
   /** Whether none of these rows is deleted. */
   boolean hasLive(PositionDeleteIndex rows) {
-    return TableReader.union(deleted, rows).cardinality() == deleted.cardinality() + rows.cardinality();
+    return TableReader.union(deleted, rows).cardinality()
+        == deleted.cardinality() + rows.cardinality();
   }
 
   PositionDeleteIndex deleted() {
@@ -81,7 +81,8 @@ final class IndexedFile {
    */
   boolean follow(FileScanTask now, TableReader reader) throws IOException {
     // A file has one vector at most, so the location of the Puffin file identifies it.
-    Set<String> known = task.deletes().stream().map(DeleteFile::location).collect(Collectors.toSet());
+    Set<String> known =
+        task.deletes().stream().map(DeleteFile::location).collect(Collectors.toSet());
     List<DeleteFile> added =
         now.deletes().stream().filter(file -> !known.contains(file.location())).toList();
     if (now.deletes().size() - added.size() < known.size()) {

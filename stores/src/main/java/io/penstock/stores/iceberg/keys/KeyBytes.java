@@ -1,14 +1,14 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.penstock.spi.bytes.ByteSink;
-import java.util.List;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.UUID;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
 
 /**
  * Encodes keys, so that two have the same bytes exactly if their values are equal. No key's bytes

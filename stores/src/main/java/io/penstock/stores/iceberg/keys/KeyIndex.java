@@ -1,27 +1,27 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.ArrayList;
-import org.apache.iceberg.BaseTable;
 import io.penstock.spi.bytes.ByteSink;
+import io.penstock.spi.failure.OutageException;
+import io.penstock.stores.iceberg.read.KnownDeletes;
+import io.penstock.stores.iceberg.read.TableReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
-import org.apache.iceberg.FileScanTask;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import io.penstock.stores.iceberg.read.KnownDeletes;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.penstock.spi.failure.OutageException;
-import java.nio.file.Path;
-import java.util.function.Predicate;
-import java.sql.SQLException;
-import java.util.Set;
-import org.apache.iceberg.Snapshot;
-import io.penstock.stores.iceberg.read.TableReader;
-import org.apache.iceberg.types.Types;
 
 /**
  * Where the rows of each key are, in one snapshot of a table. It moves to another snapshot by

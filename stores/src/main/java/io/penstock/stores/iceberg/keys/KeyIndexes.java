@@ -1,18 +1,18 @@
 package io.penstock.stores.iceberg.keys;
 
-import org.apache.iceberg.BaseTable;
-import java.util.concurrent.ExecutorService;
-import java.util.HashMap;
-import java.io.IOException;
-import io.penstock.stores.iceberg.read.KnownDeletes;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.penstock.spi.store.TableName;
 import io.penstock.spi.thread.Threads;
+import io.penstock.stores.iceberg.read.KnownDeletes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import org.apache.iceberg.BaseTable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The indexes that one store uses. It has one for each table, on the key that was last needed. */
 public final class KeyIndexes implements AutoCloseable {
@@ -42,8 +42,8 @@ public final class KeyIndexes implements AutoCloseable {
   }
 
   /**
-   * Indexes a commit's files while the next batch is read. That only saves time, since every use
-   * of an index first brings it up to date.
+   * Indexes a commit's files while the next batch is read. That only saves time, since every use of
+   * an index first brings it up to date.
    *
    * @param fixed a state of the table that nobody changes or refreshes
    */

@@ -1,8 +1,8 @@
 package io.penstock.stores.iceberg.keys;
 
+import io.penstock.spi.bytes.ByteSink;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.penstock.spi.bytes.ByteSink;
 import java.util.stream.LongStream;
 
 /**

@@ -1,15 +1,15 @@
 package io.penstock.stores.iceberg.keys;
 
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Change;
 import io.penstock.spi.store.Change.Action;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.penstock.spi.store.Change;
-import io.penstock.spi.failure.FatalException;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
-import io.penstock.spi.row.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one key, while its changes are applied one by one. */
 final class KeyRows {

@@ -1,17 +1,17 @@
 package io.penstock.stores.iceberg.keys;
 
 import io.penstock.spi.failure.BadRowException;
-import io.penstock.stores.iceberg.write.DataFileWriter;
 import io.penstock.spi.failure.FatalException;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.penstock.spi.store.Layout;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.penstock.spi.store.PacketEncoder;
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Layout;
+import io.penstock.spi.store.PacketEncoder;
+import io.penstock.stores.iceberg.write.DataFileWriter;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes the rows that a batch's changes leave, and hands them to a writer of data files. */
 final class NewRows {

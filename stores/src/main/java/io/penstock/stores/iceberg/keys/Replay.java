@@ -1,27 +1,27 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.BitSet;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.Collections;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Value;
 import io.penstock.stores.iceberg.read.FilePiece;
-import java.util.function.Function;
-import java.util.HashMap;
+import io.penstock.stores.iceberg.read.RecordValues;
+import io.penstock.stores.iceberg.read.TableReader;
 import java.io.IOException;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.iceberg.data.Record;
-import io.penstock.stores.iceberg.read.RecordValues;
-import java.util.Set;
-import io.penstock.stores.iceberg.read.TableReader;
-import io.penstock.spi.row.Value;
 
 /**
  * Applies the changes of some keys, one by one, to their stored rows. Those are read file by file,
@@ -113,7 +113,12 @@ final class Replay {
 
   /** Takes the hits in one piece of a file, and returns the first that lies beyond it. */
   private int readPiece(
-      TableReader reader, IndexedFile file, int[] columns, long[] hits, int first, Outcomes outcomes)
+      TableReader reader,
+      IndexedFile file,
+      int[] columns,
+      long[] hits,
+      int first,
+      Outcomes outcomes)
       throws IOException {
     int piece = file.pieceOf(positionIn(hits[first]));
     List<NestedField> fields = IntStream.of(columns).mapToObj(spool.table::fieldOf).toList();

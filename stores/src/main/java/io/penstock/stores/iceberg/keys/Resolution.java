@@ -1,14 +1,14 @@
 package io.penstock.stores.iceberg.keys;
 
-import io.penstock.spi.store.Change.Action;
-import java.util.BitSet;
 import io.penstock.spi.bytes.ByteSink;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.Objects;
 import io.penstock.spi.failure.OutageException;
-import java.util.Set;
+import io.penstock.spi.store.Change.Action;
 import io.penstock.stores.iceberg.read.TableReader;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** What a batch's changes come to in one snapshot: stored rows to remove, and new rows to add. */
 final class Resolution {
@@ -120,7 +120,9 @@ final class Resolution {
   /** The change was accepted with its span, and can only be rejected if it is read again. */
   static OutageException rowIsGone(ChangeSpool spool) {
     return new OutageException(
-        "Another writer has removed a row of table " + spool.table.name() + " that a record changes");
+        "Another writer has removed a row of table "
+            + spool.table.name()
+            + " that a record changes");
   }
 
   private boolean isSought(ByteSink keyBytes) {

@@ -1,35 +1,35 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.ArrayList;
-import org.apache.iceberg.deletes.BaseDVFileWriter;
-import org.apache.iceberg.BaseTable;
-import java.util.Comparator;
-import org.apache.iceberg.types.Comparators;
-import org.apache.iceberg.util.ContentFileUtil;
-import org.apache.iceberg.deletes.DVFileWriter;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
-import org.apache.iceberg.FileFormat;
-import org.apache.iceberg.data.GenericFileWriterFactory;
-import java.util.HashMap;
-import java.io.IOException;
 import io.penstock.stores.iceberg.read.KnownDeletes;
+import io.penstock.stores.iceberg.read.TableReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.iceberg.io.OutputFileFactory;
-import org.apache.iceberg.util.PartitionMap;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RowDelta;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.BaseDVFileWriter;
+import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
 import org.apache.iceberg.deletes.PositionDeleteWriter;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.RowDelta;
-import org.apache.iceberg.StructLike;
-import io.penstock.stores.iceberg.read.TableReader;
-import org.apache.iceberg.TableUtil;
+import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.types.Comparators;
+import org.apache.iceberg.util.ContentFileUtil;
+import org.apache.iceberg.util.PartitionMap;
 
 /** The delete files that remove some stored rows from one snapshot. */
 final class RowDeletes {
@@ -144,7 +144,8 @@ final class RowDeletes {
                 spec,
                 partition);
     Map<String, PositionDeleteIndex> positions = new LinkedHashMap<>();
-    files.forEach(file -> positions.put(file.location(), Objects.requireNonNull(thinned.get(file))));
+    files.forEach(
+        file -> positions.put(file.location(), Objects.requireNonNull(thinned.get(file))));
     PositionDelete<Record> delete = PositionDelete.create();
     try (writer) {
       positions.forEach((path, rows) -> rows.forEach(row -> writer.write(delete.set(path, row))));

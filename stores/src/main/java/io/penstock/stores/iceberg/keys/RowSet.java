@@ -1,9 +1,9 @@
 package io.penstock.stores.iceberg.keys;
 
+import io.penstock.stores.iceberg.read.TableReader;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
-import io.penstock.stores.iceberg.read.TableReader;
 
 /** Some stored rows, by their files and their positions in them. */
 final class RowSet {

@@ -1,11 +1,11 @@
 package io.penstock.stores.iceberg.keys;
 
-import io.penstock.spi.store.Change.Action;
 import io.penstock.spi.failure.BadRowException;
-import java.util.BitSet;
 import io.penstock.spi.store.Change;
-import java.io.IOException;
+import io.penstock.spi.store.Change.Action;
 import io.penstock.stores.iceberg.read.TableReader;
+import java.io.IOException;
+import java.util.BitSet;
 
 /** Finds out whether the latest changes that need a row will find one. */
 final class RowsNeeded implements Replay.Outcomes {

@@ -1,19 +1,19 @@
 package io.penstock.stores.iceberg.keys;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.HashMap;
+import io.penstock.spi.thread.Threads;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.types.Types.NestedField;
-import java.nio.file.Path;
-import java.util.concurrent.locks.ReentrantLock;
-import io.penstock.spi.thread.Threads;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.iceberg.types.Types.NestedField;
 
 /**
- * The one index that a process has for a table and a key. Tasks take turns with it. It outlives its last user for a while, because every
- * rebalance and outage closes the tasks' stores.
+ * The one index that a process has for a table and a key. Tasks take turns with it. It outlives its
+ * last user for a while, because every rebalance and outage closes the tasks' stores.
  */
 final class SharedIndex {
   private static final long LINGER_MINUTES = 5;

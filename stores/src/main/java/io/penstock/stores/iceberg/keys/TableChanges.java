@@ -1,30 +1,30 @@
 package io.penstock.stores.iceberg.keys;
 
 import io.penstock.spi.store.Change.Action;
+import io.penstock.storage.partition.WriteBudget;
+import io.penstock.stores.iceberg.catalog.Warehouse;
+import io.penstock.stores.iceberg.commit.TableUpdate;
+import io.penstock.stores.iceberg.read.KnownDeletes;
+import io.penstock.stores.iceberg.read.TableReader;
+import io.penstock.stores.iceberg.write.DataFileWriter;
+import io.penstock.stores.iceberg.write.WrittenFiles;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
-import io.penstock.stores.iceberg.write.DataFileWriter;
-import org.apache.iceberg.expressions.Expressions;
-import java.io.IOException;
-import io.penstock.stores.iceberg.read.KnownDeletes;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.RowDelta;
-import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
-import java.util.function.Supplier;
 import org.apache.iceberg.catalog.TableIdentifier;
-import io.penstock.stores.iceberg.read.TableReader;
-import io.penstock.stores.iceberg.commit.TableUpdate;
-import io.penstock.stores.iceberg.catalog.Warehouse;
-import io.penstock.storage.partition.WriteBudget;
-import io.penstock.stores.iceberg.write.WrittenFiles;
+import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A batch's changes to one table, on their way to a snapshot. They are resolved and written before
@@ -182,8 +182,10 @@ final class TableChanges implements TableUpdate {
 
   private void delete(KeyIndex index, BaseTable table, RowDelta update) throws IOException {
     index.follow(table, new KnownDeletes(), budget.progress());
-    if (!Objects.requireNonNull(resolution).holdsIn(index, new TableReader(table), budget.progress())) {
-      LOG.info("Another writer has moved or changed rows of table {}; finding them again", identifier);
+    if (!Objects.requireNonNull(resolution)
+        .holdsIn(index, new TableReader(table), budget.progress())) {
+      LOG.info(
+          "Another writer has moved or changed rows of table {}; finding them again", identifier);
       resolve(() -> table);
     }
     RowDeletes planned = deletes;

@@ -1,16 +1,16 @@
 package io.penstock.stores.iceberg.keys;
 
 import io.penstock.spi.bytes.ByteSink;
-import io.penstock.spi.store.Column;
-import java.util.EnumSet;
-import io.penstock.spi.type.Field;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.penstock.stores.iceberg.table.Partitioner;
-import io.penstock.storage.parquet.RowEncoder;
-import java.util.Set;
-import io.penstock.spi.type.TypeKind;
 import io.penstock.spi.row.Value;
+import io.penstock.spi.store.Column;
+import io.penstock.spi.type.Field;
+import io.penstock.spi.type.TypeKind;
+import io.penstock.storage.parquet.RowEncoder;
+import io.penstock.stores.iceberg.table.Partitioner;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Refuses a row, on its parser's thread, if a data file could not hold it. A change reaches its
@@ -43,7 +43,9 @@ final class ValueCheck {
     List<Column> sent = given.stream().map(table.columns()::get).toList();
     unwritable = IntStream.of(columns).filter(column -> !table.isWritten(column)).toArray();
     int[] risky =
-        IntStream.range(0, sent.size()).filter(i -> !SAFE.contains(sent.get(i).type().kind())).toArray();
+        IntStream.range(0, sent.size())
+            .filter(i -> !SAFE.contains(sent.get(i).type().kind()))
+            .toArray();
     encoder =
         new RowEncoder(
             IntStream.of(risky)

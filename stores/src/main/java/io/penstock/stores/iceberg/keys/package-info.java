@@ -1,5 +1,7 @@
-/** Upserts and deletes. A batch's changes wait on disk, and become data files and deletes by position
- * when it commits. An index of keys gives the positions. */
+/**
+ * Upserts and deletes. A batch's changes wait on disk, and become data files and deletes by
+ * position when it commits. An index of keys gives the positions.
+ */
 @NullMarked
 package io.penstock.stores.iceberg.keys;
 

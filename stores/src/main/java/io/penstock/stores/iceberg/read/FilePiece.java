@@ -1,8 +1,8 @@
 package io.penstock.stores.iceberg.read;
 
 import java.util.ArrayList;
-import org.apache.iceberg.FileScanTask;
 import java.util.List;
+import org.apache.iceberg.FileScanTask;
 
 /**
  * A range of a data file's bytes that can be read by itself: a row group, or the whole file if its

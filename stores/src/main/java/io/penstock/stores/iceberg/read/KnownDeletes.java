@@ -1,10 +1,10 @@
 package io.penstock.stores.iceberg.read;
 
-import org.apache.iceberg.DeleteFile;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.jspecify.annotations.Nullable;
 
 /** What is in some files of position deletes, so that their writer need not read them back. */
 public final class KnownDeletes {

@@ -1,23 +1,23 @@
 package io.penstock.stores.iceberg.read;
 
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueKind;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import io.penstock.spi.failure.FatalException;
 import java.time.Instant;
-import java.util.List;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import java.util.UUID;
-import io.penstock.spi.row.Value;
-import io.penstock.spi.row.ValueKind;
-import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the objects in Iceberg's generic records into values. */
 public enum RecordValues {

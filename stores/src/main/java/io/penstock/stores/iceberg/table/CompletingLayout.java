@@ -1,14 +1,11 @@
 package io.penstock.stores.iceberg.table;
 
-import io.penstock.spi.failure.BadRowException;
-import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Layout;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.PacketEncoder;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.iceberg.types.Types.NestedField;
 
 /** Gives rows the defaults of the columns that they lack, since a file has all columns. */
 final class CompletingLayout implements Layout {

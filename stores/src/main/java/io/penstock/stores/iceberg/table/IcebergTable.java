@@ -1,9 +1,8 @@
 package io.penstock.stores.iceberg.table;
 
 import io.penstock.spi.failure.BadRowException;
-import io.penstock.spi.failure.Reason;
-
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.store.Column;
 import io.penstock.spi.store.InferredMark;

@@ -50,6 +50,11 @@ public abstract class EvolutionContract extends SinkScenario<StoreFixture> {
     TaskDriver task = sink.start().drain();
     produce(struct("id", Schema.INT32_SCHEMA, "p", decimal(5, 4)), 2, new BigDecimal("1.2345"));
 
+    if (store.limits().contains(StoreFixture.Limit.FIXED_TYPES)) {
+      assertThat(task.awaitFailure())
+          .contains("column \"p\"", "whose scale this store cannot change");
+      return;
+    }
     task.drain();
 
     assertThat(store.rows("t", "p"))

@@ -2,6 +2,7 @@ package io.penstock.testing.contract;
 
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.TaskDriver;
@@ -230,6 +231,7 @@ public abstract class InferenceContract extends SinkScenario<StoreFixture> {
 
   @Test
   void keepsTheStringsOfJsonInAJsonColumnUnlessToldToParseThem() {
+    assumeFalse(store.limits().contains(Limit.FEW_TYPES));
     store.createTable("t", ColumnType.JSON.named("a"), ColumnType.JSON.named("b"));
     produce("{'a':'7','b':'7'}", "{'a':'[draft] x','b':'[1]'}");
 

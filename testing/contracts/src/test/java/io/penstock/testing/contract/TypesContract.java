@@ -14,6 +14,7 @@ import static io.penstock.testing.fixture.ColumnType.TEXT_LIST;
 import static io.penstock.testing.fixture.ColumnType.TIMESTAMP;
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.penstock.testing.driver.RunsAlone;
 import io.penstock.testing.fixture.ColumnType;
@@ -176,6 +177,7 @@ public abstract class TypesContract extends SinkScenario<StoreFixture> {
 
   @Test
   void encodesByTheColumnsTypeAndNotTheFields() {
+    assumeFalse(store.limits().contains(Limit.FEW_TYPES));
     store.createTable("t", INT64.named("a"), FLOAT64.named("b"), INT16.named("c"));
     Schema schema =
         SchemaBuilder.struct()

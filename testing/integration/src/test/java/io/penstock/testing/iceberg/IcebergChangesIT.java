@@ -1,15 +1,16 @@
 package io.penstock.testing.iceberg;
 
+import static org.junit.jupiter.api.Assumptions.abort;
+
 import io.penstock.testing.contract.change.ChangeContract;
 import io.penstock.testing.fixture.ColumnSpec;
+import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.ExportFixture;
 import io.penstock.testing.servers.Lake;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-
-import static org.junit.jupiter.api.Assumptions.abort;
 
 class IcebergChangesIT extends ChangeContract {
   @Override
@@ -30,6 +31,12 @@ class IcebergChangesIT extends ChangeContract {
     public void createTable(String table, ColumnSpec... columns) {
       if (Stream.of(columns).map(ColumnSpec::rule).anyMatch(CONSTRAINTS::contains)) {
         abort("Iceberg has no constraints");
+      }
+      if (Stream.of(columns)
+          .anyMatch(
+              column ->
+                  column.rule() == ColumnSpec.Rule.KEY && column.type() == ColumnType.FLOAT64)) {
+        abort("A float cannot be an identifier field");
       }
       super.createTable(table, columns);
     }

@@ -1,7 +1,5 @@
 package io.penstock.testing.iceberg;
 
-import java.util.UUID;
-
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
@@ -24,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -116,7 +115,8 @@ public class IcebergFixture implements StoreFixture {
         Limit.NO_GENERATED_COLUMNS,
         Limit.NO_CHECKS,
         Limit.FEW_TYPES,
-        Limit.FIXED_TYPES);
+        Limit.FIXED_TYPES,
+        Limit.UNHURRIED_COMMITS);
   }
 
   @Override

@@ -30,7 +30,9 @@ public abstract class KeyedScenario extends SinkScenario<StoreFixture> {
   public void loadInBatchesOf(int records) {
     sink.set("block.rows", records)
         .set("commit.rows", records)
-        .set("commit.interval.ms", NEVER)
+        .set(
+            "commit.interval.ms",
+            store.limits().contains(StoreFixture.Limit.UNHURRIED_COMMITS) ? 100 : NEVER)
         .load();
   }
 }

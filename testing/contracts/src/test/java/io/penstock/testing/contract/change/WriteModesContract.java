@@ -74,7 +74,9 @@ public abstract class WriteModesContract extends KeyedScenario {
 
     sink.load();
 
-    assertThat(store.rows("t")).containsExactlyInAnyOrder(row(1, 5, 2), row(2, 8, 4));
+    boolean computes = !store.limits().contains(StoreFixture.Limit.NO_GENERATED_COLUMNS);
+    assertThat(store.rows("t"))
+        .containsExactlyInAnyOrder(row(1, 5, computes ? 2 : null), row(2, 8, 4));
   }
 
   @Test
