@@ -26,6 +26,9 @@ public abstract class RandomConstraintsContract extends SinkScenario<SqlFixture>
   private static final String UNIQUE = ", UNIQUE (u)";
   private static final String CHECK = ", CHECK (v >= 0)";
 
+  /** A value of v that fails every check. */
+  private static final int BAD = -1_000_000;
+
   /** The constraints of the tables a, b and c. An @ stands before the name of a table. */
   @SuppressWarnings("ImmutableEnumChecker") // The list is unmodifiable.
   public enum Schema {
@@ -173,18 +176,29 @@ public abstract class RandomConstraintsContract extends SinkScenario<SqlFixture>
               + " WHERE id = "
               + id
               + (isGuarded ? " AND ver <= " + version : ""));
+      offset++;
     } else {
       Map<String, Integer> fields = randomFields(table, id);
-      String row = spell(fields, "'%s':%s", "'id':" + id + ",", "}");
-      produce(
-          sendsEvents()
-              ? event.formatted("u", ",'ver':" + fields.get("ver"), "after", "{" + row)
-              : "{'table':'" + table + "'," + row);
-      if (mode == Mode.SOFT_DELETE) {
-        fields.put("gone", 0);
+      // The store is asked only once about a key's changes that have the same values.
+      for (int left = fields.containsValue(BAD) || isRare() ? pick(1, 3) : 1; left > 0; left--) {
+        upsert(table, id, new LinkedHashMap<>(fields), event);
       }
-      write(twin, id, fields);
+      if (isRare() || fields.containsValue(BAD)) {
+        upsert(table, id, randomFields(table, id), event);
+      }
     }
+  }
+
+  private void upsert(String table, int id, Map<String, Integer> fields, String event) {
+    String row = spell(fields, "'%s':%s", "'id':" + id + ",", "}");
+    produce(
+        sendsEvents()
+            ? event.formatted("u", ",'ver':" + fields.get("ver"), "after", "{" + row)
+            : "{'table':'" + table + "'," + row);
+    if (mode == Mode.SOFT_DELETE) {
+      fields.put("gone", 0);
+    }
+    write("twin_" + table, id, fields);
     offset++;
   }
 
@@ -195,7 +209,7 @@ public abstract class RandomConstraintsContract extends SinkScenario<SqlFixture>
     fields.put("r", isRare() ? (Integer) random.nextInt(keys) : storedParent(table));
     // Stores differ on whether they check a row that changes nothing.
     boolean mayBeVoid = mode == Mode.VERSIONED || mode == Mode.IGNORE;
-    fields.put("v", !mayBeVoid && isRare() ? -1000_000 : random.nextInt(1000));
+    fields.put("v", !mayBeVoid && isRare() ? BAD : random.nextInt(1000));
     if (mode == Mode.PARTIAL || mode == Mode.UPDATE) {
       fields.keySet().removeIf(field -> random.nextInt(3) == 0);
     }
