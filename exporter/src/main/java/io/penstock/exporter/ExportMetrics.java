@@ -57,6 +57,7 @@ public final class ExportMetrics {
   private @Nullable Duration commitLatency;
   private @Nullable Duration delay;
   private @Nullable Slot slot;
+  private int tablesWithProblems;
 
   public Shipment newShipment() {
     return new Shipment();
@@ -77,7 +78,8 @@ public final class ExportMetrics {
             .max(Comparator.naturalOrder())
             .orElse(Duration.ZERO),
         cursorLimits.stream().mapToInt(CursorLimit::awaitedTransactions).max().orElse(0),
-        slot);
+        slot,
+        tablesWithProblems);
   }
 
   synchronized CursorLimit watch(CursorLimit cursorLimit) {
@@ -88,6 +90,10 @@ public final class ExportMetrics {
   /** Notes the latest state of the slot that is read. */
   public synchronized void watch(Slot latest) {
     slot = latest;
+  }
+
+  public synchronized void tablesWithProblems(int count) {
+    tablesWithProblems = count;
   }
 
   public synchronized void hold(long more) {

@@ -22,7 +22,8 @@ public record ExportStats(
     @Nullable Duration delay,
     Duration cursorHeld,
     int awaitedTransactions,
-    @Nullable Slot slot) {
+    @Nullable Slot slot,
+    int tablesWithProblems) {
 
   public static final String TYPE = "source-task";
 
@@ -68,7 +69,11 @@ public record ExportStats(
                   Metric.count(
                       "log-retained-bytes",
                       "In `mode=log`, how much log the database keeps for the slot. That includes the log since the start of its oldest open transaction.",
-                      stats -> stats.slot == null ? 0 : stats.slot.retainedBytes())),
+                      stats -> stats.slot == null ? 0 : stats.slot.retainedBytes()),
+                  Metric.count(
+                      "log-tables-with-problems",
+                      "In `mode=log`, the number of chosen tables that are missing or cannot be followed. A warning in the log gives the remedy for each.",
+                      ExportStats::tablesWithProblems)),
               Metric.stages(ExportActivity.values(), ExportStats::times))
           .toList();
 
@@ -84,6 +89,7 @@ public record ExportStats(
         delay,
         cursorHeld,
         awaitedTransactions,
-        slot);
+        slot,
+        tablesWithProblems);
   }
 }

@@ -20,6 +20,7 @@ record SourceReport(ExportStats stats) {
             ? ""
             : ", slot %s holds back %,d MB of log"
                 .formatted(stats.slot().name(), stats.slot().retainedBytes() / 1_000_000))
+        + Words.ifAny(stats.tablesWithProblems(), "tables with problems")
         + ". Readers: reading %s, waiting for Kafka %s. "
             .formatted(
                 Words.percent(share(ExportActivity.READING)),
@@ -32,10 +33,14 @@ record SourceReport(ExportStats stats) {
       return "Limited by outages: see the warnings in the log, and connection.timeout.ms.";
     }
     if (share(ExportActivity.AWAITING_ROWS) < 0.5) {
-      return "Limited by Kafka: raise tasks.max, or producer.override.batch.size and linger.ms.";
+      return "Limited by Kafka: raise %sproducer.override.batch.size and linger.ms."
+          .formatted(stats.slot() == null ? "tasks.max, or " : "");
     }
     if (stats.awaitedTransactions() > 0 && stats.cursorHeld().compareTo(LONG_HOLD) > 0) {
       return "Limited by open transactions, which could still commit rows below the cursor: end them.";
+    }
+    if (stats.slot() != null && share(ExportActivity.READING) > 0.5) {
+      return "Limited by reading the log, which is one stream.";
     }
     return share(ExportActivity.READING) > 0.5
         ? "Limited by reading: raise max.connections and split.ranges, or index the cursor's columns."

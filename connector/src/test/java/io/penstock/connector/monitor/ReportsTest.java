@@ -138,7 +138,8 @@ class ReportsTest {
                 null,
                 ofSeconds(10),
                 awaited,
-                null))
+                null,
+                0))
         .line();
   }
 }

@@ -13,6 +13,7 @@ import io.penstock.spi.log.ChangeLog;
 import io.penstock.spi.log.LogReader;
 import io.penstock.spi.thread.Threads;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A running export of a log. Its thread reads and encodes, and starts afresh after an outage or
- * when the tables have changed. One other thread delivers the batches with their states.
+ * A running export of a log. Its thread reads and encodes, and starts afresh after an outage. One
+ * other thread delivers the batches with their states.
  */
 public final class LogExport implements BatchSource<LogBatch> {
   private static final Logger LOG = LoggerFactory.getLogger(LogExport.class);
@@ -80,6 +81,11 @@ public final class LogExport implements BatchSource<LogBatch> {
     }
   }
 
+  /** Why chosen tables are not being exported, with the remedies. */
+  public List<String> problems() {
+    return outlet.problems;
+  }
+
   /** Lets the slot advance to a state that Kafka has committed. Any thread may call it. */
   public void stored(LogState state) {
     outlet.stored = state;
@@ -117,7 +123,6 @@ public final class LogExport implements BatchSource<LogBatch> {
         LogState before = outlet.queued;
         try {
           runSession();
-          outages = 0;
         } catch (OutageException e) {
           outages = outlet.queued.equals(before) ? outages : 0;
           waitOut(e, outages++);

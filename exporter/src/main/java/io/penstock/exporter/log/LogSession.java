@@ -6,15 +6,16 @@ import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.log.ChangeLog;
 import io.penstock.spi.log.LogPosition;
-import io.penstock.spi.log.LogTable;
 import io.penstock.spi.store.TableName;
+import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the log on one set of connections, for one set of tables.
+ * Reads the log on one set of connections, and keeps up with the tables as they come and go.
  *
  * <p>Rows that are still to be read, of a new table or an interrupted snapshot, are read as they
  * were at one address of the log. The stream is first exported up to that address, then those rows,
@@ -24,15 +25,13 @@ import org.slf4j.LoggerFactory;
 final class LogSession {
   private static final Logger LOG = LoggerFactory.getLogger(LogSession.class);
 
-  /** Looking for new tables takes at most one part in this many of the time. */
-  private static final int SURVEY_SHARE = 20;
+  private static final Duration TRANSACTION_POLL = Duration.ofMillis(50);
 
   private final ExportJob job;
   private final RunOptions options;
   private final ChangeLog log;
   private final Unloader unloader;
   private final Outlet outlet;
-  private long surveyAt = System.nanoTime();
 
   LogSession(ExportJob job, RunOptions options, ChangeLog log, Unloader unloader, Outlet outlet) {
     this.job = job;
@@ -42,73 +41,105 @@ final class LogSession {
     this.outlet = outlet;
   }
 
-  /** Returns when the tables have changed. */
+  /** It ends only by a failure, or by a {@link CancellationException} when the export is closed. */
   void run() throws InterruptedException {
-    LogState state = outlet.queued;
-    if (state.followsAny()) {
-      log.requireContinuous(state.history(), state.position());
+    // This also makes the log grow, so that a fenced run tries to commit, and gives up the slot.
+    long present = log.end();
+    long end = options.keepsFollowing() ? Long.MAX_VALUE : present;
+    LogState start = outlet.queued;
+    if (start.hasBegun()) {
+      log.requireContinuous(start.history(), start.position());
+    } else {
+      start = begin();
     }
-    Survey survey = capture(state);
-    state = leaveUnchosen(state.in(log.history()));
-    long end = options.keepsFollowing() ? Long.MAX_VALUE : log.end();
-    try (Snapshots snapshots = new Snapshots(job, options, log, survey, state)) {
-      if (!state.followsAny()) {
-        state = state.at(LogPosition.before(snapshots.address()));
-      }
-      try (Streaming streaming = new Streaming(job, options, log, outlet, state)) {
-        snapshots.joinTo(streaming);
-        streaming.readUntil(end, () -> haveChanged(survey, streaming.state()));
-        if (streaming.hasReached(end)) {
-          streaming.end();
+    try (Streaming streaming = new Streaming(job, options, log, outlet, start.in(log.history()))) {
+      while (true) {
+        Survey survey = capture(streaming.state());
+        streaming.moveTo(leaveUnchosen(streaming.state()));
+        if (catchUp(survey, streaming)) {
+          streaming.readUntil(
+              end,
+              new Throttle(
+                  job.settings.pollInterval(),
+                  () -> options.keepsFollowing() && !survey(streaming.state()).equals(survey)));
+          if (streaming.hasReached(end)) {
+            streaming.end();
+          }
         }
       }
     }
   }
 
+  /** Makes the slot. Any transaction after the returned position began with the tables captured. */
+  private LogState begin() {
+    Survey survey = Survey.of(job, unloader, log, LogState.NONE);
+    survey.requireAll(log);
+    if (capture(LogState.NONE).tables().size() < survey.tables().size()) {
+      throw new OutageException("A table was locked or altered as the export began");
+    }
+    for (BooleanSupplier ended = openTransactionsEnd(); !ended.getAsBoolean(); ) {
+      outlet.throwIfClosing();
+      LockSupport.parkNanos(TRANSACTION_POLL.toNanos());
+    }
+    log.ensureSlot();
+    return LogState.NONE.at(LogPosition.before(log.end()));
+  }
+
+  /** Brings the state in step with the tables, and tells whether all rows have been read. */
+  private boolean catchUp(Survey survey, Streaming streaming) throws InterruptedException {
+    Backlog backlog = Backlog.of(job, log, survey, streaming.state());
+    streaming.moveTo(backlog.noteVersions(streaming.state()));
+    if (backlog.unread().isEmpty()) {
+      if (!backlog.interrupted().isEmpty()) {
+        streaming.readUntil(log.end(), () -> false);
+        streaming.moveTo(backlog.leaveInterrupted(streaming.state()));
+      }
+      return true;
+    }
+    // Taking the snapshot would wait for them too, but with the stream at a halt.
+    streaming.readUntil(Long.MAX_VALUE, new Throttle(TRANSACTION_POLL, openTransactionsEnd()));
+    try (Snapshot snapshot = new Snapshot(job, options, log, backlog, streaming)) {
+      return snapshot.export();
+    }
+  }
+
+  private BooleanSupplier openTransactionsEnd() {
+    BooleanSupplier ended = log.openTransactionsEnd();
+    BooleanSupplier notice =
+        new Throttle(
+            options.patience(),
+            () -> {
+              LOG.warn(
+                  "A snapshot is waiting for transactions that have been open for a long time");
+              return false;
+            });
+    return () -> ended.getAsBoolean() || notice.getAsBoolean();
+  }
+
   /** Makes the log capture the chosen tables and no others. */
   private Survey capture(LogState state) {
-    Survey survey = Survey.of(job, unloader, log, state);
-    if (!state.followsAny()) {
-      survey.requireAll(log);
-    }
-    List<LogTable> fit =
-        survey.granted(log, state).tables().stream().filter(t -> t.problem() == null).toList();
-    log.capture(fit);
-    log.captureOnly(fit.stream().map(LogTable::id).collect(Collectors.toSet()));
-    survey = survey(state);
-    if (survey.tables().stream().anyMatch(table -> table.capture().isEmpty())
-        || (survey.tables().isEmpty() && !state.followsAny())) {
-      throw new OutageException("The tables changed as the export began");
-    }
-    survey.problems().forEach(problem -> LOG.warn("{}", problem));
+    log.capture(survey(state).tables().stream().filter(table -> table.problem() == null).toList());
+    Survey survey = survey(state).captured();
+    survey.problems().stream()
+        .filter(problem -> !outlet.problems.contains(problem))
+        .forEach(problem -> LOG.warn("{}", problem));
+    outlet.problems = survey.problems();
+    outlet.metrics.tablesWithProblems(survey.problems().size());
     return survey;
   }
 
   /** A table that has been dropped or renamed is not left yet, as it may have changes to come. */
   private LogState leaveUnchosen(LogState state) {
-    List<TableName> unchosen =
-        state.tables().keySet().stream()
-            .map(TableName::parse)
-            .filter(name -> job.table(name) == null)
-            .toList();
-    for (LogTable table : log.inspect(unchosen)) {
-      state = state.leaving(table.name().toString());
+    for (String name : state.tables().keySet()) {
+      TableName table = TableName.parse(name);
+      if (state.follows(table) && !job.chooses(table) && !log.inspect(List.of(table)).isEmpty()) {
+        state = state.leaving(name);
+      }
     }
     return state;
   }
 
   private Survey survey(LogState state) {
     return Survey.of(job, unloader, log, state).granted(log, state);
-  }
-
-  private boolean haveChanged(Survey known, LogState state) {
-    long start = System.nanoTime();
-    if (!options.keepsFollowing() || start - surveyAt < 0) {
-      return false;
-    }
-    boolean changed = !survey(state).equals(known);
-    long now = System.nanoTime();
-    surveyAt = now + Math.max(job.settings.pollInterval().toNanos(), SURVEY_SHARE * (now - start));
-    return changed;
   }
 }

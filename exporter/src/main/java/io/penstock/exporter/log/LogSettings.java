@@ -1,5 +1,6 @@
 package io.penstock.exporter.log;
 
+import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.event.EventSettings;
 import io.penstock.spi.config.SettingGroup;
@@ -18,6 +19,8 @@ import org.apache.kafka.common.config.ConfigDef;
 public final class LogSettings {
   public static final String SLOT = "log.slot";
   public static final String PUBLICATION = "log.publication";
+  static final String SNAPSHOT_TURN = "log.snapshot.turn.ms";
+  static final String REWRITES = "log.rewrites";
   static final String HEARTBEAT_INTERVAL = "log.heartbeat.interval.ms";
   public static final String GROUP = "The log";
 
@@ -44,7 +47,18 @@ public final class LogSettings {
             ConfigDef.Type.INT,
             10_000,
             ConfigDef.Range.atLeast(1),
-            "How often the position is stored while the log grows and the exported tables are quiet, so that the slot can advance.");
+            "How often the position is stored while the log grows and the exported tables are quiet, so that the slot can advance.")
+        .add(
+            SNAPSHOT_TURN,
+            ConfigDef.Type.INT,
+            30_000,
+            ConfigDef.Range.atLeast(1),
+            "How long the snapshot of an added table may hold up the changes to the other tables. It then lets them catch up, and resumes.")
+        .choice(
+            REWRITES,
+            "What to do when `ALTER TABLE` gives a table values that are not in the log, as a new column's default does. `export` reads the table again. `skip` does nothing.",
+            "export",
+            "skip");
   }
 
   /** Refuses the settings that {@code mode=log} cannot honour. */
@@ -62,6 +76,10 @@ public final class LogSettings {
       throw FatalException.ofSetting(
           SLOT, "A slot's name is at most 63 lower-case letters, digits and underscores.");
     }
+  }
+
+  static boolean exportsRewrites(ExportJob job) {
+    return job.settings.text(REWRITES).equals("export");
   }
 
   /** That of the store that {@code connection.url} names. */

@@ -25,7 +25,7 @@ public record LogState(
     String history,
     LogPosition position,
     Map<String, Table> tables,
-    Map<String, Snapshot> snapshots) {
+    Map<String, Progress> snapshots) {
   public static final LogState NONE = new LogState("", LogPosition.before(0), Map.of(), Map.of());
 
   private static final String VERSION = "version";
@@ -35,10 +35,10 @@ public record LogState(
   private static final String RECORDS = "records";
   private static final String TABLES = "tables";
 
-  /** A table, with the values of its {@link LogTable} when its snapshot began. */
-  public record Table(long id, String capture, List<String> key) {
+  /** A table, with the values of the {@link LogTable} that its topic is in step with. */
+  public record Table(long id, String capture, String version, List<String> key) {
     /** One that is no longer followed. Should it come back, its topic is out of date. */
-    static final Table LEFT = new Table(0, "", List.of());
+    static final Table LEFT = new Table(0, "", "", List.of());
 
     boolean followed() {
       return id != 0;
@@ -51,13 +51,13 @@ public record LogState(
   }
 
   /** How far the ranges of a snapshot have come. */
-  public record Snapshot(SplitPlan plan, Map<Integer, RangePosition> positions) {
+  public record Progress(SplitPlan plan, Map<Integer, RangePosition> positions) {
     RangePosition position(int range) {
       return positions.getOrDefault(range, RangePosition.START);
     }
   }
 
-  private record StoredTables(Map<String, Table> all, Map<String, Snapshot> snapshots) {}
+  private record StoredTables(Map<String, Table> all, Map<String, Progress> snapshots) {}
 
   /**
    * Reads what {@link #toMap} made.
@@ -94,13 +94,18 @@ public record LogState(
     return tables.getOrDefault(table.toString(), Table.LEFT).followed();
   }
 
-  boolean followsAny() {
-    return tables.values().stream().anyMatch(Table::followed);
+  /** Whether anything has been exported. Until then, the position means nothing. */
+  public boolean hasBegun() {
+    return !tables.isEmpty();
+  }
+
+  Table table(LogTable table) {
+    return tables.getOrDefault(table.name().toString(), Table.LEFT);
   }
 
   /** Whether the topic of this table is up to date as far as the position. */
   boolean continuesIn(LogTable table) {
-    return tables.getOrDefault(table.name().toString(), Table.LEFT).continuesIn(table);
+    return table(table).continuesIn(table);
   }
 
   LogState at(LogPosition next) {
@@ -121,20 +126,32 @@ public record LogState(
     return new LogState(history, position, with(tables, table, null), with(snapshots, table, null));
   }
 
+  LogState inStepWith(LogTable table) {
+    Table now = new Table(table.id(), table.capture(), table.version(), table.key());
+    return now.equals(table(table))
+        ? this
+        : new LogState(history, position, with(tables, table.name().toString(), now), snapshots);
+  }
+
+  /** With all rows of the table still to be read. */
+  LogState readingAgain(LogTable table, SplitPlan plan) {
+    return new LogState(
+            history,
+            position,
+            tables,
+            with(snapshots, table.name().toString(), new Progress(plan, Map.of())))
+        .inStepWith(table);
+  }
+
   /** Once a range of the table's snapshot has come this far. */
   LogState after(LogTable table, KeyRange range, RangePosition reached) {
     String name = table.name().toString();
-    Snapshot before = snapshots.getOrDefault(name, new Snapshot(range.plan(), Map.of()));
-    Snapshot now = new Snapshot(range.plan(), with(before.positions(), range.number(), reached));
+    Progress before = snapshots.getOrDefault(name, new Progress(range.plan(), Map.of()));
+    Progress now = new Progress(range.plan(), with(before.positions(), range.number(), reached));
     boolean finished =
         IntStream.range(0, range.plan().ranges()).allMatch(each -> now.position(each).done());
     return new LogState(
-        history,
-        position,
-        continuesIn(table)
-            ? tables
-            : with(tables, name, new Table(table.id(), table.capture(), table.key())),
-        with(snapshots, name, finished ? null : now));
+        history, position, inStepWith(table).tables, with(snapshots, name, finished ? null : now));
   }
 
   private static <K, V> Map<K, V> with(Map<K, V> map, K key, @Nullable V value) {

@@ -2,6 +2,8 @@ package io.penstock.exporter.log;
 
 import io.penstock.exporter.ExportMetrics;
 import io.penstock.exporter.record.BatchQueue;
+import java.util.List;
+import java.util.concurrent.CancellationException;
 
 /** Where the thread that reads the log meets the one that delivers. It outlasts any outage. */
 final class Outlet {
@@ -19,8 +21,17 @@ final class Outlet {
 
   volatile boolean closing;
 
+  /** Why chosen tables are not being exported, or may not be for long. */
+  volatile List<String> problems = List.of();
+
   Outlet(int queueBytes, LogState start) {
     queue = new BatchQueue<>(queueBytes, metrics);
     queued = start;
+  }
+
+  void throwIfClosing() {
+    if (closing) {
+      throw new CancellationException();
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.penstock.exporter.log;
 import io.penstock.exporter.ExportActivity;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.RunOptions;
+import io.penstock.exporter.event.EventSettings;
 import io.penstock.exporter.record.BatchQueue;
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.failure.FatalException;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Turns the stream into batches, and keeps the store informed of what Kafka has stored. Any call
@@ -47,6 +49,9 @@ final class Streaming implements AutoCloseable {
   private final long heartbeatNanos;
   private final long confirmedAtStart;
 
+  private final ExportJob job;
+  private Consumer<LogState> whenStalled = unused -> {};
+
   /** Its position is that of the last batch. */
   private LogState state;
 
@@ -55,6 +60,7 @@ final class Streaming implements AutoCloseable {
   private long slotCheckAt = handedOverAt;
 
   Streaming(ExportJob job, RunOptions options, ChangeLog log, Outlet outlet, LogState start) {
+    this.job = job;
     this.options = options;
     this.log = log;
     this.outlet = outlet;
@@ -77,11 +83,11 @@ final class Streaming implements AutoCloseable {
   }
 
   /**
-   * Exports the transactions that commit before the address, or stops earlier if the condition is
-   * true. That is only asked between transactions.
+   * Exports the transactions that commit before the address, or stops earlier, perhaps inside one,
+   * once the condition is true.
    */
   void readUntil(long address, BooleanSupplier stopsEarly) throws InterruptedException {
-    do {
+    while (!hasReached(address) && !stopsEarly.getAsBoolean()) {
       if (outlet.metrics.timer.call(ExportActivity.READING, () -> readBatch(address))) {
         LockSupport.parkNanos(IDLE_NANOS);
       }
@@ -89,18 +95,35 @@ final class Streaming implements AutoCloseable {
         flush();
       }
       keepAlive();
-    } while (!hasReached(address) && (position().isInTransaction() || !stopsEarly.getAsBoolean()));
+    }
     flush();
+  }
+
+  /** Sets what to do, given the state after a batch, while that batch has waited long for room. */
+  void whenStalled(Consumer<LogState> action) {
+    whenStalled = action;
   }
 
   /** Queues a batch that was not made from the stream. */
   void handOver(LogBatch batch) throws InterruptedException {
+    long stallsAt = System.nanoTime() + options.patience().toNanos();
     while (!outlet.queue.offer(batch, OFFER_WAIT)) {
       keepAlive();
+      if (System.nanoTime() - stallsAt >= 0) {
+        whenStalled.accept(batch.end());
+      }
     }
     state = batch.end();
     outlet.queued = state;
     handedOverAt = System.nanoTime();
+  }
+
+  /** Has a new state stored without a record, and follows its tables. */
+  void moveTo(LogState next) throws InterruptedException {
+    if (!next.equals(state)) {
+      handOver(new LogBatch().finish(next));
+      followTables();
+    }
   }
 
   /** Follows the tables of the present state. */
@@ -111,11 +134,13 @@ final class Streaming implements AutoCloseable {
         .forEach(
             (name, table) -> {
               if (table.followed()) {
+                TableName parsed = TableName.parse(name);
                 // Until a snapshot is finished, a change may be the first that is seen of its row.
-                boolean wholeRows = state.snapshots().containsKey(name);
-                followed.add(
-                    new LogStream.Followed(
-                        table.id(), TableName.parse(name), table.key(), wholeRows));
+                // A plain row replaces all earlier ones.
+                boolean wholeRows =
+                    state.snapshots().containsKey(name)
+                        || !EventSettings.of(job.of(parsed).settings.all()).hasEnvelope();
+                followed.add(new LogStream.Followed(table.id(), parsed, table.key(), wholeRows));
               }
             });
     stream.follow(followed);
@@ -132,9 +157,7 @@ final class Streaming implements AutoCloseable {
 
   /** To be called often. The slot's state also shows when the stream has died unnoticed. */
   void keepAlive() {
-    if (outlet.closing) {
-      throw new CancellationException();
-    }
+    outlet.throwIfClosing();
     long now = System.nanoTime();
     if (now - confirmAt >= 0) {
       stream.confirm(storedAddress());

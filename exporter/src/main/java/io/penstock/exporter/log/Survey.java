@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param problems why each of the others cannot be
  */
 record Survey(Map<LogTable, ExportedTable> ready, List<String> problems) {
+  private static final String NO_TABLE =
+      "There is no table %s. Case matters, and a view has no log.";
+
   /** A table that has been followed so far stays ready for as long as the log captures it. */
   static Survey of(ExportJob job, Unloader unloader, ChangeLog log, LogState state) {
     Map<TableName, ExportedTable> chosen = new LinkedHashMap<>();
@@ -32,13 +36,11 @@ record Survey(Map<LogTable, ExportedTable> ready, List<String> problems) {
     log.inspect(List.copyOf(chosen.keySet())).forEach(table -> found.put(table.name(), table));
     Map<LogTable, ExportedTable> ready = new LinkedHashMap<>();
     List<String> problems = new ArrayList<>();
+    job.missingTables().forEach(name -> problems.add(NO_TABLE.formatted(name)));
     chosen.forEach(
         (name, feed) -> {
           LogTable table = found.get(name);
-          String problem =
-              table == null
-                  ? "There is no table %s. Case matters, and a view has no log.".formatted(name)
-                  : problem(job.of(feed), table);
+          String problem = table == null ? NO_TABLE.formatted(name) : problem(job.of(feed), table);
           if (problem != null) {
             problems.add(problem);
           }
@@ -58,7 +60,18 @@ record Survey(Map<LogTable, ExportedTable> ready, List<String> problems) {
     if (!problems.isEmpty()) {
       throw FatalException.ofSetting(ExportSettings.TABLES, String.join("\n", problems));
     }
+    if (ready.isEmpty()) {
+      throw FatalException.ofSetting(
+          ExportSettings.TABLES,
+          "No table matches. Case matters, and a pattern matches no views or unlogged tables.");
+    }
     log.checkAccess(tables());
+  }
+
+  /** Leaves out the tables that the log does not capture. */
+  Survey captured() {
+    return without(
+        table -> table.capture().isEmpty() ? "It was locked when it was to be published." : null);
   }
 
   /** Leaves out the new tables that lack a grant, so that they do not stop the others. */
@@ -67,12 +80,17 @@ record Survey(Map<LogTable, ExportedTable> ready, List<String> problems) {
     if (fresh.isEmpty() || refusal(log, fresh) == null) {
       return this;
     }
+    return without(table -> state.continuesIn(table) ? null : refusal(log, List.of(table)));
+  }
+
+  /** The function says why a table has to wait, or null. */
+  private Survey without(Function<LogTable, @Nullable String> obstacle) {
     Survey left = new Survey(new LinkedHashMap<>(ready), new ArrayList<>(problems));
-    for (LogTable table : fresh) {
-      String refusal = refusal(log, List.of(table));
-      if (refusal != null) {
+    for (LogTable table : tables()) {
+      String why = obstacle.apply(table);
+      if (why != null) {
         left.ready.remove(table);
-        left.problems.add("Table " + table.name() + " is waiting. " + refusal);
+        left.problems.add("Table " + table.name() + " is waiting. " + why);
       }
     }
     return left;

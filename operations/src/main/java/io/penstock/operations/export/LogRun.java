@@ -65,12 +65,14 @@ public final class LogRun {
    *     other tables may not be meant for this job at all
    */
   public void run(boolean mayLeaveTables) throws InterruptedException {
-    long rows = LogExport.check(job, reader);
+    var unusedTables = job.tables();
     try (Topics topics = new Topics(clients);
         Delivery delivery = Delivery.of(job, clients, options, topics)) {
       String stored = options.restart() ? null : delivery.readState(topics);
-      if (stored != null) {
-        state = parse(stored);
+      state = stored == null ? LogState.NONE : parse(stored);
+      // Once there is a slot, one table must not keep the others from releasing its log.
+      long rows = state.hasBegun() ? 0 : LogExport.check(job, reader);
+      if (state.hasBegun()) {
         if (!mayLeaveTables) {
           requireAllTables();
         }
@@ -79,7 +81,7 @@ public final class LogRun {
         delivery.commit(null);
       }
       ensure(topics, job.feeds().stream().map(ExportedTable::topic).toList());
-      export(topics, delivery, new Progress(out, isTerminal, stored == null ? rows : 0));
+      export(topics, delivery, new Progress(out, isTerminal, rows));
     }
   }
 
@@ -100,6 +102,9 @@ public final class LogRun {
       commit.run();
       export.throwIfFailed();
       out.println((finished ? "Exported " : "Stopped after ") + progress.summary());
+      if (finished && !export.problems().isEmpty()) {
+        throw new FatalException(String.join("\n", export.problems()));
+      }
     } finally {
       if (maySlotRemain()) {
         out.println(LogSettings.slotNotice(reader));

@@ -3,7 +3,7 @@ package io.penstock.spi.log;
 import io.penstock.spi.store.TableName;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /**
  * A store's log of committed changes, for one reader. Addresses in it only grow. One thread uses
@@ -26,11 +26,22 @@ public interface ChangeLog extends AutoCloseable {
   /** Fails unless the slot still has exactly the changes that follow this position. */
   void requireContinuous(String history, LogPosition position);
 
-  /** Makes the log capture these tables from now on, and makes the slot if there is none. */
+  /**
+   * Makes the log capture these tables from now on, and no others, unless the user keeps that list.
+   * It gives up without failing if a table is locked or gone, as {@link #inspect} then shows.
+   */
   void capture(List<LogTable> tables);
 
-  /** Stops capturing any table but those with these ids, unless the user keeps that list. */
-  void captureOnly(Set<Long> ids);
+  /** Makes the slot, unless it is there and of use. It may wait for open transactions to end. */
+  void ensureSlot();
+
+  /** A condition that holds once the transactions that are writing now have ended. */
+  BooleanSupplier openTransactionsEnd();
+
+  /**
+   * Whether the table has got rows or values that are not in the log, since it had that version.
+   */
+  boolean hasUnloggedChanges(LogTable table, String earlierVersion);
 
   /** Takes a view of these captured tables. It may wait for open transactions to end. */
   LogSnapshot snapshot(List<LogTable> tables);

@@ -16,6 +16,9 @@ public interface LogSnapshot extends AutoCloseable {
   /** Sets in a change what all rows of the snapshot share. Any thread may call it. */
   void describe(LogChange change);
 
+  /** Throws an {@code OutageException} if the store has given the view up. */
+  void requireHeld();
+
   /** It never throws. */
   @Override
   void close();

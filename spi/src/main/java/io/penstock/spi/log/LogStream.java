@@ -21,7 +21,8 @@ public interface LogStream {
    *
    * @param name what its changes are labelled with, even if it has been renamed
    * @param key its last known key, for when neither the log nor the catalog tells
-   * @param wholeRows whether to fetch from the table any value that an update left out of the log
+   * @param wholeRows whether consumers may lack the row that an update changes. Any value that it
+   *     left out of the log is then fetched from the table.
    */
   record Followed(long id, TableName name, List<String> key, boolean wholeRows) {}
 

@@ -117,7 +117,9 @@ final class DebeziumEvents {
       }
     }
     if (letter != 'r' && unavailable.clear(row)) {
-      row.operation(table.incompleteWrite());
+      // Our exporter creates an incomplete row only if a later event removes or completes it.
+      boolean isPassing = letter == 'c' && isFromExporter(event);
+      row.operation(isPassing ? Operation.PUT_INCOMPLETE : table.incompleteWrite());
     } else {
       row.operation(isNew ? Operation.CREATE : Operation.PUT);
     }

@@ -45,8 +45,11 @@ final class LargeValues {
         tuples.takeFromOld(change, column);
       }
     }
-    if (table.followed.wholeRows() || keyChanged(table, change)) {
-      fetch(table, change);
+    if ((table.followed.wholeRows() || keyChanged(table, change))
+        && !fetch(table, change)
+        && change.beforeHolds() == Before.NONE) {
+      // A consumer may refuse an incomplete update of a row that it has never seen.
+      change.start(table.relation, LogChange.Kind.INSERT, Before.NONE, change.position());
     }
   }
 
@@ -60,10 +63,12 @@ final class LargeValues {
                 });
   }
 
-  /** A row that is no longer there has a later change in the log. */
-  private void fetch(StreamedTable table, LogChange change) {
+  /**
+   * Tells whether the row is whole now. One that is no longer there has a later change in the log.
+   * Each column has its own query, since another may have been dropped.
+   */
+  private boolean fetch(StreamedTable table, LogChange change) {
     List<Integer> absent = new ArrayList<>();
-    List<String> outputs = new ArrayList<>();
     List<String> conditions = new ArrayList<>();
     List<ServerValues.Parameter> key = new ArrayList<>();
     for (int i = 0; i < table.types.length; i++) {
@@ -74,22 +79,27 @@ final class LargeValues {
         key.add(new ServerValues.Parameter(column.oid(), binary));
       } else if (change.after().value(i).kind() == ValueKind.ABSENT) {
         absent.add(i);
-        outputs.add(Sql.quote(column.name()) + "::" + column.type().stagedAs());
       }
     }
-    if (absent.isEmpty() || key.isEmpty() || key.size() < table.relation.key().size()) {
-      return;
+    if (key.isEmpty() || key.size() < table.relation.key().size()) {
+      return absent.isEmpty();
     }
-    awaitVisible(change.transactionId());
-    BinaryReader row = select(table, outputs, conditions, key);
-    for (int i = 0; row != null && i < absent.size(); i++) {
-      ServerValues.read(row, table.types[absent.get(i)], change.after().value(absent.get(i)));
+    boolean whole = true;
+    for (int i : absent) {
+      awaitVisible(change.transactionId());
+      BinaryReader row = select(table, table.relation.columns().get(i), conditions, key);
+      if (row == null) {
+        whole = false;
+      } else {
+        ServerValues.read(row, table.types[i], change.after().value(i));
+      }
     }
+    return whole;
   }
 
   private @Nullable BinaryReader select(
       StreamedTable table,
-      List<String> outputs,
+      LogRelation.Column column,
       List<String> conditions,
       List<ServerValues.Parameter> key) {
     // Its partitions count, but not the tables that inherit from it.
@@ -100,7 +110,8 @@ final class LargeValues {
                 String.join(" AND ", conditions),
                 table.followed.id());
     try {
-      return values.select(outputs, rest, key);
+      return values.select(
+          List.of(Sql.quote(column.name()) + "::" + column.type().stagedAs()), rest, key);
     } catch (FatalException e) {
       if (ALTERED.stream().anyMatch(code -> PostgresErrors.hasCode(e, code))) {
         return null;

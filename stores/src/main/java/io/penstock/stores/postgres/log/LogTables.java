@@ -25,35 +25,55 @@ final class LogTables {
               AND attrelid = c.oid AND attnum = number ORDER BY place)
       """;
 
-  /** Whether an index of table c is its replica identity. A deferrable key cannot be. */
+  /**
+   * Whether an index of table c is its replica identity. A deferrable key cannot be. A new
+   * partition has the primary key, whatever its parent has.
+   */
   private static final String IS_IDENTITY =
-      "indimmediate AND indisvalid AND CASE c.relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END";
+      "indimmediate AND indisvalid AND CASE WHEN c.relreplident = 'd' OR c.relkind = 'p' THEN indisprimary ELSE c.relreplident = 'i' AND indisreplident END";
 
   /** Whether publication p leaves out a column. Before PostgreSQL 18 it has no such option. */
   private static final String IS_UNPUBLISHED =
       "attgenerated <> '' AND (attgenerated <> 's' OR NOT coalesce(pg_catalog.to_jsonb(p) ->> 'pubgencols' = 's', p.oid IS NULL AND pg_catalog.current_setting('server_version_num')::int >= 180000))";
 
+  /** A publication that has been altered may have left changes out for a while. */
   private static final String QUERY =
       """
       SELECT nspname::text, relname::text, c.oid::int8 AS id, relkind, relpersistence,
-             relreplident = 'f' AS is_full, %1$s AS key, %2$s AS identity,
-             CASE WHEN puballtables THEN 'all' || p.oid ELSE coalesce(r.oid::text, %3$s, '') END AS capture,
+             relreplident = 'f' AND coalesce(parts.all_full, true) AS is_full, %1$s AS key, %2$s AS identity,
+             coalesce(CASE relpersistence WHEN 'p' THEN
+               p.xmin::text || ':' || CASE WHEN puballtables THEN 'all' ELSE coalesce(r.oid::text, %3$s) END END, '') AS capture,
+             %5$s AS version, parts.unfit AS unfit_partition,
              coalesce(pg_catalog.to_jsonb(r) ->> 'prqual', pg_catalog.to_jsonb(r) ->> 'prattrs') IS NOT NULL AS is_filtered,
+             CASE WHEN relispartition AND pubviaroot THEN (nspname, relname) NOT IN (
+               SELECT schemaname, tablename FROM pg_catalog.pg_publication_tables WHERE pubname = ?) END AS is_hidden,
              ARRAY(SELECT attname::text FROM pg_catalog.pg_attribute
                    WHERE attrelid = c.oid AND NOT attisdropped AND %4$s) AS unpublished,
              EXISTS (SELECT FROM pg_catalog.pg_inherits JOIN pg_catalog.pg_class heir ON heir.oid = inhrelid
                      WHERE inhparent = c.oid
-                       AND heir.relnamespace::regnamespace::text = '_timescaledb_internal') AS has_chunks,
-             (SELECT min(leaf) FROM pg_catalog.pg_partition_tree(CASE relkind WHEN 'p' THEN c.oid END) tree, LATERAL (
-                SELECT c.oid::regclass::text FROM pg_catalog.pg_class c
-                WHERE c.oid = tree.relid AND tree.isleaf
-                  AND (c.relkind <> 'r' OR c.relpersistence <> 'p' OR c.relreplident <> 'f' AND NOT EXISTS (
-                    SELECT FROM pg_catalog.pg_index WHERE indrelid = c.oid AND %5$s))) AS unfit(leaf)) AS unfit_partition
+                       AND heir.relnamespace::regnamespace::text = '_timescaledb_internal') AS has_chunks
       FROM unnest(?::text[], ?::text[]) AS wanted(its_schema, its_name)
         JOIN pg_catalog.pg_namespace n ON nspname::text = its_schema
         JOIN pg_catalog.pg_class c ON relnamespace = n.oid AND relname = its_name::name AND relname::text = its_name
         LEFT JOIN pg_catalog.pg_publication p ON pubname = ?
-        LEFT JOIN pg_catalog.pg_publication_rel r ON prpubid = p.oid AND prrelid = c.oid
+        LEFT JOIN pg_catalog.pg_publication_rel r ON prpubid = p.oid AND prrelid = c.oid,
+        LATERAL (%6$s) parts
+      """;
+
+  /** The partitions of table c. Unlike pg_partition_tree, it takes no locks. */
+  private static final String PARTITIONS =
+      """
+      WITH RECURSIVE tree(id, attached) AS (
+        SELECT inhrelid, xmin::text FROM pg_catalog.pg_inherits WHERE inhparent = c.oid AND c.relkind = 'p'
+        UNION ALL SELECT inhrelid, i.xmin::text FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = id)
+      SELECT string_agg(DISTINCT attached, ',') AS attachments,
+             min(id) FILTER (WHERE part.relkind = 'r') AS oldest,
+             bool_and(part.relreplident = 'f') FILTER (WHERE part.relkind = 'r') AS all_full,
+             min(id::regclass::text) FILTER (WHERE part.relkind <> 'p' AND NOT (
+               part.relkind = 'r' AND part.relpersistence = 'p' AND (part.relreplident = 'f' OR EXISTS (
+                 SELECT FROM pg_catalog.pg_index WHERE indrelid = id AND indisprimary
+                   AND (part.relreplident = 'd' OR indisreplident))))) AS unfit
+      FROM tree JOIN pg_catalog.pg_class part ON part.oid = id
       """;
 
   private static final String BY_SCHEMA =
@@ -81,8 +101,10 @@ final class LogTables {
                 INDEX_COLUMNS.formatted(IS_IDENTITY),
                 server.version() >= FIRST_WITH_FILTERS ? BY_SCHEMA : "NULL",
                 IS_UNPUBLISHED,
-                IS_IDENTITY),
+                TableVersion.SQL,
+                PARTITIONS),
             this::table,
+            publication,
             names.stream().map(TableName::schema).toArray(String[]::new),
             names.stream().map(TableName::name).toArray(String[]::new),
             publication);
@@ -124,8 +146,9 @@ final class LogTables {
         name,
         row.getLong("id"),
         row.getString("capture"),
+        row.getString("version"),
         key,
-        identity,
+        row.getBoolean("is_full") ? List.of() : identity,
         problem == null ? null : "Table " + name + " " + problem);
   }
 
@@ -140,16 +163,20 @@ final class LogTables {
     if (row.getBoolean("has_chunks")) {
       return "is a TimescaleDB hypertable, whose changes the log shows as those of its chunks. Export it by a cursor.";
     }
-    if (isPartitioned && texts(row, "key").isEmpty()) {
-      return "is partitioned and has no primary key, so updates would fail in each new partition once it is published. Add a primary key.";
+    if (isPartitioned && texts(row, "identity").isEmpty()) {
+      return "is partitioned and has no primary key, so updates would fail in each new partition once it is published. Add a primary key that is not deferrable.";
     }
     if (!isFull && texts(row, "identity").isEmpty()) {
       return "has no replica identity, so its updates and deletes would fail once it is published. Give it a primary key that is not deferrable, or run: ALTER TABLE %s REPLICA IDENTITY FULL;"
           .formatted(quoted);
     }
     if (row.getString("unfit_partition") != null) {
-      return "has a partition, %s, that is unlogged or foreign, or has no replica identity. Change or detach it."
+      return "has a partition, %s, that is unlogged or foreign, or whose replica identity is neither the primary key nor FULL. Change or detach it."
           .formatted(row.getString("unfit_partition"));
+    }
+    if (row.getBoolean("is_hidden") && !row.getString("capture").isEmpty()) {
+      return "is a partition, whose changes publication %s shows as those of its parent. Export the parent, or publish the partition without it."
+          .formatted(publication);
     }
     if (row.getBoolean("is_filtered")) {
       return "has a row filter or a column list in publication %s, so its changes would not match its snapshot. Publish the whole table, and choose columns in fields.whitelist."

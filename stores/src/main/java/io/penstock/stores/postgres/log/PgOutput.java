@@ -8,6 +8,7 @@ import io.penstock.spi.log.LogChange.Kind;
 import io.penstock.spi.log.LogPosition;
 import io.penstock.spi.log.LogReader;
 import io.penstock.spi.log.LogStream;
+import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.postgres.log.Messages.Message;
 import java.util.ArrayDeque;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class PgOutput implements LogStream {
   private static final long EPOCH_MICROS = 946_684_800_000_000L;
+
+  private static final String UNDEFINED_OBJECT = "42704";
 
   private final LogReader reader;
   private final Messages messages;
@@ -75,7 +78,7 @@ final class PgOutput implements LogStream {
           ? Step.OTHER
           : Step.CHANGE;
     }
-    Message message = messages.next();
+    Message message = nextMessage();
     if (message == null) {
       if (!inTransaction && messages.serverAddress() > commit) {
         moveTo(messages.serverAddress());
@@ -117,6 +120,18 @@ final class PgOutput implements LogStream {
   @Override
   public void confirm(long confirmed) {
     messages.confirm(confirmed);
+  }
+
+  private @Nullable Message nextMessage() {
+    try {
+      return messages.next();
+    } catch (FatalException e) {
+      if (PostgresErrors.hasCode(e, UNDEFINED_OBJECT)) {
+        throw PostgresLog.gap(
+            reader, "its publication was dropped or renamed, and changes were made without it");
+      }
+      throw e;
+    }
   }
 
   private void begin() {

@@ -15,7 +15,7 @@ import io.penstock.stores.sql.SqlConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The log of one database. It needs no extension, and no superuser. */
@@ -30,6 +30,7 @@ public final class PostgresLog implements ChangeLog {
   private final Publication publication;
   private final LogTables tables;
   private @Nullable SqlConnection replication;
+  private boolean isStreaming;
 
   public PostgresLog(LogReader reader) {
     this.reader = reader;
@@ -100,14 +101,37 @@ public final class PostgresLog implements ChangeLog {
 
   @Override
   public void capture(List<LogTable> wanted) {
-    slots.awaitIdle(reader.slot());
-    publication.add(wanted);
+    if (!isStreaming) {
+      // The publication may be that of another export with the same slot.
+      slots.awaitIdle(reader.slot());
+    }
+    publication.set(wanted);
+  }
+
+  @Override
+  public void ensureSlot() {
     slots.ensure(reader.slot());
   }
 
   @Override
-  public void captureOnly(Set<Long> ids) {
-    publication.retain(ids);
+  public BooleanSupplier openTransactionsEnd() {
+    // A snapshot knows only of the transactions that began before one that has ended.
+    var unusedEnd = end();
+    String next =
+        catalog
+            .query(
+                "SELECT pg_catalog.pg_snapshot_xmax(pg_catalog.pg_current_snapshot())::text",
+                row -> row.getString(1))
+            .get(0);
+    return () ->
+        server.holds(
+            "pg_catalog.pg_snapshot_xmin(pg_catalog.pg_current_snapshot()) >= ?::xid8", next);
+  }
+
+  @Override
+  public boolean hasUnloggedChanges(LogTable table, String earlierVersion) {
+    return TableVersion.parse(table.version())
+        .hasUnloggedChanges(TableVersion.parse(earlierVersion), table, server);
   }
 
   @Override
@@ -117,6 +141,8 @@ public final class PostgresLog implements ChangeLog {
 
   @Override
   public LogStream stream(LogPosition from) {
+    slots.awaitIdle(reader.slot());
+    isStreaming = true;
     Messages messages =
         new Messages(
             replication(), reader.slot(), publication.name(), from.commit(), server.timeout());

@@ -1,13 +1,15 @@
 package io.penstock.stores.postgres.log;
 
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.log.LogReader;
 import io.penstock.spi.log.LogTable;
+import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -16,6 +18,8 @@ import java.util.stream.Collectors;
  */
 final class Publication {
   private static final int FIRST_WITH_GENERATED_COLUMNS = 18;
+
+  private static final List<String> LOCKED_OR_GONE = List.of("55P03", "42P01", "3F000");
 
   private final Server server;
   private final String name;
@@ -52,15 +56,27 @@ final class Publication {
     return statements;
   }
 
-  void add(List<LogTable> tables) {
-    List<LogTable> missing = uncaptured(tables);
-    if (!missing.isEmpty()) {
-      change(addition(meets("true"), missing));
+  /** Publishes these tables and no others, as far as they are neither locked nor gone. */
+  void set(List<LogTable> tables) {
+    if (!isOurs) {
+      return;
+    }
+    try {
+      List<LogTable> missing = uncaptured(tables);
+      retain(tables);
+      if (!missing.isEmpty()) {
+        change(addition(meets("true"), missing));
+      }
+    } catch (FatalException | OutageException e) {
+      if (LOCKED_OR_GONE.stream().noneMatch(code -> PostgresErrors.hasCode(e, code))) {
+        throw e;
+      }
+      server.catalog().rollback();
     }
   }
 
-  void retain(Set<Long> ids) {
-    if (!isOurs || !isOwner()) {
+  private void retain(List<LogTable> tables) {
+    if (!isOwner()) {
       return;
     }
     List<String> others =
@@ -74,7 +90,7 @@ final class Publication {
                 """,
                 row -> row.getString(1),
                 name,
-                ids.stream().mapToLong(Long::longValue).toArray());
+                LogTables.ids(tables));
     if (!others.isEmpty()) {
       change(alter("DROP TABLE " + String.join(", ", others)));
     }
@@ -129,7 +145,7 @@ final class Publication {
   private void change(String statement) {
     SqlConnection catalog = server.catalog();
     catalog.begin();
-    catalog.execute("SET LOCAL lock_timeout = '5s'; " + statement);
+    catalog.execute("SET LOCAL lock_timeout = '1s'; " + statement);
     catalog.commit();
   }
 

@@ -1,18 +1,23 @@
 package io.penstock.stores.postgres.log;
 
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.postgres.PostgresConnections;
+import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.postgresql.PGProperty;
 
 /** The connections of one reader of the log, which end together. */
 final class Server implements AutoCloseable {
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+
   private final StoreSettings settings;
   private final List<SqlConnection> connections = new CopyOnWriteArrayList<>();
   private final SqlConnection catalog;
@@ -21,6 +26,8 @@ final class Server implements AutoCloseable {
   Server(Settings all) {
     settings = StoreSettings.from(all);
     catalog = open();
+    // Compiling would take far longer than any query of the catalog.
+    catalog.execute("SET jit = off; " + lockTimeout());
     version = catalog.call(jdbc -> jdbc.getMetaData().getDatabaseMajorVersion());
   }
 
@@ -59,14 +66,36 @@ final class Server implements AutoCloseable {
   }
 
   SqlConnection openForReplication() {
-    return keep(
-        PostgresConnections.open(
-            settings,
-            properties -> {
-              PGProperty.REPLICATION.set(properties, "database");
-              PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "10");
-              PGProperty.PREFER_QUERY_MODE.set(properties, "simple");
-            }));
+    SqlConnection replication =
+        keep(
+            PostgresConnections.open(
+                settings,
+                properties -> {
+                  PGProperty.REPLICATION.set(properties, "database");
+                  PGProperty.ASSUME_MIN_SERVER_VERSION.set(properties, "10");
+                  PGProperty.PREFER_QUERY_MODE.set(properties, "simple");
+                }));
+    // A reader that has died unnoticed must not keep the slot from its successor.
+    replication.execute(
+        "SET wal_sender_timeout = "
+            + Math.min(timeout().toMillis(), LONGEST_SILENCE.toMillis())
+            + "; "
+            + lockTimeout());
+    return replication;
+  }
+
+  /** Runs a statement that makes a slot, and so waits for the transactions that are writing. */
+  <T> T makeSlot(Supplier<T> statement) {
+    try {
+      return statement.get();
+    } catch (OutageException e) {
+      if (PostgresErrors.hasCode(e, "55P03")) {
+        throw new OutageException(
+            "A slot cannot be made until the open transactions have ended, and one has outlasted half of connection.timeout.ms",
+            e);
+      }
+      throw e;
+    }
   }
 
   void abort() {
@@ -78,7 +107,13 @@ final class Server implements AutoCloseable {
     connections.forEach(SqlConnection::close);
   }
 
+  /** A server that is waiting for a lock would not notice that the client has timed out. */
+  private String lockTimeout() {
+    return "SET lock_timeout = " + timeout().toMillis() / 2;
+  }
+
   private SqlConnection keep(SqlConnection connection) {
+    connections.removeIf(each -> each.call(Connection::isClosed));
     connections.add(connection);
     return connection;
   }

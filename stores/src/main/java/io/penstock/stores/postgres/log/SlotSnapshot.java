@@ -45,15 +45,17 @@ final class SlotSnapshot implements LogSnapshot {
       record Made(long address, String snapshot) {}
       replication.execute("SET idle_in_transaction_session_timeout = 0");
       Made made =
-          replication
-              .query(
-                  "CREATE_REPLICATION_SLOT penstock_snapshot_%s TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT"
-                      .formatted(UUID.randomUUID().toString().replace("-", "")),
-                  row ->
-                      new Made(
-                          History.address(row.getString("consistent_point")),
-                          row.getString("snapshot_name")))
-              .get(0);
+          server.makeSlot(
+              () ->
+                  replication
+                      .query(
+                          "CREATE_REPLICATION_SLOT penstock_snapshot_%s TEMPORARY LOGICAL pgoutput EXPORT_SNAPSHOT"
+                              .formatted(UUID.randomUUID().toString().replace("-", "")),
+                          row ->
+                              new Made(
+                                  History.address(row.getString("consistent_point")),
+                                  row.getString("snapshot_name")))
+                      .get(0));
       address = made.address();
       holder.begin();
       holder.execute(
@@ -92,6 +94,11 @@ final class SlotSnapshot implements LogSnapshot {
   }
 
   @Override
+  public void requireHeld() {
+    holder.execute("SELECT");
+  }
+
+  @Override
   public void close() {
     holder.close();
   }
@@ -104,7 +111,7 @@ final class SlotSnapshot implements LogSnapshot {
     try {
       holder.execute("SELECT FROM " + quoted + " LIMIT 0");
     } catch (FatalException e) {
-      throw PostgresErrors.hasCode(e, "42P01") ? changed : e;
+      throw PostgresErrors.hasCode(e, "42P01") || PostgresErrors.hasCode(e, "3F000") ? changed : e;
     }
     List<LogRelation.Column> columns = catalog.columns(holder, table.id());
     if (!server.holds("pg_catalog.to_regclass(?)::oid = ?::oid", quoted, table.id())

@@ -87,11 +87,10 @@ final class Slots {
               .formatted(name));
     }
     boolean failover = server.version() >= FIRST_WITH_FAILOVER && !server.isStandby();
-    var unused =
-        server.holds(
-            "pg_catalog.pg_create_logical_replication_slot(?, 'pgoutput'%s) IS NULL"
-                .formatted(failover ? ", failover => true" : ""),
-            name);
+    String creation =
+        "pg_catalog.pg_create_logical_replication_slot(?, 'pgoutput'%s) IS NULL"
+            .formatted(failover ? ", failover => true" : "");
+    var unused = server.makeSlot(() -> server.holds(creation, name));
   }
 
   /** Tells whether there was one. */

@@ -19,16 +19,12 @@ public final class LogEvents {
   /** Each event as its operation and its rows, without quotes, such as {@code c {id:1}}. */
   public static List<String> summaries(String topic) {
     List<String> events = new ArrayList<>();
-    ExportedRecords.read(
-        topic,
-        record -> {
-          String summary =
-              record.value() == null
-                  ? "tombstone " + parse(record.key())
-                  : summary(parse(record.value()));
-          events.add(summary.replace("\"", ""));
-        });
+    ExportedRecords.read(topic, record -> events.add(summary(record.key(), record.value())));
     return events;
+  }
+
+  static String summary(byte[] key, byte[] value) {
+    return (value == null ? "tombstone " + parse(key) : summary(parse(value))).replace("\"", "");
   }
 
   public static JsonNode parse(byte[] json) {

@@ -94,7 +94,11 @@ public final class PostgresServer {
   public static PostgresServer startWithLog(boolean newest) {
     List<String> settings = new ArrayList<>(TEST_SETTINGS);
     settings.addAll(
-        List.of("wal_level=logical", "max_replication_slots=100", "max_wal_senders=30"));
+        List.of(
+            "wal_level=logical",
+            "max_replication_slots=100",
+            "max_wal_senders=30",
+            "wal_writer_delay=10ms"));
     return start(newest ? NEWEST : null, settings, List.of());
   }
 

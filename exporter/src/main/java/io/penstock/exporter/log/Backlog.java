@@ -1,0 +1,79 @@
+package io.penstock.exporter.log;
+
+import io.penstock.exporter.ExportJob;
+import io.penstock.exporter.ExportedTable;
+import io.penstock.spi.log.ChangeLog;
+import io.penstock.spi.log.LogTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the stream alone cannot make up for, between a state and the tables as they are now.
+ *
+ * @param unread the tables that have rows to be read by a snapshot
+ * @param rewritten those of them that were followed, and have got values that are not in the log
+ * @param current the tables that need nothing but the stream
+ * @param interrupted the names of those that were followed until they were dropped, renamed or no
+ *     longer captured
+ */
+record Backlog(
+    Map<ExportedTable, LogTable> unread,
+    Set<LogTable> rewritten,
+    List<LogTable> current,
+    Set<String> interrupted) {
+  private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
+
+  static Backlog of(ExportJob job, ChangeLog log, Survey survey, LogState state) {
+    Backlog backlog =
+        new Backlog(new LinkedHashMap<>(), new HashSet<>(), new ArrayList<>(), new TreeSet<>());
+    state.tables().entrySet().stream()
+        .filter(entry -> entry.getValue().followed())
+        .forEach(entry -> backlog.interrupted.add(entry.getKey()));
+    survey
+        .ready()
+        .forEach(
+            (table, feed) -> {
+              if (!state.continuesIn(table)) {
+                backlog.unread.put(feed, table);
+                return;
+              }
+              backlog.interrupted.remove(feed.name());
+              String version = state.table(table).version();
+              if (!version.equals(table.version())
+                  && LogSettings.exportsRewrites(job.of(feed))
+                  && log.hasUnloggedChanges(table, version)) {
+                backlog.rewritten.add(table);
+              }
+              if (backlog.rewritten.contains(table) || state.snapshots().containsKey(feed.name())) {
+                backlog.unread.put(feed, table);
+              } else {
+                backlog.current.add(table);
+              }
+            });
+    return backlog;
+  }
+
+  /** Two harmless changes to a table could pass for a rewrite if they were judged together. */
+  LogState noteVersions(LogState state) {
+    for (LogTable table : current) {
+      state = state.inStepWith(table);
+    }
+    return state;
+  }
+
+  /** For when the stream has passed the last changes of those tables. */
+  LogState leaveInterrupted(LogState state) {
+    for (String table : interrupted) {
+      LOG.warn("Table {} has been dropped or renamed, or its publication has changed", table);
+      state = state.leaving(table);
+    }
+    return state;
+  }
+}

@@ -1,0 +1,69 @@
+package io.penstock.stores.postgres.log;
+
+import io.penstock.spi.log.LogTable;
+import io.penstock.stores.sql.SqlConnection;
+import java.util.Set;
+
+/**
+ * What the catalog shows of the statements that give a table values without logging them: adding a
+ * column with a default, rewriting a column, and attaching a partition that has rows.
+ *
+ * @param file the table's file, or that of its oldest partition. A rewrite or a truncate replaces
+ *     it.
+ * @param columns it changes with the definition of any column
+ * @param lastFilled the number of the last column that was added with a constant default
+ * @param attachments the transactions that created or attached its partitions
+ */
+record TableVersion(long file, long columns, int lastFilled, Set<String> attachments) {
+  /** That of table c, whose partitions are summed up in parts. */
+  static final String SQL =
+      """
+      pg_catalog.concat_ws('/',
+        (SELECT relfilenode FROM pg_catalog.pg_class WHERE oid = coalesce(parts.oldest, c.oid)),
+        (SELECT coalesce(sum(xmin::text::int8), 0) FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0),
+        (SELECT coalesce(max(attnum), 0) FROM pg_catalog.pg_attribute
+         WHERE attrelid = coalesce(parts.oldest, c.oid) AND atthasmissing),
+        coalesce(parts.attachments, ''))
+      """;
+
+  /**
+   * For each partition that these transactions added to a table, a query for a row that it had by
+   * then. Such rows come first in its file. The query names the parent, which has the grants.
+   */
+  private static final String EARLIER_ROWS =
+      """
+      SELECT pg_catalog.format(
+        'SELECT FROM (SELECT xmin FROM %s WHERE %s LIMIT 1000) first WHERE %s', wanted::regclass,
+        coalesce(pg_catalog.pg_get_partition_constraintdef(inhrelid), 'true'),
+        pg_catalog.format(
+          CASE WHEN i.xmin = created.xmin THEN 'xmin = %L'
+               ELSE 'pg_catalog.age(xmin) NOT BETWEEN 0 AND pg_catalog.age(%L::xid) - 1' END, i.xmin))
+      FROM (VALUES (?::oid)) AS whole(wanted), pg_catalog.pg_inherits i
+        JOIN pg_catalog.pg_type created ON typrelid = inhrelid
+      WHERE i.xmin::text = ANY (?) AND wanted IN (SELECT pg_catalog.pg_partition_ancestors(inhrelid))
+      """;
+
+  static TableVersion parse(String text) {
+    String[] parts = text.split("/", -1);
+    return new TableVersion(
+        Long.parseLong(parts[0]),
+        Long.parseLong(parts[1]),
+        Integer.parseInt(parts[2]),
+        Set.of(parts[3].split(",", -1)));
+  }
+
+  /** In doubt it says yes, as when a column is altered and the table is then truncated. */
+  boolean hasUnloggedChanges(TableVersion earlier, LogTable table, Server server) {
+    if (lastFilled > earlier.lastFilled || (file != earlier.file && columns != earlier.columns)) {
+      return true;
+    }
+    String[] added =
+        attachments.stream()
+            .filter(each -> !earlier.attachments.contains(each))
+            .toArray(String[]::new);
+    SqlConnection catalog = server.catalog();
+    return added.length > 0
+        && catalog.query(EARLIER_ROWS, row -> row.getString(1), table.id(), added).stream()
+            .anyMatch(query -> catalog.call(jdbc -> catalog.findsAny(query)));
+  }
+}

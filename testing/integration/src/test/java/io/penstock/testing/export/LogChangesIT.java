@@ -1,0 +1,196 @@
+package io.penstock.testing.export;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The events for each kind of table, replica identity and schema change. */
+class LogChangesIT extends DrivenLogScenario {
+  private static final String LARGE = "x".repeat(3000);
+
+  @Test
+  void resumesAfterAnyRecordOfATransaction() {
+    store.execute(TABLE, "CREATE TABLE u (id int PRIMARY KEY)");
+    log.run();
+    store.execute(
+        "BEGIN; INSERT INTO t VALUES (1, 'a'); UPDATE t SET id = 2; TRUNCATE t, u; COMMIT",
+        "INSERT INTO u VALUES (1)");
+
+    while (!log.runFor(1).isEmpty()) {
+      assertThat(log.events).hasSizeLessThan(8);
+    }
+
+    assertThat(log.events)
+        .containsExactly(
+            "c {id:1,v:a}",
+            "d {id:1,v:null}",
+            "tombstone {id:1}",
+            "c {id:2,v:a}",
+            "t",
+            "u t",
+            "u c {id:1}");
+  }
+
+  @Test
+  void carriesAsMuchOfTheOldRowAsTheReplicaIdentityHas() {
+    store.execute(
+        "CREATE TABLE keyless (id int, v text); ALTER TABLE keyless REPLICA IDENTITY FULL",
+        "CREATE TABLE indexed (id int NOT NULL UNIQUE, v text); ALTER TABLE indexed REPLICA IDENTITY USING INDEX indexed_id_key",
+        TABLE + "; ALTER TABLE t REPLICA IDENTITY FULL");
+    List<String> tables = List.of("keyless", "indexed", "t");
+    tables.forEach(table -> store.execute("INSERT INTO " + table + " VALUES (1, 'a')"));
+    log.run();
+    tables.forEach(
+        table -> store.execute("UPDATE %1$s SET v = 'b'; DELETE FROM %1$s".formatted(table)));
+
+    assertThat(log.run())
+        .containsExactly(
+            "keyless u {id:1,v:a} {id:1,v:b}",
+            "keyless d {id:1,v:b}",
+            "indexed u {id:1,v:b}",
+            "indexed d {id:1,v:null}",
+            "indexed tombstone {id:1}",
+            "u {id:1,v:a} {id:1,v:b}",
+            "d {id:1,v:b}",
+            "tombstone {id:1}");
+  }
+
+  @Test
+  void fetchesAnUnchangedLargeValueWhenTheKeyChanges() {
+    createWithLargeValues();
+    log.run();
+    store.execute("UPDATE t SET n = 1", "UPDATE t SET id = 2", "ALTER TABLE t DROP w");
+
+    assertThat(shortened(log.run()))
+        .containsExactly(
+            "u {id:1,n:1,w:unknown,v:unknown}",
+            "d {id:1,n:null,w:null,v:null}",
+            "tombstone {id:1}",
+            "c {id:2,n:1,w:unknown,v:large}");
+  }
+
+  @Test
+  void writesWholePlainRowsAndTombstones() {
+    createWithLargeValues();
+    log.set("log.envelope", "none").run();
+    store.execute("UPDATE t SET n = 1");
+    assertThat(shortened(log.run())).containsExactly("{id:1,n:1,w:large,v:large}");
+
+    store.execute("DELETE FROM t", "TRUNCATE t", "INSERT INTO t VALUES (2)");
+    assertThatThrownBy(log::run).hasMessageContaining("log.truncates=skip");
+    assertThat(log.events).endsWith("tombstone {id:1}");
+    assertThat(log.set("log.truncates", "skip").run())
+        .containsExactly("{id:2,n:null,w:null,v:null}");
+  }
+
+  @Test
+  void givesEachChangeTheColumnsOfItsTime() {
+    store.execute(TABLE);
+    log.set("log.rewrites", "skip").run();
+    store.execute(
+        "INSERT INTO t VALUES (1, '7')",
+        "ALTER TABLE t ADD p phase; INSERT INTO t VALUES (2, '8', 'new')",
+        "ALTER TABLE t ALTER v TYPE int USING v::int + 1; INSERT INTO t VALUES (3, 9, 'done')",
+        "ALTER TABLE t DROP p; DROP TYPE phase; ALTER TABLE t RENAME v TO w; INSERT INTO t VALUES (4, 10)",
+        "DROP TABLE t");
+
+    assertThat(log.run())
+        .containsExactly(
+            "c {id:1,v:7}", "c {id:2,v:8,p:new}", "c {id:3,v:9,p:done}", "c {id:4,w:10}");
+  }
+
+  @Test
+  void readsATableAgainOnlyIfItGotValuesThatAreNotInTheLog() {
+    store.execute(TABLE, "INSERT INTO t VALUES (1, '7')");
+    log.run();
+    store.execute("ALTER TABLE t ADD a int, ALTER v SET DEFAULT 'x'");
+    assertThat(log.run()).isEmpty();
+    store.execute("VACUUM FULL t");
+    assertThat(log.run()).isEmpty();
+
+    store.execute("ALTER TABLE t DROP a, ADD b int DEFAULT 5");
+    assertThat(log.run()).containsExactly("r {id:1,v:7,b:5}");
+    store.execute("ALTER TABLE t ALTER b TYPE int USING b * 2");
+    assertThat(log.run()).containsExactly("r {id:1,v:7,b:10}");
+    assertThat(log.run()).isEmpty();
+  }
+
+  @Test
+  void exportsPartitionsAsTheirParentAndHeirsAsThemselves() {
+    store.execute(
+        TABLE + " PARTITION BY RANGE (id)",
+        "CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (10) PARTITION BY HASH (id)",
+        "CREATE TABLE leaf PARTITION OF low FOR VALUES WITH (MODULUS 1, REMAINDER 0)",
+        "CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE heir (n int, PRIMARY KEY (id)) INHERITS (parent)",
+        "INSERT INTO t VALUES (1, 'a'); INSERT INTO parent VALUES (1); INSERT INTO heir VALUES (2, 2)");
+    log.set("table.whitelist", "t,parent");
+    assertThat(log.run())
+        .containsExactlyInAnyOrder("r {id:1,v:a}", "parent r {id:1}", "heir r {id:2,n:2}");
+
+    store.execute(
+        "CREATE TABLE high PARTITION OF t FOR VALUES FROM (10) TO (20)",
+        "CREATE TABLE empty (v text, id int NOT NULL)",
+        "ALTER TABLE t ATTACH PARTITION empty FOR VALUES FROM (20) TO (30)",
+        "UPDATE t SET id = 11",
+        "INSERT INTO t VALUES (21, 'b')",
+        "DELETE FROM parent WHERE id = 2");
+    assertThat(log.run())
+        .containsExactly(
+            "d {id:1,v:null}",
+            "tombstone {id:1}",
+            "c {id:11,v:a}",
+            "c {id:21,v:b}",
+            "heir d {id:2,n:null}",
+            "heir tombstone {id:2}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {";", "; COMMIT;"})
+  void exportsTheRowsOfAnAttachedPartition(String separator) {
+    store.execute(TABLE + " PARTITION BY LIST (id)");
+    log.set("table.whitelist", "t").run();
+
+    store.execute(
+        String.join(
+            separator,
+            "CREATE TABLE one (LIKE t)",
+            "INSERT INTO one VALUES (1, '?')",
+            "ALTER TABLE t ATTACH PARTITION one FOR VALUES IN (1)"));
+
+    assertThat(log.run()).containsExactly("r {id:1,v:?}");
+  }
+
+  @Test
+  void takesAnyNames() {
+    String table = "\"a.'b\".\"c\"\"? %s\"";
+    store.execute(
+        "CREATE SCHEMA \"a.'b\"",
+        "CREATE TABLE " + table + " (\"k?'\" int PRIMARY KEY, n int, \"v%\" text)",
+        "ALTER TABLE " + table + " ALTER \"v%\" SET STORAGE EXTERNAL",
+        "INSERT INTO " + table + " VALUES (1, 0, '" + LARGE + "')",
+        "CREATE PUBLICATION \"it's, \"\"ours\"\"\" FOR ALL TABLES");
+    log.set("table.whitelist", "*.*").set("log.publication", "it's, \"ours\"").run();
+    store.execute("UPDATE " + table + " SET \"k?'\" = 2");
+
+    assertThat(shortened(log.run())).hasSize(3).endsWith("a._b.c____s c {k?':2,n:0,v%:large}");
+  }
+
+  private void createWithLargeValues() {
+    store.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, n int, w text, v text)",
+        "ALTER TABLE t ALTER v SET STORAGE EXTERNAL, ALTER w SET STORAGE EXTERNAL",
+        "INSERT INTO t VALUES (1, 0, '%1$s', '%1$s')".formatted(LARGE));
+  }
+
+  private static List<String> shortened(List<String> events) {
+    return events.stream()
+        .map(
+            event ->
+                event.replace(LARGE, "large").replace("__debezium_unavailable_value", "unknown"))
+        .toList();
+  }
+}
