@@ -7,6 +7,7 @@ import io.penstock.benchmarks.Scenario.Role;
 import io.penstock.benchmarks.Scenario.Trial;
 import io.penstock.benchmarks.export.LoneRowExport;
 import io.penstock.benchmarks.export.PostgresExport;
+import io.penstock.benchmarks.iceberg.IcebergLoads;
 import io.penstock.benchmarks.load.PostgresLoad;
 import io.penstock.benchmarks.load.PostgresVerify;
 import io.penstock.benchmarks.load.VariedLoads;
@@ -100,6 +101,7 @@ public final class Bench implements Callable<Integer> {
                 new MariaDbInsert(options, stage)));
     scenarios.addAll(ProductionTables.all(options, stage));
     scenarios.addAll(ParquetWrite.all(options, stage));
+    scenarios.add(new IcebergLoads(options, stage));
     scenarios.addAll(ShapeInsert.all(options, stage));
     scenarios.addAll(ShapeExport.all(options, stage));
     scenarios.add(new LoneRowExport(options, stage));
@@ -186,7 +188,7 @@ public final class Bench implements Callable<Integer> {
         (name, folder) -> require(Files.isDirectory(folder), "--peer: no folder " + folder));
     for (String key : options.peerSettings.keySet()) {
       require(
-          key.matches("(debezium[.-]|ch-peer\\.).*")
+          key.matches("(debezium[.-]|(ch-peer|iceberg-apache)\\.).*")
               || options.peers.keySet().stream()
                   .anyMatch(peer -> key.startsWith(peer + ".") || key.startsWith(peer + "-")),
           "--peer-set " + key + " does not begin with the name of a peer");
