@@ -12,6 +12,7 @@ import io.penstock.spi.store.Transaction;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import io.penstock.storage.partition.WriteBudget;
+import io.penstock.stores.iceberg.catalog.ManifestThreads;
 import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.commit.TableCommit;
 import io.penstock.stores.iceberg.keys.ChangeableTable;
@@ -109,7 +110,8 @@ final class IcebergStore implements Store {
             newCommit(warehouse.require(warehouse.identifierOf(name)))
                 .run(
                     draft ->
-                        draft.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit()));
+                        ManifestThreads.commit(
+                            draft.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()))));
   }
 
   @Override

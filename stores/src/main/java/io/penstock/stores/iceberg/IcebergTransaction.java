@@ -5,6 +5,7 @@ import io.penstock.spi.offset.OffsetAdvance;
 import io.penstock.spi.store.Packet;
 import io.penstock.storage.partition.HoldingTransaction;
 import io.penstock.storage.partition.WriteBudget;
+import io.penstock.stores.iceberg.catalog.ManifestThreads;
 import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.commit.TableCommit;
 import io.penstock.stores.iceberg.commit.TableUpdate;
@@ -81,7 +82,9 @@ final class IcebergTransaction extends HoldingTransaction implements IcebergOffs
         () -> {
           if (offsets == null || advances.isEmpty()) {
             finish()
-                .forEach((table, update) -> commit(table, draft -> update.stage(draft).commit()));
+                .forEach(
+                    (table, update) ->
+                        commit(table, draft -> ManifestThreads.commit(update.stage(draft))));
           } else {
             offsets.commit(claims, advances, this);
           }

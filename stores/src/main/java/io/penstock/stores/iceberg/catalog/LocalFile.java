@@ -18,11 +18,11 @@ import org.apache.iceberg.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file on the local disk, which keeps its location as the metadata spells it. */
-record LocalFile(String location, Path path) implements InputFile, OutputFile {
+public record LocalFile(String location, Path path) implements InputFile, OutputFile {
   private static final Pattern LOCAL = Pattern.compile("(?s)(?:file:(?://(?:localhost)?)?)?(/.*)");
 
   /** Null if the location is not local. As in other engines, nothing in it is percent-decoded. */
-  static @Nullable Path pathOf(String location) {
+  public static @Nullable Path pathOf(String location) {
     Matcher local = LOCAL.matcher(location);
     return local.matches() && !local.group(1).startsWith("//") ? Path.of(local.group(1)) : null;
   }

@@ -4,6 +4,7 @@ import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
+import io.penstock.stores.iceberg.catalog.ManifestThreads;
 import io.penstock.stores.iceberg.catalog.Warehouse;
 import io.penstock.stores.iceberg.commit.TableCommit;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ final class StateTable {
               edit.accept(states);
               // It is the empty snapshot that makes a REST catalog refuse the second of two
               // writers.
-              draft.newFastAppend().commit();
+              ManifestThreads.commit(draft.newFastAppend());
               TableMetadata current = draft.operations().current();
               expired.clear();
               current.snapshots().stream()

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.SourceId;
+import io.penstock.stores.iceberg.catalog.ManifestThreads;
 import io.penstock.stores.iceberg.commit.TableUpdate;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,7 +91,7 @@ final class TablePositions {
       }
     }
     update.set(key, Documents.of(steps).toString());
-    update.commit();
+    ManifestThreads.commit(update);
     String document =
         Documents.of(all).put("sequence", draft.currentSnapshot().sequenceNumber()).toString();
     draft.updateProperties().set(key, document).commit();

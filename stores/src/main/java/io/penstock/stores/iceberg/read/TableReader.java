@@ -1,6 +1,7 @@
 package io.penstock.stores.iceberg.read;
 
 import io.penstock.spi.failure.FatalException;
+import io.penstock.stores.iceberg.catalog.ManifestThreads;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -82,7 +83,7 @@ public final class TableReader {
   public List<FileScanTask> filesOf(long snapshotId) throws IOException {
     List<FileScanTask> files = new ArrayList<>();
     try (CloseableIterable<FileScanTask> tasks =
-        table.newScan().useSnapshot(snapshotId).planFiles()) {
+        ManifestThreads.planning(table.newScan()).useSnapshot(snapshotId).planFiles()) {
       tasks.forEach(files::add);
     }
     // Oldest first, which is close to the order in which the rows were written.
