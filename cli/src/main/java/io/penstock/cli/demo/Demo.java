@@ -70,7 +70,9 @@ final class Demo {
 
     // DuckDB lets us open its file only once the sink has closed it.
     worker.rest().stop(CONNECTOR);
-    table.check(rows);
+    EventTally tally = new EventTally("The table", rows);
+    table.readInto(tally);
+    tally.requireAll();
     out.printf("Checked every value: %,d rows, none missing, none repeated%n", rows);
     out.printf(
         "Loaded in %.1f s, the sink's start-up included: %,.0f rows/s%n", seconds, rows / seconds);

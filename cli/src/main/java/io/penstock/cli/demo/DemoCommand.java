@@ -33,7 +33,7 @@ public final class DemoCommand implements Callable<Integer> {
       names = "--url",
       paramLabel = "URL",
       description =
-          "The JDBC URL of a PostgreSQL or DuckDB database, in which the demo creates its own tables. Default: a temporary DuckDB file.")
+          "The JDBC URL of a PostgreSQL or DuckDB database, or iceberg:file:///FOLDER for an Iceberg warehouse, in which the demo creates its own tables. Default: a temporary DuckDB file.")
   private @Nullable String url;
 
   @Option(
@@ -53,7 +53,7 @@ public final class DemoCommand implements Callable<Integer> {
   @Option(
       names = "--keep",
       description =
-          "Keep running until Ctrl-C, so that you can load your own records, and keep the demo's tables in the database at --url.")
+          "Keep running until Ctrl-C, so that you can load your own records, and keep the demo's tables in the store at --url.")
   private boolean keep;
 
   @Override
@@ -82,19 +82,23 @@ public final class DemoCommand implements Callable<Integer> {
 
   private static DemoTable temporaryTable(PrintWriter out) throws SQLException {
     String fileUrl = "jdbc:duckdb:" + TempFolder.create("demo").resolve("demo.duckdb");
-    DemoTable table = new DemoTable(fileUrl, null, null);
+    DemoTable table = new JdbcDemoTable(fileUrl, null, null);
     table.create();
     out.printf("Created table %s in %s%n", table.name(), fileUrl);
     return table;
   }
 
   private DemoTable tableAt(String userUrl, PrintWriter out) throws SQLException {
-    if (!userUrl.matches("jdbc:(postgresql:.*|duckdb:(?!:?memory:).+)")) {
+    DemoTable table;
+    if (userUrl.matches("jdbc:(postgresql:.*|duckdb:(?!:?memory:).+)")) {
+      table = new JdbcDemoTable(userUrl, user, System.getenv(PASSWORD_VARIABLE));
+    } else if (userUrl.matches("iceberg:(file:)?/.*")) {
+      table = new IcebergDemoTable(userUrl);
+    } else {
       throw new ParameterException(
           spec.commandLine(),
-          "--url must be like jdbc:postgresql://HOST:PORT/DATABASE or jdbc:duckdb:FILE");
+          "--url must be like jdbc:postgresql://HOST:PORT/DATABASE, jdbc:duckdb:FILE or iceberg:file:///FOLDER");
     }
-    DemoTable table = new DemoTable(userUrl, user, System.getenv(PASSWORD_VARIABLE));
     table.create();
     out.printf("Created table %s%n", table.name());
     if (keep) {

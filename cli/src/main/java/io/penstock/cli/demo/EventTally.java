@@ -72,7 +72,7 @@ public final class EventTally {
         time.isNumber()
             ? Instant.EPOCH.plus(
                 time.asLong(), time.asLong() < MILLIS_LIMIT ? ChronoUnit.MILLIS : ChronoUnit.MICROS)
-            : Instant.parse(time.asText() + "Z"),
+            : Instant.parse(time.asText().replaceFirst("Z?$", "Z")),
         row.path("kind").asText(),
         row.path("country").asText(),
         row.path("page").asText(),

@@ -41,6 +41,11 @@ public final class TempFolder implements AutoCloseable {
 
   @Override
   public synchronized void close() {
+    delete(path);
+  }
+
+  /** Deletes any folder with all that is in it. */
+  public static void delete(Path path) {
     if (!Files.exists(path)) {
       return;
     }

@@ -19,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +43,25 @@ class DemoIT {
         .contains("Exported 20,000 rows", "20,000 records, each the same as its row");
     assertThat(demo.log()).contains("$ penstock status", "LAG", "20,000 records. No row differs.");
     assertThat(demoTemp).isEmptyDirectory();
+  }
+
+  @Test
+  @LongOnly
+  void loadsIcebergWithNoSetUpAndRemovesItsTables(
+      @Shown(guide = "lake-in-iceberg", value = "penstock demo") String command)
+      throws IOException {
+    Path lake = folder.resolve("lake");
+    ChildProcess demo = start(command.replace("/tmp/lake", lake.toString()) + " --rows=20000", "");
+    demo.awaitSuccess();
+
+    assertThat(demo.log())
+        .contains(
+            "20,000 rows, none missing, none repeated",
+            "20,000 records. No row differs.",
+            "20,000 records, each the same as its row");
+    try (Stream<Path> files = Files.walk(lake)) {
+      assertThat(files.filter(Files::isRegularFile)).containsExactly(lake.resolve("catalog.db"));
+    }
   }
 
   @Test
