@@ -56,9 +56,11 @@ record Events(long seed, int negativeOneIn, Set<Long> oversized) {
   }
 
   /** Those of the first so many that must be rejected. */
-  BitSet rejected(int count) {
+  BitSet rejected(int count, boolean storeRefusesNegatives) {
     BitSet rejected = new BitSet();
-    IntStream.range(0, count).filter(n -> isMalformed(n) || amount(n) < 0).forEach(rejected::set);
+    IntStream.range(0, count)
+        .filter(n -> isMalformed(n) || (storeRefusesNegatives && amount(n) < 0))
+        .forEach(rejected::set);
     return rejected;
   }
 

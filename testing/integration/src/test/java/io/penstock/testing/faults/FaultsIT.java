@@ -14,8 +14,8 @@ class FaultsIT {
   private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_WORKER);
 
   @Test
-  void aSinkAndTheExporterComeThroughCrashesALostReplyAndAZombie() throws Exception {
-    List<Party> parties = List.of(Party.POSTGRES, Party.EXPORTER);
+  void twoSinksAndTheExporterComeThroughCrashesALostReplyAndAZombie() throws Exception {
+    List<Party> parties = List.of(Party.POSTGRES, Party.ICEBERG_REST, Party.EXPORTER);
     List<Fault> faults =
         List.of(
             Fault.DROP_COMMIT_REPLY, Fault.FREEZE_WORKER, Fault.RESTART_STORE, Fault.KILL_WORKER);
@@ -98,7 +98,7 @@ class FaultsIT {
   @Test
   @LongOnly
   void fencingStopsAZombieThatStillTrustsItsConnection() throws Exception {
-    List<Party> parties = List.of(Party.POSTGRES, Party.MARIADB, Party.PARQUET);
+    List<Party> parties = List.of(Party.POSTGRES, Party.MARIADB, Party.PARQUET, Party.ICEBERG_REST);
 
     assertThat(new FaultRun(parties, FREEZES, 20_000, SEED, Plugins.complete()).violations())
         .isEmpty();

@@ -1,11 +1,9 @@
 package io.penstock.testing.faults;
 
-import io.penstock.cli.demo.cluster.Loopback;
 import io.penstock.cli.demo.cluster.TempFolder;
-import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
 import io.penstock.testing.duckdb.DuckDbFixture;
-import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.iceberg.IcebergFixture;
 import io.penstock.testing.jdbc.H2Fixture;
 import io.penstock.testing.jdbc.SqliteFixture;
 import io.penstock.testing.mariadb.MariaDbFixture;
@@ -18,14 +16,11 @@ import io.penstock.testing.servers.MariaDbDatabase;
 import io.penstock.testing.servers.MariaDbServer;
 import io.penstock.testing.servers.PostgresDatabase;
 import io.penstock.testing.servers.PostgresServer;
-import io.penstock.testing.servers.S3Server;
 import io.penstock.testing.servers.TcpProxy;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 
 /** The stores that can be put through faults, and the exporter. Each server is the run's own. */
 enum Party {
@@ -40,10 +35,16 @@ enum Party {
   PARQUET,
   PARQUET_S3,
   PARQUET_HDFS,
+  /** The embedded catalog, on a disk. */
+  ICEBERG,
+  ICEBERG_REST,
+  ICEBERG_JDBC,
+  ICEBERG_S3,
   /** Upserts and deletes over related tables, in place of inserts. */
   POSTGRES_CHANGES,
   MARIADB_CHANGES,
   JDBC_CHANGES,
+  ICEBERG_CHANGES,
   EXPORTER;
 
   /** Without the zero, it would match "READ COMMITTED". */
@@ -63,11 +64,11 @@ enum Party {
 
   /** Whether it lacks a link that the proxy can stand in. */
   boolean hasNoLink() {
-    return List.of(SQLITE, H2, DUCKDB, PARQUET, PARQUET_HDFS).contains(this);
+    return List.of(SQLITE, H2, DUCKDB, PARQUET, PARQUET_HDFS, ICEBERG).contains(this);
   }
 
   boolean changesRows() {
-    return List.of(POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES).contains(this);
+    return List.of(POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES, ICEBERG_CHANGES).contains(this);
   }
 
   Subject start(Rig rig) {
@@ -76,15 +77,25 @@ enum Party {
       case JDBC -> new Sink(word(), postgres("jdbc"), rig);
       case MARIADB -> new Sink(word(), mariaDb(), rig);
       case CLICKHOUSE -> new Sink(word(), clickHouse(), rig);
-      case SQLITE -> new Sink(word(), embedded(new SqliteFixture(), false), rig);
+      case SQLITE -> new Sink(word(), Destination.embedded(new SqliteFixture(), false), rig);
       case H2 ->
           new Sink(
-              word(), embedded(new H2Fixture(TempFolder.create("h2").resolve("h2")), true), rig);
-      case DUCKDB -> new Sink(word(), embedded(new DuckDbFixture(), true), rig);
-      case PARQUET -> new Sink(word(), embedded(new ParquetFixture(Lake.Kind.LOCAL), false), rig);
+              word(),
+              Destination.embedded(new H2Fixture(TempFolder.create("h2").resolve("h2")), true),
+              rig);
+      case DUCKDB -> new Sink(word(), Destination.embedded(new DuckDbFixture(), true), rig);
+      case PARQUET ->
+          new Sink(word(), Destination.embedded(new ParquetFixture(Lake.Kind.LOCAL), false), rig);
       case PARQUET_HDFS ->
-          new Sink(word(), embedded(new ParquetFixture(Lake.Kind.HDFS), false), rig);
-      case PARQUET_S3 -> new Sink(word(), s3(), rig);
+          new Sink(word(), Destination.embedded(new ParquetFixture(Lake.Kind.HDFS), false), rig);
+      case PARQUET_S3 ->
+          new Sink(word(), Destination.onS3(new ParquetFixture(Lake.Kind.S3), S3_COMMIT), rig);
+      case ICEBERG -> new Sink(word(), Destination.embedded(IcebergFixture.embedded(), false), rig);
+      case ICEBERG_REST -> new Sink(word(), IcebergDestinations.restCatalogOnDisk("t"), rig);
+      case ICEBERG_JDBC -> new Sink(word(), IcebergDestinations.jdbcCatalogOnS3(), rig);
+      case ICEBERG_S3 -> new Sink(word(), IcebergDestinations.s3UnderARestCatalog(), rig);
+      case ICEBERG_CHANGES ->
+          new ShopSink(word(), IcebergDestinations.restCatalogOnDisk("orders"), rig);
       case POSTGRES_CHANGES -> new ShopSink(word(), postgres("auto"), rig);
       case MARIADB_CHANGES -> new ShopSink(word(), mariaDb(), rig);
       case JDBC_CHANGES -> new ShopSink(word(), postgres("jdbc"), rig);
@@ -99,7 +110,7 @@ enum Party {
     TcpProxy proxy = new TcpProxy(database.host(), database.port());
     // Otherwise the driver spells COMMIT out only once on a connection.
     String url = database.at(proxy.host(), proxy.port()).url() + "?prepareThreshold=0";
-    return served(
+    return Destination.served(
         fixture,
         Map.of("connection.url", url, "store", store),
         new Link(proxy, POSTGRES_COMMIT, server::restart),
@@ -114,7 +125,7 @@ enum Party {
     Map<String, String> settings = new HashMap<>(direct.at(proxy.host(), proxy.port()).settings());
     // The proxy must be able to read the commands.
     settings.put("compression.policy", "never");
-    return served(
+    return Destination.served(
         fixture, settings, new Link(proxy, MARIADB_COMMIT, server::restart), server::stop);
   }
 
@@ -127,43 +138,10 @@ enum Party {
     if (ClickHouseServer.isEmulated()) {
       settings.putAll(Map.of("connection.timeout.ms", "30000", "commit.interval.ms", "2000"));
     }
-    return served(
+    return Destination.served(
         new ClickHouseFixture(database),
         settings,
         new Link(proxy, CLICKHOUSE_INSERT, server::restart),
         server::stop);
-  }
-
-  /** The stand-in would not survive a crash, so it only goes out of reach for a while. */
-  private static Destination s3() {
-    ParquetFixture fixture = new ParquetFixture(Lake.Kind.S3);
-    TcpProxy proxy = new TcpProxy(Loopback.HOST, S3Server.shared().port());
-    Runnable vanish =
-        () -> {
-          proxy.cutAndRefuse();
-          Wait.sleep(Duration.ofSeconds(2));
-        };
-    return served(
-        fixture,
-        Map.of("s3.endpoint", "http://" + proxy.host() + ":" + proxy.port()),
-        new Link(proxy, S3_COMMIT, vanish),
-        fixture::close);
-  }
-
-  private static Destination served(
-      StoreFixture fixture, Map<String, String> settings, Link link, Runnable stop) {
-    return new Destination(
-        fixture,
-        settings,
-        Optional.of(link),
-        false,
-        () -> {
-          link.proxy().close();
-          stop.run();
-        });
-  }
-
-  private static Destination embedded(StoreFixture fixture, boolean needsOneWorker) {
-    return new Destination(fixture, Map.of(), Optional.empty(), needsOneWorker, fixture::close);
   }
 }

@@ -26,13 +26,12 @@ final class Plugins {
 
   private Plugins() {}
 
-  /** The full archive, with the drivers of H2 and SQLite put where a user would put them. */
+  /** The full archive, with the driver of H2 put where a user would put it. */
   static Path complete() throws IOException, URISyntaxException {
     Path plugins = Checkout.install(Checkout.fullArchive());
-    for (Class<?> driver : List.of(org.h2.Driver.class, org.sqlite.JDBC.class)) {
-      Path jar = Path.of(driver.getProtectionDomain().getCodeSource().getLocation().toURI());
-      Files.copy(jar, lib(plugins).resolve(jar.getFileName()));
-    }
+    Path jar =
+        Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Files.copy(jar, lib(plugins).resolve(jar.getFileName()));
     return plugins;
   }
 

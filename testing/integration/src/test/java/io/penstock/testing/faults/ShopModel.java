@@ -1,7 +1,10 @@
 package io.penstock.testing.faults;
 
+import static io.penstock.testing.fixture.ColumnType.INT32;
 import static io.penstock.testing.fixture.Spelling.row;
 
+import io.penstock.testing.fixture.ColumnSpec;
+import io.penstock.testing.fixture.StoreFixture;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,15 +38,25 @@ final class ShopModel {
 
   private final Random random;
   private final int firstKey;
+  private final boolean hasConstraints;
   private final Map<Integer, Integer> codes = new HashMap<>();
   private final Map<Integer, Order> orders = new HashMap<>();
 
   /** With no key, this table shows any record that is applied twice. */
   private final List<Integer> notes = new ArrayList<>();
 
-  ShopModel(long seed, int partition) {
+  /** Tables with no constraints get no change that others would refuse, and no note is deleted. */
+  ShopModel(long seed, int partition, boolean hasConstraints) {
+    this.hasConstraints = hasConstraints;
     random = new Random(seed * 31 + partition);
     firstKey = partition * KEYS_OF_A_PARTITION;
+  }
+
+  static void createPlainTables(StoreFixture store) {
+    ColumnSpec id = INT32.named("id", ColumnSpec.Rule.KEY);
+    store.createTable("customers", id, INT32.named("code"));
+    store.createTable("orders", id, INT32.named("customer"), INT32.named("amount"));
+    store.createTable("notes", INT32.named("n"));
   }
 
   Event next() {
@@ -57,7 +70,7 @@ final class ShopModel {
             case 8, 9 -> deleteOrder(key(ORDERS));
             default -> changeNotes(key(10));
           };
-      if (!event.refused() || random.nextInt(REFUSED_SENT_ONE_IN) == 0) {
+      if (!event.refused() || (hasConstraints && random.nextInt(REFUSED_SENT_ONE_IN) == 0)) {
         return event;
       }
     }
@@ -108,7 +121,7 @@ final class ShopModel {
   }
 
   private Event changeNotes(Integer note) {
-    boolean deletes = random.nextBoolean();
+    boolean deletes = hasConstraints && random.nextBoolean();
     boolean applies = deletes ? notes.remove(note) : notes.add(note);
     return event("notes", deletes ? "d" : "c", "{'n':" + note + "}", !applies);
   }

@@ -3,6 +3,7 @@ package io.penstock.testing.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.testing.fixture.SqlFixture;
+import io.penstock.testing.fixture.StoreFixture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -24,7 +25,7 @@ final class ShopSink implements Subject {
 
   private final String name;
   private final Destination destination;
-  private final SqlFixture store;
+  private final StoreFixture store;
   private final Rig rig;
   private final Producer<byte[], byte[]> producer;
   private final List<ShopModel> models;
@@ -38,16 +39,22 @@ final class ShopSink implements Subject {
     this.name = name;
     this.destination = destination;
     this.rig = rig;
-    store = (SqlFixture) destination.store();
-    ShopModel.TABLES.forEach(store::execute);
-    // The harness's own connection would not survive a fault.
-    store.disconnect();
+    store = destination.store();
+    if (store instanceof SqlFixture sql) {
+      ShopModel.TABLES.forEach(sql::execute);
+      // The harness's own connection would not survive a fault.
+      sql.disconnect();
+    } else {
+      ShopModel.createPlainTables(store);
+    }
     rig.kafka.createTopic(name, PARTITIONS);
     rig.kafka.createTopic(deadLetterTopic(), 1);
     producer = EventTopic.patientProducer(rig.kafka);
     models =
         IntStream.range(0, PARTITIONS)
-            .mapToObj(partition -> new ShopModel(rig.events.seed(), partition))
+            .mapToObj(
+                partition ->
+                    new ShopModel(rig.events.seed(), partition, destination.hasConstraints()))
             .toList();
     write(PARTITIONS);
   }
@@ -135,7 +142,7 @@ final class ShopSink implements Subject {
 
   /** For showing that an audit notices. */
   void addANote() {
-    store.execute("INSERT INTO notes VALUES (0)");
+    ((SqlFixture) store).execute("INSERT INTO notes VALUES (0)");
   }
 
   @Override

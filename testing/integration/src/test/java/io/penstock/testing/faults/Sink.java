@@ -8,6 +8,7 @@ import io.penstock.testing.fixture.Backup;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.SqlFixture;
+import io.penstock.testing.iceberg.IcebergFixture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.apache.iceberg.DataFile;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -104,7 +106,7 @@ final class Sink implements Subject {
     rig.readCommitted(deadLetterTopic(), letter -> add(letter, letters));
     letters.forgiveRepeats();
 
-    BitSet rejected = rig.events.rejected(count);
+    BitSet rejected = rig.events.rejected(count, destination.hasConstraints());
     BitSet loaded = (BitSet) rejected.clone();
     loaded.flip(0, count);
     List<String> violations = new ArrayList<>(rows.violations("rows", loaded));
@@ -121,6 +123,9 @@ final class Sink implements Subject {
   }
 
   long countRows() {
+    if (destination.store() instanceof IcebergFixture iceberg) {
+      return iceberg.files("t").stream().mapToLong(DataFile::recordCount).sum();
+    }
     List<String> count =
         destination.store() instanceof SqlFixture sql
             ? sql.values("SELECT count(*) FROM " + sql.source("t"))

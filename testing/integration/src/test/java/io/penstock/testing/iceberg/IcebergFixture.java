@@ -81,7 +81,10 @@ public class IcebergFixture implements StoreFixture {
 
   /** A JDBC catalog in PostgreSQL. */
   public static IcebergFixture jdbc(Lake.Kind kind) {
-    PostgresDatabase database = PostgresServer.shared().newDatabase();
+    return jdbc(kind, PostgresServer.shared().newDatabase());
+  }
+
+  public static IcebergFixture jdbc(Lake.Kind kind, PostgresDatabase database) {
     return new IcebergFixture(
         kind.newLake(),
         Map.of(
