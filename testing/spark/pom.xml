@@ -22,6 +22,12 @@
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
       <version>1.12.0</version>
     </dependency>
+    <dependency>
+      <!-- For Penstock's embedded catalog. -->
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+    </dependency>
   </dependencies>
 
   <build>

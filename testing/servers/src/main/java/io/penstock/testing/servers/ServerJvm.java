@@ -14,9 +14,15 @@ final class ServerJvm {
 
   /** The source file is in the module's folder, and the module's build has left its class path. */
   static ChildProcess start(String module, String source, TempFolder folder, String... arguments) {
+    return start(module, source, folder, List.of(), arguments);
+  }
+
+  static ChildProcess start(
+      String module, String source, TempFolder folder, List<String> jvmFlags, String... arguments) {
     Path home = Checkout.resolve("testing/" + module);
     List<String> flags = new ArrayList<>(KafkaJvm.QUICK_START);
     flags.add("-Xmx1g");
+    flags.addAll(jvmFlags);
     List<String> program = new ArrayList<>(List.of(home.resolve(source).toString()));
     program.addAll(List.of(arguments));
     var installation = new KafkaJvm.Installation(KafkaJvm.java(), home.resolve("target/classpath"));
