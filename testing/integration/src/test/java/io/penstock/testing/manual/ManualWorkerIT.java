@@ -51,5 +51,8 @@ class ManualWorkerIT {
   class Guides extends GuideExamples {}
 
   @Nested
+  class IcebergGuide extends IcebergGuideExamples {}
+
+  @Nested
   class Config extends ConfigExamples {}
 }

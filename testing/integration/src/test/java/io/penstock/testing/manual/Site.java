@@ -94,7 +94,7 @@ final class Site implements AutoCloseable {
             .replace("=9404:", "=" + METRICS + ":")
             .replaceAll("https?://(localhost|registry-\\d):8081", registry.url())
             .replaceAll("/opt\\b", path("opt").toString());
-    for (String shown : Page.find("\\b((?:jdbc|file|s3):[^\\s\"]+)", adapted)) {
+    for (String shown : Page.find("\\b((?:jdbc|file|s3|iceberg):[^\\s\"]+)", adapted)) {
       assertThat(url)
           .as("the store of " + shown)
           .startsWith(Page.find("((?:jdbc:)?\\w+:)", shown).get(0));
