@@ -34,7 +34,11 @@ record FaultRun(List<Party> parties, List<Fault> faults, int rows, long seed, Pa
   List<String> violationsAfter(Consumer<Subject> tampering) {
     List<Subject> subjects = new ArrayList<>();
     try (Rig rig = new Rig(new Events(seed, negativeOneIn()), storeTimeout())) {
-      parties.forEach(party -> subjects.add(party.start(rig)));
+      for (Party party : parties) {
+        Subject subject = party.start(rig);
+        subjects.addAll(subject.upstream());
+        subjects.add(subject);
+      }
       try (Workers workers = new Workers(rig, plugins, subjects)) {
         try {
           loadThroughFaults(rig, workers, subjects);

@@ -48,7 +48,7 @@ final class KafkaFaults {
   }
 
   private String causeOf(Subject subject, String trace) {
-    if (subject instanceof Exporter) {
+    if (subject instanceof Exporter || subject instanceof LogSource) {
       if (trace.contains("fenceZombieSourceTasks")) {
         return "the leader was not ready to fence";
       }

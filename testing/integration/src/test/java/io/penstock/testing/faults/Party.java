@@ -45,10 +45,17 @@ enum Party {
   MARIADB_CHANGES,
   JDBC_CHANGES,
   ICEBERG_CHANGES,
+  /** PostgreSQL's log, exported and then applied to a second server. */
+  LOG,
+  /** The same from the newest PostgreSQL. */
+  LOG_NEWEST,
   EXPORTER;
 
   /** Without the zero, it would match "READ COMMITTED". */
   private static final String POSTGRES_COMMIT = "COMMIT\0";
+
+  /** An export of the log commits nothing there, but keeps asking for the state of its slot. */
+  private static final String SLOT_QUERY = "pg_replication_slots";
 
   /** Behind the byte that marks a query. */
   private static final String MARIADB_COMMIT = "\3COMMIT";
@@ -68,7 +75,7 @@ enum Party {
   }
 
   boolean changesRows() {
-    return List.of(POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES, ICEBERG_CHANGES).contains(this);
+    return List.of(LOG, LOG_NEWEST, POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES, ICEBERG_CHANGES).contains(this);
   }
 
   Subject start(Rig rig) {
@@ -99,12 +106,19 @@ enum Party {
       case POSTGRES_CHANGES -> new ShopSink(word(), postgres("auto"), rig);
       case MARIADB_CHANGES -> new ShopSink(word(), mariaDb(), rig);
       case JDBC_CHANGES -> new ShopSink(word(), postgres("jdbc"), rig);
+      case LOG, LOG_NEWEST -> {
+        PostgresServer server = PostgresServer.startDurableWithLog(this == LOG_NEWEST);
+        yield new LogMirror(new LogSource(word(), postgres(server, "auto", SLOT_QUERY), rig), postgres("auto"), rig);
+      }
       case EXPORTER -> new Exporter(word(), postgres("auto"), rig);
     };
   }
 
   private static Destination postgres(String store) {
-    PostgresServer server = PostgresServer.start(List.of("max_wal_size=256MB"));
+    return postgres(PostgresServer.start(List.of("max_wal_size=256MB")), store, POSTGRES_COMMIT);
+  }
+
+  private static Destination postgres(PostgresServer server, String store, String commitText) {
     PostgresFixture fixture = new PostgresFixture(server);
     PostgresDatabase database = fixture.database();
     TcpProxy proxy = new TcpProxy(database.host(), database.port());
@@ -113,7 +127,7 @@ enum Party {
     return Destination.served(
         fixture,
         Map.of("connection.url", url, "store", store),
-        new Link(proxy, POSTGRES_COMMIT, server::restart),
+        new Link(proxy, commitText, server::restart),
         server::stop);
   }
 

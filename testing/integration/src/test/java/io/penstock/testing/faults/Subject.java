@@ -12,6 +12,15 @@ interface Subject extends AutoCloseable {
 
   Map<String, String> settings();
 
+  /** The connectors that feed this one. */
+  default List<Subject> upstream() {
+    return List.of();
+  }
+
+  default int tasks() {
+    return Rig.TASKS;
+  }
+
   /** Nothing for a store that runs inside the worker. */
   Optional<Link> link();
 

@@ -102,6 +102,11 @@ public final class PostgresServer {
     return start(newest ? NEWEST : null, settings, List.of());
   }
 
+  /** The same with PostgreSQL's durable defaults. */
+  public static PostgresServer startDurableWithLog(boolean newest) {
+    return start(newest ? NEWEST : null, List.of("wal_level=logical"), List.of());
+  }
+
   /** The only database of a new hot standby, which waits for a primary for ever. */
   public static PostgresDatabase startStandby() {
     return start(null, TEST_SETTINGS, List.of("standby.signal")).maintenance;
