@@ -56,6 +56,7 @@ public record ExportSettings(Settings all) {
 
   private static final Set<String> PER_TABLE =
       Set.of(
+          LogSettings.REWRITES,
           FILTER,
           COLUMNS,
           TOPIC,
@@ -128,14 +129,14 @@ public record ExportSettings(Settings all) {
             "The columns to export. If empty, all columns are exported.")
         .choice(
             MODE,
-            "When to export rows. `snapshot` exports every row once. `bulk` exports every row again after each poll interval. The other modes export every row, and then keep exporting new rows, which they find by the cursor's columns.",
+            "When to export rows. `snapshot` exports every row once. `bulk` exports every row again after each poll interval. `log` exports every row, and then every change in [PostgreSQL's log](export-log.md). The other modes export every row, and then keep exporting new rows, which they find by the cursor's columns.",
             Mode.words())
         .add(
             POLL_INTERVAL,
             ConfigDef.Type.INT,
             5000,
             atLeast(1),
-            "How long to wait before looking for new rows, or between the rounds of `mode=bulk`.")
+            "How long to wait before looking for new rows, or between the rounds of `mode=bulk`. In `mode=log`, it is how often to look for new and altered tables.")
         .add(
             SPLIT_COLUMN,
             ConfigDef.Type.STRING,

@@ -1,7 +1,9 @@
 package io.penstock.operations;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.penstock.operations.export.SlotReports;
 import io.penstock.operations.sink.ConnectApi;
+import io.penstock.operations.sink.Connector;
 import io.penstock.operations.sink.Offsets;
 import io.penstock.operations.sink.Sink;
 import io.penstock.spi.failure.FatalException;
@@ -29,6 +31,19 @@ public final class Status {
 
   public Status(Sink sink) {
     this.sink = sink;
+  }
+
+  /** Shows the slot and the task of a source in {@code mode=log}. */
+  public static Report ofLogExport(Connector connector, Map<String, String> overrides) {
+    Report report = new Report();
+    try {
+      SlotReports.addSlotOf(connector.resolved(overrides), report);
+    } catch (OutageException e) {
+      report.note("The store cannot be read. %s", e.explanation());
+      report.needsAttentionIf(true);
+    }
+    addTasks(connector.api(), report);
+    return report;
   }
 
   /** Each look after the first adds the rates since the last. */
@@ -75,7 +90,7 @@ public final class Status {
       totalLag += end - first;
     }
     addRates(new Totals(sum(next), sum(ends), System.nanoTime()), totalLag, report);
-    addTasks(report);
+    addTasks(sink.api(), report);
     return report;
   }
 
@@ -150,8 +165,7 @@ public final class Status {
     }
   }
 
-  private void addTasks(Report report) {
-    ConnectApi api = sink.api();
+  private static void addTasks(@Nullable ConnectApi api, Report report) {
     if (api == null) {
       report.note("To see the tasks' states, give the connector's URL as --connector.");
       return;

@@ -11,6 +11,7 @@ import io.penstock.spi.failure.FatalException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -52,13 +53,19 @@ abstract class SinkCommand implements Callable<Integer> {
 
   abstract Report run(Sink sink, Progress progress) throws InterruptedException;
 
+  Report run(Connector found, Map<String, String> overridden, Progress progress)
+      throws InterruptedException {
+    try (Sink sink = new Sink(found, overridden, brokers.settings(), pluginPath)) {
+      return run(sink, progress);
+    }
+  }
+
   @Override
   public Integer call() throws InterruptedException {
     Console console = new Console(spec.commandLine().getErr(), Ansi.AUTO.enabled());
     Report report;
-    try (Sink sink =
-        new Sink(new Connector(connector), overrides.settings(), brokers.settings(), pluginPath)) {
-      report = run(sink, console::progress);
+    try {
+      report = run(new Connector(connector), overrides.settings(), console::progress);
     } catch (FatalException e) {
       throw e.withSettingNamed();
     } finally {

@@ -20,7 +20,7 @@ public final class LogSettings {
   public static final String SLOT = "log.slot";
   public static final String PUBLICATION = "log.publication";
   static final String SNAPSHOT_TURN = "log.snapshot.turn.ms";
-  static final String REWRITES = "log.rewrites";
+  public static final String REWRITES = "log.rewrites";
   static final String HEARTBEAT_INTERVAL = "log.heartbeat.interval.ms";
   public static final String GROUP = "The log";
 

@@ -4,6 +4,7 @@ import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.Mode;
 import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -106,7 +107,10 @@ public final class TableChoice {
 
   private boolean chooses(TablePattern entry, ListedTable table, Catalog catalog) {
     if (entry.hasWildcard()) {
-      return entry.matches(table) && (table.isLogged() || !isForLog);
+      // A copy of the sink's offsets would overwrite those of the sink that loads it.
+      return entry.matches(table)
+          && (table.isLogged() || !isForLog)
+          && !table.name().name().equals(StoreSettings.USUAL_OFFSETS_TABLE);
     }
     return entry.matches(table) || (isForLog && catalog.ancestors(table).anyMatch(entry::matches));
   }

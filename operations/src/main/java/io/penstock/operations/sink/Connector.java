@@ -51,13 +51,19 @@ public final class Connector {
     return Collections.unmodifiableMap(settings);
   }
 
+  /** Whether it is Penstock's source in {@code mode=log}. */
+  public boolean exportsLog() {
+    return settings.getOrDefault("connector.class", "").contains("PenstockSource")
+        && settings.getOrDefault("mode", "").strip().equalsIgnoreCase("log");
+  }
+
   /** Null if the settings came from a file. */
-  @Nullable ConnectApi api() {
+  public @Nullable ConnectApi api() {
     return api;
   }
 
   /** The settings with some replaced, and with {@code ${env:NAME}} looked up in this process. */
-  Map<String, String> resolved(Map<String, String> overrides) {
+  public Map<String, String> resolved(Map<String, String> overrides) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(overrides);
     all.replaceAll(

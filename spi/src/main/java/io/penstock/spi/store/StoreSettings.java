@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings that all stores share. */
 public final class StoreSettings {
+  public static final String USUAL_OFFSETS_TABLE = "penstock_offsets";
+
   public static final String URL = "connection.url";
   public static final String STORE = "store";
   public static final String USER = "connection.user";
@@ -66,7 +68,7 @@ public final class StoreSettings {
         .add(
             OFFSETS_TABLE,
             ConfigDef.Type.STRING,
-            "penstock_offsets",
+            USUAL_OFFSETS_TABLE,
             "The state table, in which `exactly_once` stores offsets, as `table` or `schema.table`. It is created if it does not exist.")
         .add(
             OFFSETS_NAME,

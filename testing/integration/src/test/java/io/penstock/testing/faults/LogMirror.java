@@ -1,19 +1,22 @@
 package io.penstock.testing.faults;
 
-import java.time.Instant;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Optional;
 import io.penstock.testing.postgres.PostgresFixture;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+
 /** Applies the events of a {@link LogSource} to a second database, which must end equal. */
 final class LogMirror implements Subject {
-  /** After this long without writes, the tables are left to the audit, which says how they differ. */
+  /**
+   * After this long without writes, the tables are left to the audit, which says how they differ.
+   */
   private static final Duration SETTLING = Duration.ofSeconds(90);
 
   private final LogSource source;
@@ -36,20 +39,22 @@ final class LogMirror implements Subject {
   @Override
   public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>(rig.connectorSettings());
-    settings.putAll(Map.of(
-        "connector.class", "io.penstock.connector.PenstockSinkConnector",
-        "topics.regex", source.name() + "\\.public\\..*",
-        "consumer.override.isolation.level", "read_committed",
-        "consumer.override.metadata.max.age.ms", "1000",
-        "commit.interval.ms", "300",
-        "retry.backoff.ms", "400"));
-    settings.putAll(Map.of(
-        "cdc.format", "debezium",
-        "table.name.format", "${source.table}",
-        "auto.create", "true",
-        "auto.evolve", "true",
-        "truncate.enabled", "true",
-        "kafka.admin.bootstrap.servers", rig.kafka.bootstrapServers()));
+    settings.putAll(
+        Map.of(
+            "connector.class", "io.penstock.connector.PenstockSinkConnector",
+            "topics.regex", source.name() + "\\.public\\..*",
+            "consumer.override.isolation.level", "read_committed",
+            "consumer.override.metadata.max.age.ms", "1000",
+            "commit.interval.ms", "300",
+            "retry.backoff.ms", "400"));
+    settings.putAll(
+        Map.of(
+            "cdc.format", "debezium",
+            "table.name.format", "${source.table}",
+            "auto.create", "true",
+            "auto.evolve", "true",
+            "truncate.enabled", "true",
+            "kafka.admin.bootstrap.servers", rig.kafka.bootstrapServers()));
     settings.putAll(destination.allSettings());
     return settings;
   }
@@ -74,7 +79,11 @@ final class LogMirror implements Subject {
   public BooleanSupplier caughtUp() {
     long due = lastInLedger(source.store);
     Instant givesUpAt = Instant.now().plus(SETTLING);
-    return () -> lastInLedger(mirror) >= due && (lastInLedger(source.store) > due || Instant.now().isAfter(givesUpAt) || differences().isEmpty());
+    return () ->
+        lastInLedger(mirror) >= due
+            && (lastInLedger(source.store) > due
+                || Instant.now().isAfter(givesUpAt)
+                || differences().isEmpty());
   }
 
   @Override
@@ -96,11 +105,15 @@ final class LogMirror implements Subject {
         differences.add(table + " is missing, or lacks some of " + columns);
         continue;
       }
-      String rows = "SELECT id || ' ' || md5(ROW(%s)::text) FROM %s ORDER BY 1".formatted(String.join(", ", columns), table);
+      String rows =
+          "SELECT id || ' ' || md5(ROW(%s)::text) FROM %s ORDER BY 1"
+              .formatted(String.join(", ", columns), table);
       List<String> expected = source.store.values(rows);
       List<String> actual = mirror.values(rows);
       if (!expected.equals(actual)) {
-        differences.add("%s lacks %s, and has %s".formatted(table, firstNotIn(expected, actual), firstNotIn(actual, expected)));
+        differences.add(
+            "%s lacks %s, and has %s"
+                .formatted(table, firstNotIn(expected, actual), firstNotIn(actual, expected)));
       }
     }
     return differences;
@@ -114,6 +127,8 @@ final class LogMirror implements Subject {
   /** It begins with a new connection, since the server may have restarted. */
   private static long lastInLedger(PostgresFixture database) {
     database.disconnect();
-    return database.tables().contains("ledger") ? Long.parseLong(database.values("SELECT coalesce(max(id), 0) FROM ledger").get(0)) : 0;
+    return database.tables().contains("ledger")
+        ? Long.parseLong(database.values("SELECT coalesce(max(id), 0) FROM ledger").get(0))
+        : 0;
   }
 }

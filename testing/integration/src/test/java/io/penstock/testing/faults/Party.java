@@ -75,7 +75,9 @@ enum Party {
   }
 
   boolean changesRows() {
-    return List.of(LOG, LOG_NEWEST, POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES, ICEBERG_CHANGES).contains(this);
+    return List.of(
+            LOG, LOG_NEWEST, POSTGRES_CHANGES, MARIADB_CHANGES, JDBC_CHANGES, ICEBERG_CHANGES)
+        .contains(this);
   }
 
   Subject start(Rig rig) {
@@ -108,7 +110,10 @@ enum Party {
       case JDBC_CHANGES -> new ShopSink(word(), postgres("jdbc"), rig);
       case LOG, LOG_NEWEST -> {
         PostgresServer server = PostgresServer.startDurableWithLog(this == LOG_NEWEST);
-        yield new LogMirror(new LogSource(word(), postgres(server, "auto", SLOT_QUERY), rig), postgres("auto"), rig);
+        yield new LogMirror(
+            new LogSource(word(), postgres(server, "auto", SLOT_QUERY), rig),
+            postgres("auto"),
+            rig);
       }
       case EXPORTER -> new Exporter(word(), postgres("auto"), rig);
     };

@@ -134,7 +134,10 @@ final class Workers implements AutoCloseable {
   /** The task leaves its group and joins it again, while the other one goes on. */
   void restartTasks(int number) {
     subjects.forEach(
-        subject -> insist("restart a task", rest -> rest.restartTask(subject.name(), number % subject.tasks())));
+        subject ->
+            insist(
+                "restart a task",
+                rest -> rest.restartTask(subject.name(), number % subject.tasks())));
   }
 
   /** Waits for the condition, but fails as soon as a worker, a connector or a task has. */

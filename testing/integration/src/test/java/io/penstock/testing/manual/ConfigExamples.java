@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -25,14 +26,14 @@ import org.junit.jupiter.api.TestFactory;
 abstract class ConfigExamples extends DeploymentScenario {
   private static final String MSK = "config/msk/connector.json";
 
-  /** {@link RestExamples} runs it. */
-  private static final String SOURCE = "postgres-export.json";
+  /** {@link RestExamples} runs them. */
+  private static final Set<String> SOURCES = Set.of("postgres-export.json", "postgres-log.json");
 
   @TestFactory
   List<DynamicTest> loadsItsFormat() throws IOException {
     List<String> files = new ArrayList<>(List.of("config/strimzi/connect.yaml", MSK));
     Stream.of(Page.ROOT.resolve("config").toFile().list())
-        .filter(name -> name.endsWith(".json") && !name.equals(SOURCE))
+        .filter(name -> name.endsWith(".json") && !SOURCES.contains(name))
         .forEach(name -> files.add("config/" + name));
     List<DynamicTest> checks = new ArrayList<>();
     for (String file : files) {

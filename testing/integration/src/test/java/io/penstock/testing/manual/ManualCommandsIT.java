@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.testing.contract.export.ExportedRecords;
 import io.penstock.testing.duckdb.DuckDbFixture;
+import io.penstock.testing.export.LogEvents;
 import io.penstock.testing.parquet.ParquetFixture;
 import io.penstock.testing.postgres.PostgresFixture;
 import io.penstock.testing.servers.Lake;
+import io.penstock.testing.servers.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.AutoClose;
@@ -99,6 +101,30 @@ class ManualCommandsIT {
 
     site.run(password, nightly);
     assertThat(ExportedRecords.ids(orders)).containsExactly(1L, 1L, 2L, 2L);
+  }
+
+  @Test
+  void exportsALogWithTheLeastGrantsAndDropsItsSlot(
+      @Shown("exporter REPLICATION") String grants,
+      @Shown("export PENSTOCK_PASSWORD=secret") String password,
+      @Shown("export --log") String export,
+      @Shown("penstock slots --url jdbc:postgresql://localhost/shop --user exporter") String list,
+      @Shown("--drop orders_log") String drop) {
+    PostgresFixture store = site.use(new PostgresFixture(PostgresServer.withLog()));
+    store.execute(
+        site.adapt(
+            "ALTER ROLE orders NOSUPERUSER; CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1);"
+                + grants.replace("exporter", "orders")));
+    String slot = orders + "_log";
+
+    assertThat(site.run(password, export, list, drop))
+        .contains("Slot " + slot + " remains", "Dropped slot " + slot + ".")
+        .containsPattern(slot + " +idle");
+
+    assertThat(LogEvents.summaries("shop.public." + orders)).containsExactly("r {id:1}");
+    assertThat(
+            store.query("SELECT 1 FROM pg_replication_slots WHERE database = current_database()"))
+        .isEmpty();
   }
 
   @Test

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.penstock.testing.contract.export.ExportedRecords;
+import io.penstock.testing.export.LogEvents;
 import io.penstock.testing.postgres.PostgresFixture;
+import io.penstock.testing.servers.PostgresServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -74,6 +76,29 @@ abstract class RestExamples extends DeploymentScenario {
     REST.resume(connector);
     REST.await(connector, "it has exported again", () -> ExportedRecords.ids(topic).size() > 2);
     assertThat(ExportedRecords.ids(topic)).containsExactly(1042L, 1043L, 1043L);
+  }
+
+  @Test
+  void exportsALogAndShowsItsStatus(
+      @Shown("export PENSTOCK_PASSWORD=secret") String password,
+      @Shown("@config/postgres-log.json") String deploy,
+      @Shown("connectors/orders-log") String status) {
+    store.close();
+    String connector = site.orders + "-log";
+    site.use(new PostgresFixture(PostgresServer.withLog()))
+        .execute(
+            site.adapt("CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1)"));
+
+    create(deploy, connector);
+    REST.await(
+        connector,
+        "it has exported",
+        () -> REST.sourceOffsets(connector).toString().contains("commit"));
+
+    assertThat(LogEvents.summaries("shop.public." + site.orders)).containsExactly("r {id:1}");
+    assertThat(site.run(password, status))
+        .containsPattern(site.orders + "_log +reading")
+        .contains("RUNNING");
   }
 
   @Test
