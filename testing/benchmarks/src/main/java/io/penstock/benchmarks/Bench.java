@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.penstock.benchmarks.Scenario.Case;
 import io.penstock.benchmarks.Scenario.Role;
 import io.penstock.benchmarks.Scenario.Trial;
+import io.penstock.benchmarks.export.LogExports;
 import io.penstock.benchmarks.export.LoneRowExport;
 import io.penstock.benchmarks.export.PostgresExport;
 import io.penstock.benchmarks.iceberg.IcebergLoads;
@@ -104,7 +105,9 @@ public final class Bench implements Callable<Integer> {
     scenarios.add(new IcebergLoads(options, stage));
     scenarios.addAll(ShapeInsert.all(options, stage));
     scenarios.addAll(ShapeExport.all(options, stage));
-    scenarios.add(new LoneRowExport(options, stage));
+    scenarios.addAll(LogExports.all(options, stage));
+    scenarios.add(LoneRowExport.byCursor(options, stage));
+    scenarios.add(LoneRowExport.fromLog(options, stage));
     return scenarios;
   }
 

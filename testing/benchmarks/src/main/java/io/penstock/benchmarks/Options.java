@@ -85,6 +85,11 @@ public final class Options {
       description = "A flag for every worker's JVM, as in --jvm=-XX:+UseParallelGC.")
   public List<String> workerFlags = new ArrayList<>();
 
+  /** How often a case does its job, unless it is one of endurance. */
+  public int loads() {
+    return warmUps + rounds;
+  }
+
   public Map<String, String> settingsOfPeer(String name) {
     Map<String, String> settings = new LinkedHashMap<>();
     peerSettings.forEach(

@@ -24,7 +24,7 @@ public record ExportCommandTrial(
   private static final String HEAP = "256m";
 
   static ChildProcess start(
-      Stage stage, Options options, Map<String, String> settings, String... more) {
+      Stage stage, Options options, String job, Map<String, String> settings, String... more) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -33,7 +33,7 @@ public record ExportCommandTrial(
                 "JDK_JAVA_OPTIONS=-Xmx" + HEAP + " " + String.join(" ", options.workerFlags),
                 Checkout.resolve("bin/penstock").toString(),
                 "export",
-                "--job=" + UUID.randomUUID(),
+                "--job=" + job,
                 "--bootstrap-server=" + stage.kafka().bootstrapServers()));
     Map<String, String> all = new HashMap<>(settings);
     all.remove(StoreSettings.PASSWORD);
@@ -51,8 +51,12 @@ public record ExportCommandTrial(
 
   @Override
   public Measurement run() {
+    return run(UUID.randomUUID().toString());
+  }
+
+  Measurement run(String job) {
     Destination destination = topics.emptied();
-    try (ChildProcess export = start(stage, options, settings)) {
+    try (ChildProcess export = start(stage, options, job, settings)) {
       Measurement measurement =
           new LoadMeter(
                   destination,

@@ -17,7 +17,7 @@ public record ExportInput(
     List<String> tables,
     int rowsPerTable,
     Map<MeasuredProcess, Supplier<Duration>> cpuClocks) {
-  public static final String TOPIC_PREFIX = "exported-";
+  public static final String TOPIC_PREFIX = "exported.";
 
   long rows() {
     return (long) rowsPerTable * tables.size();

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -32,6 +33,7 @@ public final class ExportedTopics {
   private final Kafka kafka;
   private final ExportInput input;
   private final int partitionsPerTopic;
+  private final UnaryOperator<byte[]> rowOf;
   private final ToLongFunction<byte[]> checkRow;
 
   /** Of a load whose rows were all checked. Later ones need only have the same bytes. */
@@ -40,6 +42,17 @@ public final class ExportedTopics {
   /** {@code checkRow} returns the number of the row in a record, and throws if it is wrong. */
   public ExportedTopics(
       Kafka kafka, ExportInput input, int partitionsPerTopic, ToLongFunction<byte[]> checkRow) {
+    this(kafka, input, partitionsPerTopic, UnaryOperator.identity(), checkRow);
+  }
+
+  /** {@code rowOf} takes the row out of a value whose other parts differ from load to load. */
+  ExportedTopics(
+      Kafka kafka,
+      ExportInput input,
+      int partitionsPerTopic,
+      UnaryOperator<byte[]> rowOf,
+      ToLongFunction<byte[]> checkRow) {
+    this.rowOf = rowOf;
     this.kafka = kafka;
     this.input = input;
     this.partitionsPerTopic = partitionsPerTopic;
@@ -88,7 +101,7 @@ public final class ExportedTopics {
   }
 
   private void checkRows(List<ConsumerRecord<byte[], byte[]>> records, BitSet seen) {
-    long[] rows = records.parallelStream().map(ConsumerRecord::value).mapToLong(checkRow).toArray();
+    long[] rows = records.parallelStream().map(ConsumerRecord::value).map(rowOf).mapToLong(checkRow).toArray();
     for (long row : rows) {
       if (row < 0 || row >= input.rowsPerTable() || seen.get((int) row)) {
         throw new StackException("Row " + row + " was exported twice, or is not in the table");
@@ -169,7 +182,7 @@ public final class ExportedTopics {
         count += records.count();
         for (ConsumerRecord<byte[], byte[]> record : records) {
           crc.reset();
-          crc.update(record.value());
+          crc.update(rowOf.apply(record.value()));
           checksum += crc.getValue();
         }
         if (rightChecksum == null) {

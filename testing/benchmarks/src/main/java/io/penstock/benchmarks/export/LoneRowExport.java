@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,23 +34,37 @@ public final class LoneRowExport implements Scenario {
   private static final int POLL_MILLIS = 1000;
   private static final Duration SETTLING = Duration.ofSeconds(3);
   private static final Duration IDLE = Duration.ofSeconds(10);
+  private static final AtomicInteger COUNT = new AtomicInteger();
 
   private final Options options;
   private final Supplier<Stage> stage;
+  private final boolean fromLog;
 
-  public LoneRowExport(Options options, Supplier<Stage> stage) {
+  private LoneRowExport(Options options, Supplier<Stage> stage, boolean fromLog) {
     this.options = options;
     this.stage = stage;
+    this.fromLog = fromLog;
+  }
+
+  public static Scenario byCursor(Options options, Supplier<Stage> stage) {
+    return new LoneRowExport(options, stage, false);
+  }
+
+  public static Scenario fromLog(Options options, Supplier<Stage> stage) {
+    return new LoneRowExport(options, stage, true);
   }
 
   @Override
   public String title() {
-    return "Single rows from PostgreSQL, by a cursor that is polled every " + POLL_MILLIS + " ms";
+    return fromLog
+        ? "Single changes from PostgreSQL's log"
+        : "Single rows from PostgreSQL, by a cursor that is polled every " + POLL_MILLIS + " ms";
   }
 
   @Override
   public Optional<String> ownConditions() {
-    return Optional.of("Each row is inserted just after a poll, which is the worst moment.");
+    return Optional.of(
+        "Each row is inserted just after the one before has arrived, which is the worst moment.");
   }
 
   @Override
@@ -56,25 +72,25 @@ public final class LoneRowExport implements Scenario {
     List<Case> cases = new ArrayList<>();
     cases.add(
         new Case(
-            "export-lone",
+            fromLog ? "log-lone" : "export-lone",
             Role.ENDURANCE,
             () -> new Following("bin/penstock export --follow", this::command)));
-    Stream.concat(
-            Stream.of(SourceContender.penstock(options)), SourceContender.peers(options).stream())
-        .forEach(
-            contender ->
-                cases.add(
-                    new Case(
-                        contender.name() + "-lone",
-                        Role.ENDURANCE,
-                        () ->
-                            new Following(
-                                "a connector", settings -> connector(contender, settings)))));
+    cases.add(connectorCase(fromLog ? "log-source" : "source", SourceContender.penstock(options)));
+    if (!fromLog) {
+      SourceContender.peers(options).forEach(peer -> cases.add(connectorCase(peer.name(), peer)));
+    }
     return cases;
   }
 
+  private Case connectorCase(String name, SourceContender contender) {
+    return new Case(
+        name + "-lone",
+        Role.ENDURANCE,
+        () -> new Following("a connector", settings -> connector(contender, settings)));
+  }
+
   private Follower command(Map<String, String> settings) {
-    ChildProcess export = ExportCommandTrial.start(stage.get(), options, settings, "--follow");
+    ChildProcess export = ExportCommandTrial.start(stage.get(), options, UUID.randomUUID().toString(), settings, "--follow");
     return new Follower(export::cpuTime, export::close);
   }
 
@@ -99,9 +115,9 @@ public final class LoneRowExport implements Scenario {
   private final class Following implements Trial {
     private final String contender;
     private final Function<Map<String, String>, Follower> start;
-    private final PostgresDatabase database = PostgresServer.shared().newDatabase();
+    private final PostgresDatabase database = (fromLog ? PostgresServer.start(LoggedTable.SETTINGS) : PostgresServer.shared()).newDatabase();
     private final ExportInput input =
-        new ExportInput(database.settings(), List.of(database.name()), ROWS, Map.of());
+        new ExportInput(database.settings(), List.of((fromLog ? "public." : "") + "lone_" + COUNT.incrementAndGet()), ROWS, Map.of());
 
     Following(String contender, Function<Map<String, String>, Follower> start) {
       this.contender = contender;
@@ -126,7 +142,7 @@ public final class LoneRowExport implements Scenario {
               "id",
               "poll.interval.ms",
               "" + POLL_MILLIS);
-      try (Follower follower = start.apply(input.settings(cursor));
+      try (Follower follower = start.apply(input.settings(fromLog ? LogExports.MODE : cursor));
           Connection writer = database.connect();
           Statement statement = writer.createStatement();
           var reader =

@@ -83,7 +83,7 @@ public final class PostgresExport implements Scenario {
     return tables.computeIfAbsent(rows, SourceTable::new);
   }
 
-  private static long checkEvent(byte[] json) {
+  static long checkEvent(byte[] json) {
     Event event = EventTally.parse(json);
     if (!event.equals(Event.withId(event.id()))) {
       throw new StackException("The table has no such row: " + event);

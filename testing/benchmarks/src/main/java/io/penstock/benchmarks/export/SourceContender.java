@@ -6,6 +6,7 @@ import io.penstock.benchmarks.store.MariaDbInsert;
 import io.penstock.cli.demo.cluster.Checkout;
 import io.penstock.cli.demo.cluster.ConnectWorker;
 import io.penstock.cli.demo.cluster.StackException;
+import io.penstock.testing.servers.PostgresDatabase;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -26,6 +27,8 @@ import java.util.zip.ZipFile;
  */
 public record SourceContender(String name, Supplier<Path> plugin, Map<String, String> tuning) {
   public static final String CONFLUENT = "io.confluent.connect.jdbc.JdbcSourceConnector";
+
+  static final String DEBEZIUM = "io.debezium.connector.postgresql.PostgresConnector";
 
   private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
 
@@ -75,6 +78,30 @@ public record SourceContender(String name, Supplier<Path> plugin, Map<String, St
           }
         });
     return peers;
+  }
+
+  /**
+   * Debezium's PostgreSQL source. It gets large batches, a parallel snapshot and no optional headers,
+   * and is spared the cost of delivering exactly once.
+   */
+  static SourceContender debezium(Options options, PostgresDatabase database) {
+    Map<String, String> tuning = common(DEBEZIUM);
+    tuning.putAll(CONVERTING_TO_JSON);
+    tuning.put("database.hostname", database.host());
+    tuning.put("database.port", Integer.toString(database.port()));
+    tuning.put("database.dbname", database.name());
+    tuning.put("database.user", database.user());
+    tuning.put("database.password", database.password());
+    tuning.put("plugin.name", "pgoutput");
+    tuning.put("topic.prefix", ExportInput.TOPIC_PREFIX.replace(".", ""));
+    tuning.put("extended.headers.enabled", "false");
+    tuning.put("max.batch.size", "8192");
+    tuning.put("max.queue.size", "32768");
+    tuning.put("poll.interval.ms", "10");
+    tuning.put("snapshot.max.threads", Integer.toString(Stage.TASKS));
+    tuning.putAll(options.settingsOfPeer("debezium-log"));
+    return new SourceContender(
+        "debezium", () -> Checkout.resolve("testing/debezium-source/target/plugin"), tuning);
   }
 
   /** Keyed records fill a batch for every partition at once, so the manual asks for these. */
