@@ -355,6 +355,7 @@
         </property>
       </activation>
       <modules>
+        <module>testing/debezium</module>
         <module>testing/oldest-connect</module>
         <module>testing/spark</module>
       </modules>

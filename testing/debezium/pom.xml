@@ -9,7 +9,7 @@
   <artifactId>penstock-debezium-peer</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Makes a plugin folder of Debezium's JDBC sink for bin/bench.</description>
+  <description>Makes a plugin folder of Debezium's JDBC sink for bin/bench and the long tests.</description>
 
   <dependencies>
     <dependency>

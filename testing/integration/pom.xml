@@ -150,6 +150,19 @@
         </dependency>
         <dependency>
           <groupId>io.penstock</groupId>
+          <artifactId>penstock-debezium-peer</artifactId>
+          <version>1</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.penstock</groupId>
           <artifactId>penstock-spark</artifactId>
           <version>${project.version}</version>
           <type>pom</type>

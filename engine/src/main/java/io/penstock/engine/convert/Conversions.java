@@ -181,6 +181,15 @@ public final class Conversions {
     if (type.equals(DataType.HSTORE)) {
       return new HstoreConversion(plain);
     }
+    if (type.equals(DataType.ONE_BIT)) {
+      // Change events hold a single bit as a boolean.
+      return value -> {
+        if (value.kind() == ValueKind.BOOLEAN) {
+          value.setText(value.asBoolean() ? "1" : "0");
+        }
+        return plain.apply(value);
+      };
+    }
     return switch (type.kind()) {
       case INT, UINT, FLOAT32, FLOAT64, DECIMAL ->
           columnScales.containsKey(column) ? plain : numberStyle.before(plain);

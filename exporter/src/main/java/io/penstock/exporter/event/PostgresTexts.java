@@ -9,6 +9,7 @@ import io.penstock.spi.type.Field;
 import io.penstock.spi.type.TypeName;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives Debezium's forms to those of PostgreSQL's types that are read as text. */
 final class PostgresTexts {
   private static final Pattern FIXED_BITS = Pattern.compile("bit\\((\\d+)\\)");
+  private static final Pattern HOST_MASK = Pattern.compile("^([^:]+)/32$|^(.+)/128$");
   private static final String QUOTED = "\"((?:[^\"\\\\]++|\\\\.)*+)\"";
   private static final Pattern HSTORE_PAIR =
       Pattern.compile(QUOTED + "=>(?:NULL|" + QUOTED + ")", Pattern.DOTALL);
@@ -54,6 +56,11 @@ final class PostgresTexts {
       case "hstore" ->
           new EventColumn(retyped(column, DataType.TEXT, "Json"), PostgresTexts::hstoreAsJson);
       case "xml" -> EventColumn.unchanged(retyped(column, DataType.TEXT, "Xml"));
+      case "tsvector" -> EventColumn.unchanged(retyped(column, DataType.TEXT, "Tsvector"));
+      // A cast to text adds the mask of a single host, which the server otherwise leaves out.
+      case "inet" ->
+          new EventColumn(
+              column, (from, into) -> into.setText(HOST_MASK.matcher(from.asString()).replaceFirst("$1$2")));
       case "ltree" -> EventColumn.unchanged(retyped(column, DataType.TEXT, "Ltree"));
       default -> type.startsWith("time with time zone") ? zonedTime(column) : null;
     };
@@ -112,16 +119,14 @@ final class PostgresTexts {
     into.setSlice(ValueKind.TEXT, json.array(), 0, json.size());
   }
 
-  /** The last digit is the lowest bit of the first byte. */
+  /** The last digit is the lowest bit of the first byte. Bytes of zeros at the end are left out. */
   private static void bits(Value digits, Value into) {
     int count = digits.length();
-    byte[] bytes = new byte[(count + Byte.SIZE - 1) / Byte.SIZE];
+    BitSet bits = new BitSet(count);
     for (int bit = 0; bit < count; bit++) {
-      if (digits.bytes()[digits.offset() + count - 1 - bit] == '1') {
-        bytes[bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE));
-      }
+      bits.set(bit, digits.bytes()[digits.offset() + count - 1 - bit] == '1');
     }
-    into.setSlice(ValueKind.BYTES, bytes);
+    into.setSlice(ValueKind.BYTES, bits.toByteArray());
   }
 
   private static void point(Value from, Value into) {

@@ -40,6 +40,10 @@ public record DataType(
   public static final DataType HSTORE =
       new DataType(TypeKind.TEXT, UNBOUNDED, 0, List.of(), List.of("hstore"));
 
+  /** PostgreSQL's {@code bit(1)}, which is written as a digit. */
+  public static final DataType ONE_BIT =
+      new DataType(TypeKind.TEXT, UNBOUNDED, 0, List.of(), List.of("bit(1)"));
+
   public static DataType signed(int bits) {
     return of(TypeKind.INT, bits, 0);
   }

@@ -146,6 +146,9 @@ public final class PostgresTypes {
         return new PostgresType(logical, Wire.ARRAY, oid, sqlName, modifier, element);
       }
     }
+    if (oid == Oid.BIT && modifier == 1) {
+      return new PostgresType(DataType.ONE_BIT, Wire.TEXT_FORM, Oid.TEXT, sqlName, modifier, null);
+    }
     DataType logical =
         sqlName.matches("(.*\\.)?hstore") ? DataType.HSTORE : GeometryForm.postgresType(sqlName);
     return new PostgresType(logical, Wire.TEXT_FORM, Oid.TEXT, sqlName, modifier, null);

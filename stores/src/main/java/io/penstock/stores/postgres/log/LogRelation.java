@@ -28,6 +28,11 @@ record LogRelation(Selection selection, List<Column> columns, List<Field> fields
   }
 
   @Override
+  public String typeOfText(String column) {
+    return columns.get(fields.indexOf(field(column))).type().typeOfText();
+  }
+
+  @Override
   public boolean keyIsUnique() {
     return !key.isEmpty();
   }

@@ -81,7 +81,7 @@ public record SourceContender(String name, Supplier<Path> plugin, Map<String, St
   }
 
   /**
-   * Debezium's PostgreSQL source. It gets large batches, a parallel snapshot and no optional headers,
+   * Debezium's PostgreSQL source. It gets large batches, a parallel snapshot and no optional headers or statistics,
    * and is spared the cost of delivering exactly once.
    */
   static SourceContender debezium(Options options, PostgresDatabase database) {
@@ -95,6 +95,7 @@ public record SourceContender(String name, Supplier<Path> plugin, Map<String, St
     tuning.put("plugin.name", "pgoutput");
     tuning.put("topic.prefix", ExportInput.TOPIC_PREFIX.replace(".", ""));
     tuning.put("extended.headers.enabled", "false");
+    tuning.put("statistics.metrics.enabled", "false");
     tuning.put("max.batch.size", "8192");
     tuning.put("max.queue.size", "32768");
     tuning.put("poll.interval.ms", "10");

@@ -22,66 +22,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** PostgreSQL's own types, beyond those of the contract. */
 class PostgresExportTypesIT extends ExportScenario<PostgresFixture> {
-  private static final TypeTable TYPES =
-      new TypeTable(
-          """
-      numeric | 0.125 | 0.000 | 1e20 | -0.00010 | 1e400 + 1e-400 | 'NaN' | 9999999999999999.9999
-      numeric(3,-2) | 12300 | 0
-      numeric(2,5) | 0.00012
-      numeric(70,23) | -1e46 + 1e-23 | 1e-23 | 0
-      varchar(3) | '🧪🧪🧪' | ''
-      char(3) | 'a'
-      name | repeat('n', 63)
-      "char" | 'a' | '' | (-23)::"char" | (-128)::"char" | chr(92)::"char"
-      date | '0001-01-01' | '9999-12-31'
-      time | '24:00:00'
-      time(0) | '23:59:59'
-      timestamp | '4714-11-24 00:00:00 BC' | '200000-12-31 23:59:59.999999' | 'infinity' | '-infinity'
-      timestamp(3) | '1969-12-31 23:59:59.999'
-      timestamptz | '0001-01-01 00:00:00+00' | '9999-12-31 23:59:59.999999+00'
-      interval | '1 year 2 mons 3 days 04:05:06.000007' | '-1 days +02:00:00' | '0' | '-0.5 s' | '-13 mons'
-      json | '{"b":1,"a":1.0}' | 'true' | '1.50'
-      positive | 1
-      int[] | '{1,NULL}' | '{}'
-      numeric[] | '{1.50,NaN}'
-      bytea[] | ARRAY['\\x00ff'::bytea, '']
-      timestamptz[] | '{2024-03-01 00:00:00.000042+00}'
-      interval[] | '{1 day}'
-      jsonb[] | '{[1],2}'
-      phase[] | '{new,NULL}'
-      inet | '192.0.2.1' | '2001:db8::/32'
-      inet[] | '{192.0.2.1,NULL}'
-      int4range | '[1,5)' | 'empty'
-      tstzrange | '[2024-03-01 00:00:00.000042+00,)'
-      point | '(0.1,-1e-300)'
-      timetz | '01:02:03+05:30'
-      bit(3) | '101'
-      money | '19.99'
-      oid | 4294967295
-      xml | '<a>é</a>'
-      tsvector | 'a:1 b:2'
-      pair | '(1,"x y")' | '(,)'
-      """);
-
-  /** Protobuf's dates and instants lie in the years 1 to 9999, so there these go as text. */
-  private static final TypeTable FAR_YEARS =
-      new TypeTable(
-          """
-      date | '4714-11-24 BC' | '5874897-12-31' | '0001-12-31 BC'
-      timestamptz | 'infinity' | '-infinity' | '0001-01-01 00:00:00+00 BC' | '12345-01-01 00:00:00+00'
-      """);
-
-  /** What only text can carry in every format. */
-  private static final TypeTable BEYOND_SCHEMAS =
-      new TypeTable(
-          """
-      numeric(5,2) | 'NaN' | 1.5
-      date | 'infinity' | '-infinity'
-      timestamp | '294276-12-31 23:59:59.999999'
-      int[] | '{{1,2},{3,NULL}}'
-      jsonb | 'null' | '"7"' | '"{"'
-      """);
-
   PostgresExportTypesIT() {
     super(new PostgresFixture());
   }
@@ -89,13 +29,14 @@ class PostgresExportTypesIT extends ExportScenario<PostgresFixture> {
   @ParameterizedTest
   @ValueSource(strings = {"json", "avro", "protobuf", "json_schema", "csv", "connect"})
   void eachTypeComesBackIdentical(String format) {
-    store.execute(
-        "CREATE DOMAIN positive AS int CHECK (VALUE > 0)", "CREATE TYPE pair AS (a int, b text)");
-    TYPES.assertComesBack(store, format, false);
+    PostgresValues.defineTypes(store);
+    PostgresValues.TYPES.assertComesBack(store, format, false);
     store.execute("DROP TABLE t, again");
-    FAR_YEARS.assertComesBack(store, format, format.equals("protobuf"));
+    PostgresValues.NOT_NUMBERS.assertComesBack(store, format, false);
     store.execute("DROP TABLE t, again");
-    BEYOND_SCHEMAS.assertComesBack(store, format, true);
+    PostgresValues.FAR_YEARS.assertComesBack(store, format, format.equals("protobuf"));
+    store.execute("DROP TABLE t, again");
+    PostgresValues.BEYOND_SCHEMAS.assertComesBack(store, format, true);
   }
 
   @ParameterizedTest
