@@ -77,6 +77,10 @@ final class Envelope {
   private static final int POSITION = 8;
   private static final int AFTER = 9;
 
+  private static final byte[] NO_PREVIOUS_COMMIT = "[null,\"".getBytes(US_ASCII);
+  private static final byte[] BEFORE_PREVIOUS_COMMIT = "[\"".getBytes(US_ASCII);
+  private static final byte[] AFTER_PREVIOUS_COMMIT = "\",\"".getBytes(US_ASCII);
+
   private static final Content NULL = constant(null);
   private static final TypeName SNAPSHOT_MARKERS =
       DebeziumTypes.enumOf(
@@ -111,7 +115,7 @@ final class Envelope {
   private final ByteSink sequence = new ByteSink(64);
 
   /** The transaction for which the sequence's first part was written, and where that part ends. */
-  private long previousCommit = -1;
+  private final Value previousCommit = new Value();
 
   private int sequenceLead;
 
@@ -121,6 +125,7 @@ final class Envelope {
     this.image = image;
     this.topic = topic;
     this.table = table;
+    previousCommit.setLong(-1);
     before = AFTER + image.size();
     event.ensureSlots(before + image.size());
   }
@@ -153,11 +158,16 @@ final class Envelope {
 
   /** The positions of the previous commit and of the change, as a JSON array of strings. */
   private void setSequence(LogChange change) {
-    if (change.previousCommit() != previousCommit) {
-      previousCommit = change.previousCommit();
+    if (change.previousCommit() != previousCommit.asLong()) {
+      previousCommit.setLong(change.previousCommit());
       sequence.truncate(0);
-      sequence.put(
-          (previousCommit == 0 ? "[null,\"" : "[\"" + previousCommit + "\",\"").getBytes(US_ASCII));
+      if (change.previousCommit() == 0) {
+        sequence.put(NO_PREVIOUS_COMMIT);
+      } else {
+        sequence.put(BEFORE_PREVIOUS_COMMIT);
+        spelling.write(previousCommit, sequence);
+        sequence.put(AFTER_PREVIOUS_COMMIT);
+      }
       sequenceLead = sequence.size();
     }
     sequence.truncate(sequenceLead);
@@ -188,9 +198,9 @@ final class Envelope {
                 new Content.Members(source.contents))
             .add(TRANSACTION, NULL)
             .text("op", kind.op)
-            .optional("ts_ms", DataType.INT64, new Content.Slot(WRITTEN))
-            .optional("ts_us", DataType.INT64, new Content.Slot(WRITTEN + 1))
-            .optional("ts_ns", DataType.INT64, new Content.Slot(WRITTEN + 2));
+            .optional("ts_ms", DataType.INT64, steady(WRITTEN))
+            .optional("ts_us", DataType.INT64, steady(WRITTEN + 1))
+            .optional("ts_ns", DataType.INT64, steady(WRITTEN + 2));
     return new Output(
         topic, false, new TypeName(topic + ".Envelope", 2), envelope.fields, envelope.contents);
   }
@@ -201,22 +211,25 @@ final class Envelope {
         .text("version", LogChange.EXPORTER)
         .text("connector", "postgresql")
         .text("name", prefix.isEmpty() ? database : prefix)
-        .add(new Field("ts_ms", DataType.INT64, false), new Content.Slot(COMMITTED))
+        .add(new Field("ts_ms", DataType.INT64, false), steady(COMMITTED))
         .add(
             new Field("snapshot", DataType.TEXT, true, SNAPSHOT_MARKERS),
             constant(Boolean.toString(kind == Kind.READ)))
         .text("db", database)
         .optional("sequence", DataType.TEXT, new Content.Slot(SEQUENCE))
-        .optional("ts_us", DataType.INT64, new Content.Slot(COMMITTED + 1))
-        .optional("ts_ns", DataType.INT64, new Content.Slot(COMMITTED + 2))
+        .optional("ts_us", DataType.INT64, steady(COMMITTED + 1))
+        .optional("ts_ns", DataType.INT64, steady(COMMITTED + 2))
         .text("schema", Objects.requireNonNullElse(table.schema(), ""))
         .text("table", table.name())
-        .optional(
-            "txId", DataType.INT64, kind == Kind.READ ? NULL : new Content.Slot(TRANSACTION_ID))
+        .optional("txId", DataType.INT64, kind == Kind.READ ? NULL : steady(TRANSACTION_ID))
         .optional("lsn", DataType.INT64, new Content.Slot(POSITION))
         .optional("xmin", DataType.INT64, NULL)
         .optional("origin", DataType.TEXT, NULL)
         .optional("origin_lsn", DataType.INT64, NULL);
+  }
+
+  private static Content steady(int slot) {
+    return new Content.Slot(slot, true);
   }
 
   private static Content constant(@Nullable String text) {

@@ -60,7 +60,9 @@ final class PostgresTexts {
       // A cast to text adds the mask of a single host, which the server otherwise leaves out.
       case "inet" ->
           new EventColumn(
-              column, (from, into) -> into.setText(HOST_MASK.matcher(from.asString()).replaceFirst("$1$2")));
+              column,
+              (from, into) ->
+                  into.setText(HOST_MASK.matcher(from.asString()).replaceFirst("$1$2")));
       case "ltree" -> EventColumn.unchanged(retyped(column, DataType.TEXT, "Ltree"));
       default -> type.startsWith("time with time zone") ? zonedTime(column) : null;
     };

@@ -42,7 +42,7 @@ final class FieldLayout {
   /** Whether it is null if left out. Otherwise it has a default, or is required. */
   final boolean isNullable;
 
-  /** The form and the meaning of each value, unless it is a message. */
+  /** The form and the meaning of each value. */
   final Form form;
 
   final @Nullable LogicalType logical;

@@ -141,6 +141,7 @@ final class ProtobufSchemaBuilder {
     TypeName name = target.typeName();
     if (name != null && target.carrier() != Carrier.DECIMAL) {
       parameters.put("connect.name", name.name());
+      parameters.putAll(name.parameters());
     }
     return switch (target.carrier()) {
       case BOOLEAN -> "bool";

@@ -43,7 +43,7 @@ final class ProtobufTypes {
             ? level(Form.MAP, place, null, placesIn(field.message()))
             : level(Form.ARRAY, place, null, List.of(known(new Place(field, true, false))));
       }
-      if (!field.holdsMessages) {
+      if (!field.holdsMessages || field.logical != null) {
         return level(field.form, place, field.logical, List.of());
       }
       MessageLayout message = field.message();

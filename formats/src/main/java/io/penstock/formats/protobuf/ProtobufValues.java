@@ -144,7 +144,7 @@ final class ProtobufValues {
       if (field.isMap) {
         readEntry(field.message(), bytes, start, length, into, depth + 1);
       } else if (field.isRepeated) {
-        readMessage(field.message(), bytes, start, length, addChild(into), depth + 2);
+        readMember(field, bytes, start, length, addChild(into), depth + 2);
       } else if (into.kind() == ValueKind.ABSENT) {
         into.setSlice(ValueKind.BYTES, bytes, start, length);
       } else {
@@ -212,8 +212,7 @@ final class ProtobufValues {
       if (field.isMap) {
         MapEntries.keepLastOfEachKey(value);
       } else if (!field.isRepeated) {
-        readMessage(
-            field.message(), value.bytes(), value.offset(), value.length(), value, depth + 1);
+        readMember(field, value.bytes(), value.offset(), value.length(), value, depth + 1);
       }
     } else if (field.isNullable) {
       value.setNull();
@@ -222,12 +221,18 @@ final class ProtobufValues {
     } else if (field.descriptor.isRequired()) {
       throw malformed(Reason.plain("the required field " + field.name + " is missing"));
     } else if (field.holdsMessages) {
-      readMessage(field.message(), NO_BYTES, 0, 0, value, depth + 1);
+      readMember(field, NO_BYTES, 0, 0, value, depth + 1);
     } else {
       value.copyFrom(field.fallback());
       imply(field.fallback().length());
       interpret(field, value);
     }
+  }
+
+  private void readMember(
+      FieldLayout field, byte[] bytes, int from, int length, Value into, int depth) {
+    readMessage(field.message(), bytes, from, length, into, depth);
+    interpret(field, into);
   }
 
   private void readMessage(

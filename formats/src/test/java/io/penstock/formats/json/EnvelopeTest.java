@@ -33,6 +33,8 @@ class EnvelopeTest {
           int64|Timestamp|1709251200007|TIMESTAMP "2024-03-01T00:00:00.007"|TIMESTAMP
           int64|MicroTimestamp|-1|TIMESTAMP "1969-12-31T23:59:59.999999"|TIMESTAMP
           int64|MicroTimestamp|9223372036825200000|TIMESTAMP "infinity"|TIMESTAMP
+          int64|MicroTimestamp|9223372036854775807|TIMESTAMP "infinity"|TIMESTAMP
+          int64|MicroTimestamp|-9223372036854775808|TIMESTAMP "-infinity"|TIMESTAMP
           int64|Timestamp|-9223372036832400000|TIMESTAMP "-infinity"|TIMESTAMP
           int64|NanoTimestamp|-1|TIMESTAMP "1969-12-31T23:59:59.999999999"|TIMESTAMP
           string|ZonedTimestamp|'2024-03-01T00:00:00Z'|TEXT "2024-03-01T00:00:00Z"|INSTANT

@@ -6,8 +6,16 @@ import java.util.List;
 
 /** What a {@link RowWriter} puts in a field. */
 public sealed interface Content {
-  /** The value in this slot of each row. */
-  record Slot(int index) implements Content {}
+  /**
+   * The value in this slot of each row.
+   *
+   * @param isSteady whether it is a whole number that mostly stays the same from row to row
+   */
+  record Slot(int index, boolean isSteady) implements Content {
+    public Slot(int index) {
+      this(index, false);
+    }
+  }
 
   /** The same value in every message, which a format may therefore encode only once. */
   record Constant(Value value) implements Content {}

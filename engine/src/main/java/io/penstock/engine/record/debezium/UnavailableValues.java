@@ -7,6 +7,7 @@ import io.penstock.spi.row.ValueKind;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +25,9 @@ final class UnavailableValues {
 
   private final byte[] placeholder;
   private final UUID uuid;
-  private final BigInteger digits;
+  private final BigInteger unscaled;
+  private final String digits;
+  private final BitSet bits;
 
   /** As itself; as binary in JSON with no schema; as a uuid; and as an hstore. */
   private final List<byte[]> texts;
@@ -32,7 +35,9 @@ final class UnavailableValues {
   UnavailableValues(String text) {
     placeholder = text.getBytes(StandardCharsets.UTF_8);
     uuid = UUID.nameUUIDFromBytes(placeholder);
-    digits = placeholder.length == 0 ? BigInteger.ZERO : new BigInteger(placeholder);
+    unscaled = placeholder.length == 0 ? BigInteger.ZERO : new BigInteger(placeholder);
+    digits = unscaled.toString();
+    bits = BitSet.valueOf(placeholder);
     texts =
         List.of(
             placeholder,
@@ -64,11 +69,13 @@ final class UnavailableValues {
 
   boolean isPlaceholder(Value value) {
     return switch (value.kind()) {
-      case TEXT, BYTES, JSON -> isOneOfTheTexts(value);
+      case TEXT -> isOneOfTheTexts(value) || spellsTheBits(value);
+      case BYTES, JSON -> isOneOfTheTexts(value);
       case UUID ->
           value.high() == uuid.getMostSignificantBits()
               && value.asLong() == uuid.getLeastSignificantBits();
-      case BIG_DECIMAL -> value.asBigDecimal().unscaledValue().equals(digits);
+      case NUMBER -> value.length() >= digits.length() && hasDigits(value, digits);
+      case BIG_DECIMAL -> value.asBigDecimal().unscaledValue().equals(unscaled);
       case LIST ->
           (value.size() == 1 && isPlaceholder(value.child(0)))
               || listsTheBytes(value)
@@ -89,6 +96,34 @@ final class UnavailableValues {
     return false;
   }
 
+  /** A bit string has its lowest bit last, and zeros in front to fill its column. */
+  private boolean spellsTheBits(Value text) {
+    int last = text.offset() + text.length() - 1;
+    boolean same = !bits.isEmpty() && text.length() >= Byte.SIZE * placeholder.length;
+    for (int i = 0; same && i < text.length(); i++) {
+      same = text.bytes()[last - i] == (bits.get(i) ? '1' : '0');
+    }
+    return same;
+  }
+
+  /** Wherever its decimal point is, since that depends on the column's scale. */
+  private static boolean hasDigits(Value number, String wanted) {
+    return significant(number.asString()).equals(significant(wanted));
+  }
+
+  private static String significant(String number) {
+    String digits = number.replace(".", "");
+    int from = 0;
+    int to = digits.length();
+    while (from < to && digits.charAt(from) == '0') {
+      from++;
+    }
+    while (from < to && digits.charAt(to - 1) == '0') {
+      to--;
+    }
+    return digits.substring(from, to);
+  }
+
   private boolean isGeometryOfIt(Value struct) {
     Value wkb = struct.size() <= MOST_GEOMETRY_PARTS ? struct.entry(WKB) : null;
     return wkb != null && isPlaceholder(wkb);
@@ -103,6 +138,7 @@ final class UnavailableValues {
           switch (element.kind()) {
             case LONG, DECIMAL, DATE, TIMESTAMP, INSTANT -> element.asLong() == placeholder[i];
             case TIME -> element.asLong() == TimeUnit.SECONDS.toNanos(placeholder[i]);
+            case NUMBER -> hasDigits(element, Byte.toString(placeholder[i]));
             case FLOAT, DOUBLE -> element.asDouble() == placeholder[i];
             default -> false;
           };
@@ -113,8 +149,7 @@ final class UnavailableValues {
   private boolean listsTheBits(Value list) {
     boolean same = list.size() == Byte.SIZE * placeholder.length;
     for (int i = 0; same && i < list.size(); i++) {
-      boolean bit = (placeholder[i / Byte.SIZE] >> (i % Byte.SIZE) & 1) != 0;
-      same = list.child(i).kind() == ValueKind.BOOLEAN && list.child(i).asBoolean() == bit;
+      same = list.child(i).kind() == ValueKind.BOOLEAN && list.child(i).asBoolean() == bits.get(i);
     }
     return same;
   }

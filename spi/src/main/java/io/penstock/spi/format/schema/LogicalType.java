@@ -141,7 +141,10 @@ public record LogicalType(Encoding encoding, DataType declared, int scale) {
 
   private static void setTicks(Value value, ValueKind kind, long perSecond) {
     long count = value.asLong();
-    if (count == DEBEZIUM_INFINITY || count == DEBEZIUM_MINUS_INFINITY) {
+    // Debezium 3.7 also writes the extremes of a long, but in nanoseconds those are real times.
+    boolean isExtreme =
+        (count == Long.MAX_VALUE || count == Long.MIN_VALUE) && perSecond <= 1_000_000;
+    if (isExtreme || count == DEBEZIUM_INFINITY || count == DEBEZIUM_MINUS_INFINITY) {
       value.setTicks(kind, count > 0 ? Value.INFINITY : Value.MINUS_INFINITY, 1);
     } else {
       value.setTicks(kind, count, perSecond);

@@ -101,7 +101,12 @@ public final class ExportedTopics {
   }
 
   private void checkRows(List<ConsumerRecord<byte[], byte[]>> records, BitSet seen) {
-    long[] rows = records.parallelStream().map(ConsumerRecord::value).map(rowOf).mapToLong(checkRow).toArray();
+    long[] rows =
+        records.parallelStream()
+            .map(ConsumerRecord::value)
+            .map(rowOf)
+            .mapToLong(checkRow)
+            .toArray();
     for (long row : rows) {
       if (row < 0 || row >= input.rowsPerTable() || seen.get((int) row)) {
         throw new StackException("Row " + row + " was exported twice, or is not in the table");

@@ -155,7 +155,7 @@ public final class LogExports implements Scenario {
   private Trial debezium() {
     LoggedTable source = table.get();
     int rows = options.rows / PEER_DIVISOR;
-    String publication = "debezium_" + work.ordinal();
+    String publication = "debezium" + suffix.replace('-', '_');
     var unused =
         prepare(
             rows,
@@ -173,10 +173,14 @@ public final class LogExports implements Scenario {
         debezium.startWorker(stage.get()),
         debezium.settings(
             Map.of(
-                "table.include.list", LoggedTable.NAME,
-                "publication.name", publication,
-                "publication.autocreate.mode", "filtered",
-                "snapshot.mode", work == Work.SNAPSHOT ? "initial" : "no_data")),
+                "table.include.list",
+                LoggedTable.NAME,
+                "publication.name",
+                publication,
+                "publication.autocreate.mode",
+                "filtered",
+                "snapshot.mode",
+                work == Work.SNAPSHOT ? "initial" : "no_data")),
         name -> {
           source.dropSlots("debezium");
           if (work != Work.SNAPSHOT) {

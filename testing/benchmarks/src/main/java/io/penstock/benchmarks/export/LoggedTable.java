@@ -78,7 +78,7 @@ final class LoggedTable {
   private void commitEach(String loop, String rows) {
     database.execute(
         "SET synchronous_commit = off",
-        "DO $$ DECLARE event record; BEGIN FOR %s LOOP INSERT INTO %s %s; COMMIT; END LOOP; END $$"
+        "DO $$ DECLARE event prepared; BEGIN FOR %s LOOP INSERT INTO %s %s; COMMIT; END LOOP; END $$"
             .formatted(loop, NAME, rows),
         "CHECKPOINT");
   }

@@ -23,7 +23,6 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -90,7 +89,9 @@ public final class LoneRowExport implements Scenario {
   }
 
   private Follower command(Map<String, String> settings) {
-    ChildProcess export = ExportCommandTrial.start(stage.get(), options, UUID.randomUUID().toString(), settings, "--follow");
+    ChildProcess export =
+        ExportCommandTrial.start(
+            stage.get(), options, UUID.randomUUID().toString(), settings, "--follow");
     return new Follower(export::cpuTime, export::close);
   }
 
@@ -115,9 +116,15 @@ public final class LoneRowExport implements Scenario {
   private final class Following implements Trial {
     private final String contender;
     private final Function<Map<String, String>, Follower> start;
-    private final PostgresDatabase database = (fromLog ? PostgresServer.start(LoggedTable.SETTINGS) : PostgresServer.shared()).newDatabase();
+    private final PostgresDatabase database =
+        (fromLog ? PostgresServer.start(LoggedTable.SETTINGS) : PostgresServer.shared())
+            .newDatabase();
     private final ExportInput input =
-        new ExportInput(database.settings(), List.of((fromLog ? "public." : "") + "lone_" + COUNT.incrementAndGet()), ROWS, Map.of());
+        new ExportInput(
+            database.settings(),
+            List.of((fromLog ? "public." : "") + "lone_" + COUNT.incrementAndGet()),
+            ROWS,
+            Map.of());
 
     Following(String contender, Function<Map<String, String>, Follower> start) {
       this.contender = contender;

@@ -81,8 +81,8 @@ public record SourceContender(String name, Supplier<Path> plugin, Map<String, St
   }
 
   /**
-   * Debezium's PostgreSQL source. It gets large batches, a parallel snapshot and no optional headers or statistics,
-   * and is spared the cost of delivering exactly once.
+   * Debezium's PostgreSQL source. It gets large batches, a parallel snapshot and no optional
+   * headers or statistics, and is spared the cost of delivering exactly once.
    */
   static SourceContender debezium(Options options, PostgresDatabase database) {
     Map<String, String> tuning = common(DEBEZIUM);

@@ -25,7 +25,7 @@ class LogValuesIT extends LogScenario {
       text | large('md5(i::text)')::text
       bytea | large('md5(i::text)')::text::bytea
       jsonb | to_jsonb(large('md5(i::text)'))
-      numeric | (SELECT string_agg(abs(hashint4(i))::text, '') FROM generate_series(1, 3000) i)::numeric
+      numeric | (SELECT string_agg(abs(hashint4(i))::text, '') FROM generate_series(1, 600) i)::numeric
       xml | large('md5(i::text)')::text::xml
       hstore | hstore(large('md5(i::text)'))
       tsvector | array_to_tsvector(large('md5(i::text)'))
@@ -119,7 +119,7 @@ class LogValuesIT extends LogScenario {
         END $$""");
     LARGE.create(store);
     store.execute("ALTER TABLE t SET (toast_tuple_target = 128)");
-    for (String column : LARGE.columnNames().split(", ")) {
+    for (String column : LARGE.columnNames().split(", ", -1)) {
       store.execute("ALTER TABLE t ALTER " + column + " SET STORAGE EXTERNAL");
     }
     LARGE.insert(store, 0);
@@ -146,6 +146,28 @@ class LogValuesIT extends LogScenario {
     anUpdateKeepsTheLargeValuesThatItDidNotChange(format, envelope);
   }
 
+  @LongOnly
+  @Test
+  void anEnumsLabelsMayHoldAnyCharacterInAProtobufSchema() {
+    use("protobuf", "debezium");
+    store.execute("CREATE TYPE odd AS ENUM ('a\"b', 'c\\d', E'e\\nf', 'é,')");
+    assertComesBack(new TypeTable("odd | 'a\"b' | 'c\\d' | E'e\\nf' | 'é,'"));
+  }
+
+  @Test
+  void stopsAtADecimalThatIsNoNumberUntilItGoesAsText() {
+    use("avro", "debezium");
+    PostgresValues.NOT_NUMBERS.create(store);
+    export().succeeded();
+    PostgresValues.NOT_NUMBERS.insert(store, 0);
+    assertThat(export().endedWith(1)).contains("column \"c0\"", "NaN", "text.columns");
+
+    exportSettings.add("--set=text.columns=c0,c1");
+    mirror();
+
+    PostgresValues.NOT_NUMBERS.assertCopied(store);
+  }
+
   @Test
   void plainJsonCanBeReadWithoutASchema() {
     store.execute(
@@ -159,7 +181,10 @@ class LogValuesIT extends LogScenario {
 
   private void use(String format, String envelope) {
     List<String> both =
-        List.of("--format=" + format, "--set=key.format=" + format, "--set=schema.registry.url=" + registry.url());
+        List.of(
+            "--format=" + format,
+            "--set=key.format=" + format,
+            "--set=schema.registry.url=" + registry.url());
     exportSettings.addAll(both);
     exportSettings.add("--set=log.envelope=" + envelope);
     loadSettings.addAll(both);
@@ -176,8 +201,12 @@ class LogValuesIT extends LogScenario {
     types.assertCopied(store);
   }
 
+  private Outcome export() {
+    return run(exportSettings.toArray(String[]::new));
+  }
+
   private void mirror() {
-    run(exportSettings.toArray(String[]::new)).succeeded();
+    export().succeeded();
     List<String> load =
         new ArrayList<>(
             List.of(

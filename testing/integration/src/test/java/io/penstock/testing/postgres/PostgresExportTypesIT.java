@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.penstock.testing.contract.export.ExportScenario;
-import io.penstock.testing.contract.export.TypeTable;
 import io.penstock.testing.servers.ApicurioServer;
 import java.io.IOException;
 import java.nio.ByteBuffer;

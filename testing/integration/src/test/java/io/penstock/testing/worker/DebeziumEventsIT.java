@@ -28,9 +28,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.AfterAll;
@@ -52,8 +52,21 @@ class DebeziumEventsIT {
       "/value/payload/source/(ts_.s|lsn|sequence|txId)";
   private static final List<String> DIFFERENT_TYPES =
       List.of(
-          "numeric", "numeric[]", "numeric(3,-2)", "numeric(2,5)", "timestamp", "timetz", "money", "varbit", "box",
-          "int4multirange", "pair", "interval[]", "phase[]", "bit(3)[]", "point[]");
+          "numeric",
+          "numeric[]",
+          "numeric(3,-2)",
+          "numeric(2,5)",
+          "timestamp",
+          "timetz",
+          "money",
+          "varbit",
+          "box",
+          "int4multirange",
+          "pair",
+          "interval[]",
+          "phase[]",
+          "bit(3)[]",
+          "point[]");
 
   private static final TypeTable COMMON_TYPES =
       new TypeTable(
@@ -162,12 +175,18 @@ class DebeziumEventsIT {
     deploy(
         name + "-sink",
         Map.of(
-            "connector.class", "io.debezium.connector.jdbc.JdbcSinkConnector",
-            "connection.url", source.database().url(),
-            "connection.username", source.database().user(),
-            "connection.password", source.database().password(),
-            "key.converter", JSON,
-            "value.converter", JSON),
+            "connector.class",
+            "io.debezium.connector.jdbc.JdbcSinkConnector",
+            "connection.url",
+            source.database().url(),
+            "connection.username",
+            source.database().user(),
+            "connection.password",
+            source.database().password(),
+            "key.converter",
+            JSON,
+            "value.converter",
+            JSON),
         Map.of(
             "topics", name + ".public.t",
             "collection.name.format", "again",
@@ -203,7 +222,10 @@ class DebeziumEventsIT {
 
   /** Both have the same prefix, which is also in the names of schemas, so ours is rerouted. */
   private void startBoth(String recipe) {
-    deploy(name + "-debezium", DebeziumSource.settings(recipe, name, source.database(), 1), Map.of("table.include.list", "public.t", "include.unknown.datatypes", "true"));
+    deploy(
+        name + "-debezium",
+        DebeziumSource.settings(recipe, name, source.database(), 1),
+        Map.of("table.include.list", "public.t", "include.unknown.datatypes", "true"));
     Map<String, String> ours = new HashMap<>(Page.settings(recipe));
     ours.keySet().removeIf(key -> !key.contains("converter"));
     ours.putAll(exportSettings());
@@ -218,7 +240,8 @@ class DebeziumEventsIT {
     int rows = source.values("SELECT id FROM t").size();
     records(name + ".public.t", rows);
     records("ours-" + name + ".public.t", rows);
-    String streams = "SELECT 1 FROM pg_replication_slots s JOIN pg_stat_replication r ON r.pid = s.active_pid AND r.state = 'streaming' WHERE database = current_database()";
+    String streams =
+        "SELECT 1 FROM pg_replication_slots s JOIN pg_stat_replication r ON r.pid = s.active_pid AND r.state = 'streaming' WHERE database = current_database()";
     rest.await(name, "both stream", () -> source.query(streams).size() == 2);
   }
 
