@@ -165,9 +165,7 @@ final class Binding {
           wider != null && Objects.requireNonNull(target.table()).mayWidenTo(column, wider);
       Widening declaredWidening = wider != null && isAllowed ? new Widening(column, wider) : null;
       RowPlan.Remedy remedy =
-          conversion instanceof InferredColumn inferred
-              ? inferred::takeWidening
-              : () -> declaredWidening;
+          conversion instanceof RowPlan.Remedy own ? own : () -> declaredWidening;
       if (wider != null && !isAllowed && wider.kind() == TypeKind.DECIMAL) {
         conversion = withoutRounding(conversion);
       }

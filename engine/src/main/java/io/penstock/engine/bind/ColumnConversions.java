@@ -36,6 +36,6 @@ final class ColumnConversions {
             .rules()
             .conversions()
             .to(column.name(), column.type(), table.traits(), spellsDocuments);
-    return InferredColumn.guard(target, index, typing, plain);
+    return GrowingStruct.guard(target, index, typing, InferredColumn.guard(target, index, typing, plain));
   }
 }

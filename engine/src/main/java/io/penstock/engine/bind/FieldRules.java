@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class FieldRules {
   private static final String AUTO_CREATE = "auto.create";
 
-  /** The suffix of {@code column.<name>.type}. */
+  public static final String MAX_COLUMNS = "auto.max.columns";
+
+/** The suffix of {@code column.<name>.type}. */
   public static final String TYPE_HINT = "type";
 
   public static final String UNKNOWN_FIELDS = SharedSettings.UNKNOWN_FIELDS;

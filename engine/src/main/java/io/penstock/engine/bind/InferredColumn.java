@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Guards a column whose type was inferred. A value that the type would alter has the column widened
  * or, where that is not allowed, is rejected.
  */
-final class InferredColumn implements Conversion {
+final class InferredColumn implements Conversion, RowPlan.Remedy {
   /** Each of their values has one spelling, so as text they are still equal to the same keys. */
   private static final Set<TypeKind> SPELLED_ONE_WAY =
       Set.of(TypeKind.BOOLEAN, TypeKind.INT, TypeKind.DATE, TypeKind.UUID);
@@ -85,7 +85,7 @@ final class InferredColumn implements Conversion {
   }
 
   /** The change to the column that would hold the value just refused, if one is allowed. */
-  @Nullable Widening takeWidening() {
+  @Override public @Nullable Widening widening() {
     Widening taken = widening;
     widening = null;
     return taken;

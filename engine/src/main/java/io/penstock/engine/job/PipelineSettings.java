@@ -1,5 +1,6 @@
 package io.penstock.engine.job;
 
+import io.penstock.engine.bind.FieldRules;
 import io.penstock.spi.config.SettingGroup;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.config.SharedSettings;
@@ -30,7 +31,7 @@ public record PipelineSettings(
     String commitSql) {
 
   private static final String RECORD_MAX_BYTES = "record.max.bytes";
-  public static final String MAX_COLUMNS = "auto.max.columns";
+  public static final String MAX_COLUMNS = FieldRules.MAX_COLUMNS;
   public static final String COMMIT_SQL = "commit.sql";
 
   private static final String PARSERS = "pipeline.parsers";

@@ -1,5 +1,6 @@
 package io.penstock.testing;
 
+import io.penstock.testing.iceberg.IcebergFixture;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
 import io.penstock.testing.duckdb.DuckDbFixture;
 import io.penstock.testing.fixture.StoreFixture;
@@ -21,7 +22,7 @@ public enum TestStore {
   JDBC,
   H2,
   SQLITE,
-  PARQUET;
+  PARQUET, ICEBERG;
 
   public StoreFixture newFixture() {
     return switch (this) {
@@ -31,7 +32,8 @@ public enum TestStore {
       case DUCKDB -> new DuckDbFixture();
       case JDBC -> new PlainPostgresFixture();
       case PARQUET -> new ParquetFixture(Lake.Kind.LOCAL);
-      case H2 -> new H2Fixture();
+      case ICEBERG -> IcebergFixture.embedded();
+case H2 -> new H2Fixture();
       case SQLITE -> new SqliteFixture();
     };
   }

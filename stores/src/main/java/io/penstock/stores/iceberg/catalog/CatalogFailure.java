@@ -1,5 +1,6 @@
 package io.penstock.stores.iceberg.catalog;
 
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.PenstockException;
@@ -39,11 +40,12 @@ final class CatalogFailure {
     this.secrets = secrets;
   }
 
-  /** While logging in, a refused token or a bad argument means that a setting is wrong. */
+  /** While logging in, a refused token or a bad or missing argument means that a setting is wrong. */
   RuntimeException atLogin(RuntimeException failure) {
     if (failure instanceof NotAuthorizedException
-        || failure instanceof IllegalArgumentException
-        || failure instanceof NoSuchWarehouseException
+        || failure instanceof NullPointerException
+|| isInvalid(failure)
+|| failure instanceof NoSuchWarehouseException
         || isRefusal(failure)) {
       return FatalException.ofSetting(
           CatalogSettings.NAME,
@@ -61,8 +63,10 @@ final class CatalogFailure {
       return own;
     }
     Throwable cause = isClean(failure) ? failure : null;
-    return isRefusal(failure)
-        ? new FatalException(
+    if (isInvalid(failure)) {
+return new FatalException(StorageFailure.withPath("Iceberg cannot use the table: " + describe(failure) + ". Check its name, its location and its properties."), cause);
+}
+return isRefusal(failure) ? new FatalException(
             StorageFailure.withPath(
                 "The catalog or its storage refused a request: "
                     + describe(failure)
@@ -73,7 +77,14 @@ final class CatalogFailure {
             cause);
   }
 
-  private static boolean isRefusal(Throwable failure) {
+  /** The library's checks of its arguments fail in the same way however often they are tried. */
+private static boolean isInvalid(Throwable failure) {
+return failure instanceof IllegalArgumentException
+|| failure instanceof UnsupportedOperationException
+|| causesOf(failure).anyMatch(cause -> cause instanceof UnsupportedFileSystemException);
+}
+
+private static boolean isRefusal(Throwable failure) {
     return causesOf(failure)
         .anyMatch(
             cause ->

@@ -100,7 +100,10 @@ public record CatalogSettings(Settings all) {
       properties.put("jdbc.schema-version", "V1");
     }
     properties.putAll(given);
-    return properties;
+if ("hadoop".equalsIgnoreCase(given.get("type")) && !properties.getOrDefault("warehouse", "").startsWith("hdfs:")) {
+throw FatalException.ofSetting(NAME, "A Hadoop catalog can lose commits outside HDFS. Set " + PREFIX + "type to rest, jdbc or glue.");
+}
+return properties;
   }
 
   /** The values that no message may show, longest first. */

@@ -1,5 +1,8 @@
 package io.penstock.stores.iceberg.catalog;
 
+import org.apache.iceberg.exceptions.ValidationException;
+import java.util.ArrayList;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
@@ -154,23 +157,32 @@ public final class Warehouse implements AutoCloseable {
     return table;
   }
 
-  /** Creates a table and its namespace, unless they exist or somebody else is faster. */
+  /** The tables in all namespaces that the catalog lets us see. */
+public List<TableName> tableNames() {
+List<TableName> names = new ArrayList<>();
+if (catalog instanceof SupportsNamespaces namespaces) {
+namespaces.listNamespaces().forEach(top -> addTablesBelow(top, namespaces, names));
+}
+return names;
+}
+
+/** Creates a table and its namespace, unless they exist or somebody else is faster. */
   public void create(
       TableName name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
     TableIdentifier identifier = identifierOf(name);
-    createNamespace(identifier.namespace());
     try {
-      catalog
+createNamespace(identifier.namespace());
+catalog
           .buildTable(identifier, schema)
           .withPartitionSpec(spec)
           .withProperties(properties)
           .withLocation(safeLocationOf(identifier))
           .create();
-    } catch (RuntimeException e) {
+} catch (ValidationException e) {
+throw new FatalException("Table " + identifier + " cannot be created: " + e.getMessage(), e);
+} catch (RuntimeException e) {
       // Each catalog has its own way to say that the table exists.
-      if (find(identifier) == null) {
-        throw e;
-      }
+      if (find(identifier) == null) { throw e; }
     }
   }
 
@@ -193,7 +205,21 @@ public final class Warehouse implements AutoCloseable {
     return CatalogUtil.buildIcebergCatalog(settings.name(), properties, hadoop);
   }
 
-  private void createNamespace(Namespace wanted) {
+  private void addTablesBelow(Namespace parent, SupportsNamespaces namespaces, List<TableName> names) {
+try {
+catalog.listTables(parent).forEach(table -> names.add(new TableName(parent.toString(), table.name())));
+for (Namespace child : namespaces.listNamespaces(parent)) {
+// A catalog with only one level may ignore the parent.
+if (child.length() > parent.length()) {
+addTablesBelow(child, namespaces, names);
+}
+}
+} catch (ForbiddenException | NoSuchNamespaceException e) {
+LOG.debug("Namespace {} cannot be listed: {}", parent, e.getClass().getName());
+}
+}
+
+private void createNamespace(Namespace wanted) {
     if (!(catalog instanceof SupportsNamespaces namespaces) || namespaces.namespaceExists(wanted)) {
       return;
     }

@@ -1,5 +1,6 @@
 package io.penstock.testing.load;
 
+import io.penstock.testing.iceberg.IcebergFixture;
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -163,7 +164,14 @@ class LoadStoresIT {
   }
 
   @Nested
-  class Parquet extends AnyStore {
+class Iceberg extends KeyedStore {
+Iceberg() { super(IcebergFixture.embedded()); }
+
+@Override
+String otherSpelling() { return "default.t"; }
+}
+
+@Nested class Parquet extends AnyStore {
     Parquet() {
       super(new ParquetFixture());
     }

@@ -38,36 +38,7 @@ class ParquetExportIT extends ParquetScenario {
   @CsvSource({"json,LOCAL", "avro,LOCAL", "csv,LOCAL", "connect,LOCAL", "json,S3", "json,HDFS"})
   void aTableComesBackIdentical(String format, Lake.Kind kind) {
     try (ParquetFixture lake = new ParquetFixture(kind)) {
-      ColumnSpec[] columns =
-          Stream.concat(
-                  Stream.of(ColumnType.INT64.named("id")),
-                  Stream.of(ColumnType.values()).map(type -> type.named("c_" + type)))
-              .toArray(ColumnSpec[]::new);
-      lake.createTable("t", columns);
-      lake.createTable("again", columns);
-      Random random = new Random(1);
-      RandomValues values = new RandomValues(random);
-      Transfer.insert(
-          lake,
-          "t",
-          IntStream.range(0, 150)
-              .mapToObj(
-                  id ->
-                      Stream.of(ColumnType.values())
-                          .map(
-                              type ->
-                                  "\"c_"
-                                      + type
-                                      + "\":"
-                                      + (random.nextInt(8) == 0 ? "null" : values.next(type)))
-                          .collect(Collectors.joining(",", "{\"id\":" + id + ",", "}")))
-              .toList());
-
-      Transfer.copy(format, lake, "t", lake, "again");
-
-      assertThat(lake.rows("again"))
-          .hasSize(150)
-          .containsExactlyInAnyOrderElementsOf(lake.rows("t"));
+Transfer.assertRoundTrip(format, lake);
     }
   }
 

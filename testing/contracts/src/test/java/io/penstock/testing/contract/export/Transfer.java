@@ -1,5 +1,12 @@
 package io.penstock.testing.contract.export;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import io.penstock.testing.fixture.ColumnSpec;
+import io.penstock.testing.fixture.ColumnType;
+import java.util.Random;
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.testing.driver.DrivenSink;
@@ -69,7 +76,41 @@ public final class Transfer {
     }
   }
 
-  /** Nothing fails here, and keeping offsets would triple the queries. */
+  /** Fills a table with random values of every type, and compares it with its copy. */
+public static void assertRoundTrip(String format, StoreFixture store) {
+      ColumnSpec[] columns =
+          Stream.concat(
+                  Stream.of(ColumnType.INT64.named("id")),
+                  Stream.of(ColumnType.values()).map(type -> type.named("c_" + type)))
+              .toArray(ColumnSpec[]::new);
+      store.createTable("t", columns);
+      store.createTable("again", columns);
+      Random random = new Random(1);
+      RandomValues values = new RandomValues(random);
+      insert(
+          store,
+          "t",
+          IntStream.range(0, 150)
+              .mapToObj(
+                  id ->
+                      Stream.of(ColumnType.values())
+                          .map(
+                              type ->
+                                  "\"c_"
+                                      + type
+                                      + "\":"
+                                      + (random.nextInt(8) == 0 ? "null" : values.next(type)))
+                          .collect(Collectors.joining(",", "{\"id\":" + id + ",", "}")))
+              .toList());
+
+      copy(format, store, "t", store, "again");
+
+      assertThat(store.rows("again"))
+          .hasSize(150)
+          .containsExactlyInAnyOrderElementsOf(store.rows("t"));
+}
+
+/** Nothing fails here, and keeping offsets would triple the queries. */
   private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
     return new DrivenSink("transfer", log, store.settings())
         .set("table.name.format", table)
