@@ -36,6 +36,7 @@ final class ColumnConversions {
             .rules()
             .conversions()
             .to(column.name(), column.type(), table.traits(), spellsDocuments);
-    return GrowingStruct.guard(target, index, typing, InferredColumn.guard(target, index, typing, plain));
+    return GrowingStruct.guard(
+        target, index, typing, InferredColumn.guard(target, index, typing, plain));
   }
 }

@@ -21,7 +21,7 @@ public final class FieldRules {
 
   public static final String MAX_COLUMNS = "auto.max.columns";
 
-/** The suffix of {@code column.<name>.type}. */
+  /** The suffix of {@code column.<name>.type}. */
   public static final String TYPE_HINT = "type";
 
   public static final String UNKNOWN_FIELDS = SharedSettings.UNKNOWN_FIELDS;

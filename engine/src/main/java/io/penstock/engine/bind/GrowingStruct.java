@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ final class GrowingStruct implements Conversion, RowPlan.Remedy {
   private final DataType type;
   private final Conversion plain;
   private final Json json = new Json();
-  private final Map<DataType, Names> names = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, Names> names = new IdentityHashMap<>();
   private @Nullable Widening widening;
 
   private record Names(List<String> exact, NameMatcher spellings) {}
@@ -119,7 +118,8 @@ final class GrowingStruct implements Conversion, RowPlan.Remedy {
           return with(struct, index, wider);
         }
       } else if (!name.isEmpty() && addedNames.add(NameMatcher.loosen(name))) {
-        added.add(new Field(target.rules().fields().newColumnName(name), typeOf(name, member), true));
+        added.add(
+            new Field(target.rules().fields().newColumnName(name), typeOf(name, member), true));
       }
     }
     if (added.isEmpty()) {
@@ -143,7 +143,8 @@ final class GrowingStruct implements Conversion, RowPlan.Remedy {
 
   /** A struct's field is never widened for a later value, so it starts with a roomy type. */
   private DataType typeOf(String name, Value value) {
-    TypeInference inference = new TypeInference(target.rules().inferredTypes(), name, Typing.VALUES);
+    TypeInference inference =
+        new TypeInference(target.rules().inferredTypes(), name, Typing.VALUES);
     inference.observe(value);
     DataType inferred = Objects.requireNonNullElse(inference.type(), DataType.TEXT);
     return switch (inferred.kind()) {
@@ -156,12 +157,14 @@ final class GrowingStruct implements Conversion, RowPlan.Remedy {
   private static DataType with(DataType nested, int index, DataType wider) {
     List<Field> fields = new ArrayList<>(nested.fields());
     fields.set(index, new Field(fields.get(index).name(), wider, fields.get(index).nullable()));
-    return new DataType(nested.kind(), nested.size(), nested.scale(), List.copyOf(fields), nested.symbols());
+    return new DataType(
+        nested.kind(), nested.size(), nested.scale(), List.copyOf(fields), nested.symbols());
   }
 
   private static boolean hasStruct(DataType type) {
     return type.kind() == TypeKind.STRUCT
-        || (!type.fields().isEmpty() && hasStruct(type.fields().get(type.fields().size() - 1).type()));
+        || (!type.fields().isEmpty()
+            && hasStruct(type.fields().get(type.fields().size() - 1).type()));
   }
 
   private static int countFields(DataType type) {

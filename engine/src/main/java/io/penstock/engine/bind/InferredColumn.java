@@ -85,7 +85,8 @@ final class InferredColumn implements Conversion, RowPlan.Remedy {
   }
 
   /** The change to the column that would hold the value just refused, if one is allowed. */
-  @Override public @Nullable Widening widening() {
+  @Override
+  public @Nullable Widening widening() {
     Widening taken = widening;
     widening = null;
     return taken;

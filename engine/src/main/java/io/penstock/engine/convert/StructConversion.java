@@ -50,8 +50,10 @@ final class StructConversion implements Conversion {
     for (int i = 0; i < value.size(); i += 2) {
       Value key = value.child(i);
       int field = key.kind() == ValueKind.TEXT ? fieldOf(key) : -1;
-      if (field < 0 && value.child(i + 1).isMissing()) { continue; }
-if (field < 0) {
+      if (field < 0 && value.child(i + 1).isMissing()) {
+        continue;
+      }
+      if (field < 0) {
         throw Rejections.of(
             key,
             Reason.plain("is not one of the struct's fields " + names + "; add it to the type"));

@@ -1,9 +1,9 @@
 package io.penstock.testing;
 
-import io.penstock.testing.iceberg.IcebergFixture;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
 import io.penstock.testing.duckdb.DuckDbFixture;
 import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.iceberg.IcebergFixture;
 import io.penstock.testing.jdbc.H2Fixture;
 import io.penstock.testing.jdbc.PlainPostgresFixture;
 import io.penstock.testing.jdbc.SqliteFixture;
@@ -22,7 +22,8 @@ public enum TestStore {
   JDBC,
   H2,
   SQLITE,
-  PARQUET, ICEBERG;
+  PARQUET,
+  ICEBERG;
 
   public StoreFixture newFixture() {
     return switch (this) {
@@ -33,7 +34,7 @@ public enum TestStore {
       case JDBC -> new PlainPostgresFixture();
       case PARQUET -> new ParquetFixture(Lake.Kind.LOCAL);
       case ICEBERG -> IcebergFixture.embedded();
-case H2 -> new H2Fixture();
+      case H2 -> new H2Fixture();
       case SQLITE -> new SqliteFixture();
     };
   }

@@ -1,6 +1,5 @@
 package io.penstock.stores.iceberg.catalog;
 
-import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.failure.PenstockException;
@@ -14,11 +13,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchWarehouseException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
+import org.apache.iceberg.exceptions.RESTException;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
 /** Tells what only the user can fix from what may pass, and keeps secrets out of both. */
@@ -34,18 +35,23 @@ final class CatalogFailure {
           "UnrecognizedClientException",
           "InvalidInputException");
 
+  private static final Pattern REFUSED_STATUS = Pattern.compile("\\(code: 40[013]\\b");
+
   private final List<String> secrets;
 
   CatalogFailure(List<String> secrets) {
     this.secrets = secrets;
   }
 
-  /** While logging in, a refused token or a bad or missing argument means that a setting is wrong. */
+  /**
+   * While logging in, a refused token or a bad or missing argument means that a setting is wrong.
+   */
   RuntimeException atLogin(RuntimeException failure) {
     if (failure instanceof NotAuthorizedException
         || failure instanceof NullPointerException
-|| isInvalid(failure)
-|| failure instanceof NoSuchWarehouseException
+        || isInvalid(failure)
+        || isRefusedToken(failure)
+        || failure instanceof NoSuchWarehouseException
         || isRefusal(failure)) {
       return FatalException.ofSetting(
           CatalogSettings.NAME,
@@ -64,9 +70,15 @@ final class CatalogFailure {
     }
     Throwable cause = isClean(failure) ? failure : null;
     if (isInvalid(failure)) {
-return new FatalException(StorageFailure.withPath("Iceberg cannot use the table: " + describe(failure) + ". Check its name, its location and its properties."), cause);
-}
-return isRefusal(failure) ? new FatalException(
+      return new FatalException(
+          StorageFailure.withPath(
+              "Iceberg cannot use the table: "
+                  + describe(failure)
+                  + ". Check its name, its location and its properties."),
+          cause);
+    }
+    return isRefusal(failure)
+        ? new FatalException(
             StorageFailure.withPath(
                 "The catalog or its storage refused a request: "
                     + describe(failure)
@@ -77,14 +89,22 @@ return isRefusal(failure) ? new FatalException(
             cause);
   }
 
-  /** The library's checks of its arguments fail in the same way however often they are tried. */
-private static boolean isInvalid(Throwable failure) {
-return failure instanceof IllegalArgumentException
-|| failure instanceof UnsupportedOperationException
-|| causesOf(failure).anyMatch(cause -> cause instanceof UnsupportedFileSystemException);
-}
+  /** The library has only a message for a refusal whose body is not in OAuth's own format. */
+  private static boolean isRefusedToken(Throwable failure) {
+    return failure instanceof RESTException
+        && REFUSED_STATUS.matcher(String.valueOf(failure.getMessage())).find();
+  }
 
-private static boolean isRefusal(Throwable failure) {
+  /** The library's checks of its arguments fail in the same way however often they are tried. */
+  private static boolean isInvalid(Throwable failure) {
+    return failure instanceof IllegalArgumentException
+        || failure instanceof UnsupportedOperationException
+        || causesOf(failure)
+            .anyMatch(
+                cause -> cause.getClass().getSimpleName().equals("UnsupportedFileSystemException"));
+  }
+
+  private static boolean isRefusal(Throwable failure) {
     return causesOf(failure)
         .anyMatch(
             cause ->

@@ -100,10 +100,15 @@ public record CatalogSettings(Settings all) {
       properties.put("jdbc.schema-version", "V1");
     }
     properties.putAll(given);
-if ("hadoop".equalsIgnoreCase(given.get("type")) && !properties.getOrDefault("warehouse", "").startsWith("hdfs:")) {
-throw FatalException.ofSetting(NAME, "A Hadoop catalog can lose commits outside HDFS. Set " + PREFIX + "type to rest, jdbc or glue.");
-}
-return properties;
+    if ("hadoop".equalsIgnoreCase(given.get("type"))
+        && !properties.getOrDefault("warehouse", "").startsWith("hdfs:")) {
+      throw FatalException.ofSetting(
+          NAME,
+          "A Hadoop catalog can lose commits outside HDFS. Set "
+              + PREFIX
+              + "type to rest, jdbc or glue.");
+    }
+    return properties;
   }
 
   /** The values that no message may show, longest first. */

@@ -1,8 +1,5 @@
 package io.penstock.stores.iceberg.catalog;
 
-import org.apache.iceberg.exceptions.ValidationException;
-import java.util.ArrayList;
-import org.apache.iceberg.exceptions.ForbiddenException;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.failure.OutageException;
@@ -14,6 +11,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -31,8 +29,10 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -158,31 +158,33 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** The tables in all namespaces that the catalog lets us see. */
-public List<TableName> tableNames() {
-List<TableName> names = new ArrayList<>();
-if (catalog instanceof SupportsNamespaces namespaces) {
-namespaces.listNamespaces().forEach(top -> addTablesBelow(top, namespaces, names));
-}
-return names;
-}
+  public List<TableName> tableNames() {
+    List<TableName> names = new ArrayList<>();
+    if (catalog instanceof SupportsNamespaces namespaces) {
+      namespaces.listNamespaces().forEach(top -> addTablesBelow(top, namespaces, names));
+    }
+    return names;
+  }
 
-/** Creates a table and its namespace, unless they exist or somebody else is faster. */
+  /** Creates a table and its namespace, unless they exist or somebody else is faster. */
   public void create(
       TableName name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
     TableIdentifier identifier = identifierOf(name);
     try {
-createNamespace(identifier.namespace());
-catalog
+      createNamespace(identifier.namespace());
+      catalog
           .buildTable(identifier, schema)
           .withPartitionSpec(spec)
           .withProperties(properties)
           .withLocation(safeLocationOf(identifier))
           .create();
-} catch (ValidationException e) {
-throw new FatalException("Table " + identifier + " cannot be created: " + e.getMessage(), e);
-} catch (RuntimeException e) {
+    } catch (ValidationException e) {
+      throw new FatalException("Table " + identifier + " cannot be created: " + e.getMessage(), e);
+    } catch (RuntimeException e) {
       // Each catalog has its own way to say that the table exists.
-      if (find(identifier) == null) { throw e; }
+      if (find(identifier) == null) {
+        throw e;
+      }
     }
   }
 
@@ -205,21 +207,24 @@ throw new FatalException("Table " + identifier + " cannot be created: " + e.getM
     return CatalogUtil.buildIcebergCatalog(settings.name(), properties, hadoop);
   }
 
-  private void addTablesBelow(Namespace parent, SupportsNamespaces namespaces, List<TableName> names) {
-try {
-catalog.listTables(parent).forEach(table -> names.add(new TableName(parent.toString(), table.name())));
-for (Namespace child : namespaces.listNamespaces(parent)) {
-// A catalog with only one level may ignore the parent.
-if (child.length() > parent.length()) {
-addTablesBelow(child, namespaces, names);
-}
-}
-} catch (ForbiddenException | NoSuchNamespaceException e) {
-LOG.debug("Namespace {} cannot be listed: {}", parent, e.getClass().getName());
-}
-}
+  private void addTablesBelow(
+      Namespace parent, SupportsNamespaces namespaces, List<TableName> names) {
+    try {
+      catalog
+          .listTables(parent)
+          .forEach(table -> names.add(new TableName(parent.toString(), table.name())));
+      for (Namespace child : namespaces.listNamespaces(parent)) {
+        // A catalog with only one level may ignore the parent.
+        if (child.length() > parent.length()) {
+          addTablesBelow(child, namespaces, names);
+        }
+      }
+    } catch (ForbiddenException | NoSuchNamespaceException e) {
+      LOG.debug("Namespace {} cannot be listed: {}", parent, e.getClass().getName());
+    }
+  }
 
-private void createNamespace(Namespace wanted) {
+  private void createNamespace(Namespace wanted) {
     if (!(catalog instanceof SupportsNamespaces namespaces) || namespaces.namespaceExists(wanted)) {
       return;
     }

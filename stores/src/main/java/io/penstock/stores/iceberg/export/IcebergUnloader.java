@@ -1,7 +1,7 @@
 package io.penstock.stores.iceberg.export;
 
-import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.config.Settings;
+import io.penstock.spi.export.ListedTable;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.export.RowStream;
 import io.penstock.spi.export.Scan;
@@ -48,13 +48,17 @@ public final class IcebergUnloader implements Unloader {
   }
 
   @Override
-public List<ListedTable> tables() {
-return warehouse.calling(warehouse::tableNames).stream()
-.map(name -> new ListedTable(name, name.equals(warehouse.fullName(new TableName(null, name.name())))))
-.toList();
-}
+  public List<ListedTable> tables() {
+    return warehouse.calling(warehouse::tableNames).stream()
+        .map(
+            name ->
+                new ListedTable(
+                    name, name.equals(warehouse.fullName(new TableName(null, name.name())))))
+        .toList();
+  }
 
-@Override public long estimateRows(Relation relation) {
+  @Override
+  public long estimateRows(Relation relation) {
     Snapshot snapshot = warehouse.calling(() -> tableOf(relation.selection()).currentSnapshot());
     if (snapshot == null || snapshot.summary() == null) {
       return 0;

@@ -1,11 +1,11 @@
 package io.penstock.testing.iceberg;
 
-import io.penstock.cli.demo.cluster.Loopback;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.penstock.cli.demo.cluster.Loopback;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,10 +39,14 @@ public final class GlueStandIn implements AutoCloseable {
 
   Map<String, String> settings() {
     return Map.of(
-        "iceberg.catalog.type", "glue",
-        "iceberg.catalog.glue.endpoint", "http://" + Loopback.HOST + ":" + server.getAddress().getPort(),
-        "iceberg.catalog.client.region", "us-east-1",
-        "iceberg.catalog.client.credentials-provider", Credentials.class.getName());
+        "iceberg.catalog.type",
+        "glue",
+        "iceberg.catalog.glue.endpoint",
+        "http://" + Loopback.HOST + ":" + server.getAddress().getPort(),
+        "iceberg.catalog.client.region",
+        "us-east-1",
+        "iceberg.catalog.client.credentials-provider",
+        Credentials.class.getName());
   }
 
   @Override
@@ -77,7 +81,11 @@ public final class GlueStandIn implements AutoCloseable {
     if (!creates && request.path("VersionId").asInt(version) != version) {
       return failure("ConcurrentModificationException");
     }
-    entities.put(name, ((ObjectNode) input).put("DatabaseName", database).put("VersionId", Integer.toString(version + 1)));
+    entities.put(
+        name,
+        ((ObjectNode) input)
+            .put("DatabaseName", database)
+            .put("VersionId", Integer.toString(version + 1)));
     return JSON.createObjectNode();
   }
 

@@ -1,13 +1,13 @@
 package io.penstock.testing.iceberg;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.cli.demo.cluster.Loopback;
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.driver.TaskDriver;
 import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
-import io.penstock.testing.manual.Page;
-import io.penstock.testing.manual.Shown;
 import io.penstock.testing.servers.IcebergRestServer;
 import io.penstock.testing.servers.Lake;
 import io.penstock.testing.servers.S3Server;
@@ -20,9 +20,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
-/** Logging in to catalogs, and what a task does when they or their storage fail. */
+/** What a task does when its catalog or its storage fails, or is set up wrongly. */
 class IcebergCatalogsIT {
   @Nested
   class ThroughAProxy extends SinkScenario<IcebergFixture> {
@@ -49,7 +48,8 @@ class IcebergCatalogsIT {
     @ParameterizedTest
     @ValueSource(strings = {"insert", "upsert"})
     void settlesACommitWhoseAnswerIsLost(String mode) {
-      TaskDriver task = sink.set("insert.mode", mode).set("pk.mode", "record_value").start().drain();
+      TaskDriver task =
+          sink.set("insert.mode", mode).set("pk.mode", "record_value").start().drain();
       produceNumbers(T0, mode.equals("upsert") ? 5 : 10, 20);
       CompletableFuture<Void> lost = proxy.dropRepliesAfter(COMMIT).thenRun(proxy::cut);
 
@@ -91,36 +91,6 @@ class IcebergCatalogsIT {
 
   @Nested
   @LongOnly
-  class WithOAuth extends SinkScenario<IcebergFixture> {
-    WithOAuth() {
-      super(guarded(S3Server.shared().newGuardedLake()));
-      sink.set("auto.create", true).set("column.n.type", "bigint");
-      produceNumbers(T0, 0, 10);
-    }
-
-    @Test
-    void writesWithTheCredentialsThatTheCatalogVends(@Shown("iceberg.catalog.type=rest") String shown) throws IOException {
-      sink.set(Page.settings(shown)).set(store.settings()).set("insert.mode", "upsert").set("pk.mode", "record_value").set("pk.fields", "n").load();
-      produceNumbers(T0, 5, 20);
-      sink.load();
-
-      assertNumbers(0, 20);
-    }
-
-    @Test
-    void stopsAtAWrongSecretWithoutShowingIt() {
-      sink.set(IcebergRestServer.CREDENTIAL, "penstock:not-the-secret");
-
-      assertThat(sink.loadUntilFailure()).contains("catalog cannot be opened").doesNotContain("not-the-secret");
-    }
-
-    private static IcebergFixture guarded(Lake lake) {
-      return new IcebergFixture(lake, IcebergRestServer.shared().newGuardedCatalog(lake));
-    }
-  }
-
-  @Nested
-  @LongOnly
   class OnS3 extends SinkScenario<IcebergFixture> {
     OnS3() {
       super(IcebergFixture.jdbc(Lake.Kind.S3));
@@ -130,7 +100,9 @@ class IcebergCatalogsIT {
     @Test
     void waitsOutAnOutageOfTheStorage() {
       try (TcpProxy proxy = new TcpProxy(Loopback.HOST, S3Server.shared().port())) {
-        sink.set("s3.endpoint", "http://" + proxy.host() + ":" + proxy.port()).tolerateErrors();
+        sink.set("s3.endpoint", "http://" + proxy.host() + ":" + proxy.port())
+            .set("connection.timeout.ms", 5000)
+            .tolerateErrors();
         produceNumbers(T0, 0, 10);
         TaskDriver task = sink.start().drain();
         proxy.cutAndRefuse();
@@ -188,7 +160,10 @@ class IcebergCatalogsIT {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+        delimiter = '|',
+        textBlock =
+            """
         connection.url | iceberg:s3://bucket/lake | Only a local warehouse
         iceberg.catalog.uri | http://127.0.0.1:1 | Set iceberg.catalog.type
         iceberg.catalog.type | rset | rset

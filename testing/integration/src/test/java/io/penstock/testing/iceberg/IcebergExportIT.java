@@ -1,5 +1,7 @@
 package io.penstock.testing.iceberg;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.contract.export.Transfer;
 import io.penstock.testing.driver.DrivenSource;
@@ -13,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One snapshot of a table, back to Kafka. */
 class IcebergExportIT extends SinkScenario<IcebergFixture> {
@@ -39,7 +40,11 @@ class IcebergExportIT extends SinkScenario<IcebergFixture> {
   void resumesInItsSnapshotAndAppliesEveryKindOfDelete() throws IOException {
     store.createTable("t", ColumnType.INT64.named("n", ColumnSpec.Rule.KEY));
     produceNumbers(T0, 0, 3000);
-    sink.set("insert.mode", "upsert").set("pk.mode", "record_value").set("commit.rows", 1000).set("block.rows", 1000).load();
+    sink.set("insert.mode", "upsert")
+        .set("pk.mode", "record_value")
+        .set("commit.rows", 1000)
+        .set("block.rows", 1000)
+        .load();
     produceNumbers(T0, 900, 1100);
     sink.load();
     engine.deleteByEquality(0L);
@@ -51,7 +56,9 @@ class IcebergExportIT extends SinkScenario<IcebergFixture> {
     source.crashAt(1500);
     source.start().awaitExactly(2999).assertIdle();
 
-    assertThat(Set.copyOf(source.texts())).isEqualTo(range(1, 3000).stream().map(n -> "{\"n\":" + n + "}").collect(Collectors.toSet()));
+    assertThat(Set.copyOf(source.texts()))
+        .isEqualTo(
+            range(1, 3000).stream().map(n -> "{\"n\":" + n + "}").collect(Collectors.toSet()));
   }
 
   @Test
@@ -103,10 +110,15 @@ class IcebergExportIT extends SinkScenario<IcebergFixture> {
   }
 
   @ParameterizedTest
-  @CsvSource({"mode,incrementing,cursor", "filter,n > 1,no engine", "table.whitelist,other,no table default.other"})
+  @CsvSource({
+    "mode,incrementing,cursor",
+    "filter,n > 1,no engine",
+    "table.whitelist,other,no table default.other"
+  })
   void refusesWhatItCannotDo(String key, String value, String message) {
     createNumbersTable();
 
-    assertThat(source.set(key, value).validate().values()).anyMatch(error -> error.contains(message));
+    assertThat(source.set(key, value).validate().values())
+        .anyMatch(error -> error.contains(message));
   }
 }

@@ -287,7 +287,9 @@ public class IcebergFixture implements StoreFixture {
     if (value instanceof ByteBuffer bytes) {
       return Spelling.of(ByteBuffers.toByteArray(bytes));
     }
-    if (value instanceof String json && "JSON".equals(column.doc()) && json.matches("(?s)[\\[{].*[]}]")) {
+    if (value instanceof String json
+        && "JSON".equals(column.doc())
+        && json.matches("(?s)[\\[{].*[]}]")) {
       return Spelling.ofJson(json);
     }
     return Spelling.of(value instanceof OffsetDateTime time ? time.toInstant() : value);

@@ -1,5 +1,7 @@
 package io.penstock.testing.iceberg;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.TaskDriver;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Each row is loaded once, whatever else happens to its table's history. */
 class IcebergPositionsIT extends SinkScenario<IcebergFixture> {
@@ -82,10 +83,11 @@ class IcebergPositionsIT extends SinkScenario<IcebergFixture> {
   void asksWhereToStartAfterARollbackToBeforeItsFirstCommit() throws IOException {
     engine.append(0L);
     long kept = engine.snapshot();
-    load(T0, 1, 10); engine.rollBackTo(kept);
+    load(T0, 1, 10);
+    engine.rollBackTo(kept);
 
-assertThat(sink.loadUntilFailure()).contains("stored offset of t-0 is gone", "PATCH");
-sink.alterOffset(T0, 0);
+    assertThat(sink.loadUntilFailure()).contains("stored offset of t-0 is gone", "PATCH");
+    sink.alterOffset(T0, 0);
 
     load(T0, 10, 20);
 
@@ -138,8 +140,10 @@ sink.alterOffset(T0, 0);
 
   @Test
   void manyTasksAllGetTheirRowsIn() {
-    List<TopicPartition> partitions = IntStream.range(0, 8).mapToObj(i -> new TopicPartition("t", i)).toList();
-    partitions.forEach(each -> produceNumbers(each, each.partition() * 100L, (each.partition() + 1) * 100L));
+    List<TopicPartition> partitions =
+        IntStream.range(0, 8).mapToObj(i -> new TopicPartition("t", i)).toList();
+    partitions.forEach(
+        each -> produceNumbers(each, each.partition() * 100L, (each.partition() + 1) * 100L));
     sink.set("commit.rows", 25).set("block.rows", 25);
 
     DrivenSink.allAtOnce(partitions, each -> sink.startTask().assign(each).drain().stop());
@@ -148,21 +152,21 @@ sink.alterOffset(T0, 0);
   }
 
   @Test
-void theTasksOfAWorkerShareSnapshots() {
-sink.set("commit.interval.ms", 1500);
-List<TaskDriver> tasks = new ArrayList<>();
-for (int i = 0; i < 8; i++) {
-tasks.add(sink.startTask().assign(new TopicPartition("t", i)).drain());
-}
-IntStream.range(0, 8).forEach(i -> produceNumbers(new TopicPartition("t", i), i, i + 1));
+  void theTasksOfAWorkerShareSnapshots() {
+    sink.set("commit.interval.ms", 1500);
+    List<TaskDriver> tasks = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      tasks.add(sink.startTask().assign(new TopicPartition("t", i)).drain());
+    }
+    IntStream.range(0, 8).forEach(i -> produceNumbers(new TopicPartition("t", i), i, i + 1));
 
-DrivenSink.allAtOnce(tasks, TaskDriver::drain);
+    DrivenSink.allAtOnce(tasks, TaskDriver::drain);
 
-assertNumbers(0, 8);
-assertThat(store.table("t").snapshots()).hasSizeLessThan(8);
-}
+    assertNumbers(0, 8);
+    assertThat(store.table("t").snapshots()).hasSizeLessThan(8);
+  }
 
-private void load(TopicPartition partition, long from, long to) {
+  private void load(TopicPartition partition, long from, long to) {
     produceNumbers(partition, from, to);
     sink.load();
   }

@@ -1,5 +1,12 @@
 package io.penstock.testing.iceberg;
 
+import static io.penstock.testing.fixture.Spelling.row;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+import static org.apache.kafka.connect.data.Schema.INT32_SCHEMA;
+import static org.apache.kafka.connect.data.Schema.INT64_SCHEMA;
+import static org.apache.kafka.connect.data.Schema.STRING_SCHEMA;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.manual.Page;
@@ -28,20 +35,13 @@ import org.apache.iceberg.formats.FormatModelRegistry;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Conversions;
-import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static io.penstock.testing.fixture.Spelling.row;
-import static org.apache.iceberg.types.Types.NestedField.optional;
-import static org.apache.iceberg.types.Types.NestedField.required;
-import static org.apache.kafka.connect.data.Schema.INT32_SCHEMA;
-import static org.apache.kafka.connect.data.Schema.INT64_SCHEMA;
-import static org.apache.kafka.connect.data.Schema.STRING_SCHEMA;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Partition specs, metrics, defaults and evolution, judged by Iceberg's own library. */
 class IcebergTablesIT extends SinkScenario<IcebergFixture> {
@@ -53,7 +53,8 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
-      textBlock = """
+      textBlock =
+          """
           int | identity bucket[7] truncate[10] | 0; -1; 34; 2147483647; -2147483640
           long | identity bucket[7] truncate[10] | 0; -11; 9007199254740993
           decimal(9,2) | identity bucket[7] truncate[50] | 0; -0.01; 14.20; 1.28; -1.28
@@ -69,16 +70,31 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
           timestamptz | identity bucket[7] year month day hour | '1970-01-01T00:30:00+01:00'; '2024-03-01T00:00:00Z'
           timestamptz_ns | bucket[7] year month day hour | '1969-12-31T23:59:59.999999999Z'; '2024-03-01T00:00:00.000000001Z'
           """)
-  void putsEachRowInThePartitionThatTheLibraryWould(String type, String transforms, String values) throws IOException {
+  void putsEachRowInThePartitionThatTheLibraryWould(String type, String transforms, String values)
+      throws IOException {
     List<String> names = List.of(transforms.split(" "));
-    List<NestedField> columns = IntStream.range(0, names.size()).mapToObj(i -> optional(i + 1, "c" + i, Types.fromPrimitiveString(type))).toList();
-    String fields = columns.stream()
-        .map(column -> "{'name':'p%1$s','source-id':%1$s,'transform':'%2$s'}".formatted(column.fieldId(), names.get(column.fieldId() - 1)))
-        .collect(Collectors.joining(",", "{'spec-id':0,'fields':[", "]}"));
-    BaseTable table = store.createTable("t", PartitionSpecParser.fromJson(new Schema(columns), fields.replace('\'', '"')), Map.of("format-version", "3"));
+    List<NestedField> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> optional(i + 1, "c" + i, Types.fromPrimitiveString(type)))
+            .toList();
+    String fields =
+        columns.stream()
+            .map(
+                column ->
+                    "{'name':'p%1$s','source-id':%1$s,'transform':'%2$s'}"
+                        .formatted(column.fieldId(), names.get(column.fieldId() - 1)))
+            .collect(Collectors.joining(",", "{'spec-id':0,'fields':[", "]}"));
+    BaseTable table =
+        store.createTable(
+            "t",
+            PartitionSpecParser.fromJson(new Schema(columns), fields.replace('\'', '"')),
+            Map.of("format-version", "3"));
     String[] all = (values + "; null").split("; ", -1);
     for (String value : all) {
-      produce(columns.stream().map(column -> "'" + column.name() + "':" + value).collect(Collectors.joining(",", "{", "}")));
+      produce(
+          columns.stream()
+              .map(column -> "'" + column.name() + "':" + value)
+              .collect(Collectors.joining(",", "{", "}")));
     }
 
     sink.load();
@@ -89,7 +105,7 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
     for (DataFile file : store.files("t")) {
       for (Record row : rowsOf(table, file)) {
         expected.partition(new InternalRecordWrapper(table.schema().asStruct()).wrap(row));
-        assertThat((StructLike) file.partition()).usingComparator(partitions).isEqualTo(expected);
+        assertThat(file.partition()).usingComparator(partitions).isEqualTo(expected);
         rows++;
       }
     }
@@ -98,12 +114,16 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
 
   @Test
   void recordsMetricsForEveryColumnByItsId() {
-    BaseTable table = create(
-        required(1, "n", Types.LongType.get()),
-        optional(2, "x", Types.DoubleType.get()),
-        optional(3, "s", Types.StructType.of(optional(4, "text", Types.StringType.get()))));
+    BaseTable table =
+        create(
+            required(1, "n", Types.LongType.get()),
+            optional(2, "x", Types.DoubleType.get()),
+            optional(3, "s", Types.StructType.of(optional(4, "text", Types.StringType.get()))));
     table.updateSchema().renameColumn("n", "renamed").moveFirst("s").commit();
-    produce("{'renamed':-3,'x':'NaN','s':{'text':'b'}}", "{'renamed':9,'x':1.5,'s':{'text':'é'}}", "{'renamed':0}");
+    produce(
+        "{'renamed':-3,'x':'NaN','s':{'text':'b'}}",
+        "{'renamed':9,'x':1.5,'s':{'text':'é'}}",
+        "{'renamed':0}");
 
     sink.set("commit.rows", 3).set("commit.interval.ms", NEVER).load();
 
@@ -120,25 +140,38 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
   void fillsInDefaultsAndRejectsOnlyTheRecordThatLacksARequiredValue() {
     create(
         required(1, "n", Types.IntegerType.get()),
-        NestedField.required("day").withId(2).ofType(Types.DateType.get()).withWriteDefault(Literal.of(1)).build(),
-        NestedField.optional("note").withId(3).ofType(Types.StringType.get()).withWriteDefault(Literal.of("none")).build(),
+        NestedField.required("day")
+            .withId(2)
+            .ofType(Types.DateType.get())
+            .withWriteDefault(Literal.of(1))
+            .build(),
+        NestedField.optional("note")
+            .withId(3)
+            .ofType(Types.StringType.get())
+            .withWriteDefault(Literal.of("none"))
+            .build(),
         optional(4, "unknown", Types.VariantType.get()));
     produce("{'n':1}", "{'note':'x'}", "{'n':3,'day':'2024-01-01','note':null}");
 
     sink.tolerateErrors().load();
 
-    assertThat(store.rows("t", "n", "day", "note")).containsExactlyInAnyOrder(row(1, "1970-01-02", "none"), row(3, "2024-01-01", null));
+    assertThat(store.rows("t", "n", "day", "note"))
+        .containsExactlyInAnyOrder(row(1, "1970-01-02", "none"), row(3, "2024-01-01", null));
     assertOneDeadLetter("t-0@1", "\"n\"");
   }
 
   @Test
-  void createsATableAsTheManualSays(@Shown("iceberg.partition.by=day(created_at), bucket(16, id)") String settings) throws IOException {
+  void createsATableAsTheManualSays(
+      @Shown("iceberg.partition.by=day(created_at), bucket(16, id)") String settings)
+      throws IOException {
     produce("{'id':1,'created_at':'2024-02-29T10:00:00Z'}");
 
     sink.set(Page.settings(settings)).load();
 
     BaseTable table = store.table("t");
-    assertThat(table.spec().fields()).map(field -> field.transform().toString()).containsExactly("day", "bucket[16]");
+    assertThat(table.spec().fields())
+        .map(field -> field.transform().toString())
+        .containsExactly("day", "bucket[16]");
     assertThat(TableUtil.formatVersion(table)).isEqualTo(3);
     assertThat(store.rows("t", "id")).containsExactly(row(1));
   }
@@ -147,12 +180,19 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
   void addsTheNestedFieldsOfObjectsWithNoSchema() {
     create(
         optional(1, "s", Types.StructType.of(optional(3, "a", Types.IntegerType.get()))),
-        optional(2, "l", Types.ListType.ofOptional(4, Types.StructType.of(optional(5, "a", Types.IntegerType.get())))));
-    produce("{'s':{'a':1,'never':null}}", "{'s':{'A':2,'b':'x','o':{'k':1}},'l':[{'a':1},{'c':true},{'d':2}]}");
+        optional(
+            2,
+            "l",
+            Types.ListType.ofOptional(
+                4, Types.StructType.of(optional(5, "a", Types.IntegerType.get())))));
+    produce(
+        "{'s':{'a':1,'never':null}}",
+        "{'s':{'A':2,'b':'x','o':{'k':1}},'l':[{'a':1},{'c':true},{'d':2}]}");
 
     sink.set("auto.evolve", true).load();
 
-    assertThat(store.records("t")).map(Record::toString)
+    assertThat(store.records("t"))
+        .map(Record::toString)
         .containsExactlyInAnyOrder(
             "Record(Record(1, null, null), null)",
             "Record(Record(2, x, {\"k\":1}), [Record(1, null, null), Record(null, true, null), Record(null, null, 2.000000000000000000)])");
@@ -160,7 +200,9 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
 
   @Test
   void rejectsAloneAnObjectWhoseFieldsCannotBeAdded() {
-    create(optional(1, "s", Types.StructType.of(optional(3, "a", Types.IntegerType.get()))), optional(2, "s.b", Types.IntegerType.get()));
+    create(
+        optional(1, "s", Types.StructType.of(optional(3, "a", Types.IntegerType.get()))),
+        optional(2, "s.b", Types.IntegerType.get()));
     produce("{'s':{'w':1,'x':1,'y':1,'z':1}}", "{'s':{'':1}}", "{'s':{'b':1}}", "{'s':{'a':1}}");
 
     sink.set("auto.evolve", true).set("auto.max.columns", 4).tolerateErrors().load();
@@ -174,41 +216,64 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
     sink.takeConvertedValues().set("auto.create", true).set("auto.evolve", true);
     produceInMap(new Struct(SchemaBuilder.struct().field("a", INT32_SCHEMA).build()).put("a", 1));
     sink.load();
-    produceInMap(new Struct(SchemaBuilder.struct().field("a", INT64_SCHEMA).field("b", STRING_SCHEMA).build()).put("a", 5_000_000_000L).put("b", "x"));
+    produceInMap(
+        new Struct(
+                SchemaBuilder.struct().field("a", INT64_SCHEMA).field("b", STRING_SCHEMA).build())
+            .put("a", 5_000_000_000L)
+            .put("b", "x"));
 
     sink.load();
 
-    assertThat(store.records("t")).map(Record::toString)
-        .containsExactlyInAnyOrder("Record({k=Record(1, null)})", "Record({k=Record(5000000000, x)})");
+    assertThat(store.records("t"))
+        .map(Record::toString)
+        .containsExactlyInAnyOrder(
+            "Record({k=Record(1, null)})", "Record({k=Record(5000000000, x)})");
   }
 
   @Test
   void saysHowToUpgradeATableOfVersion1() {
-    store.createTable("t", PartitionSpec.builderFor(new Schema(optional(1, "n", Types.LongType.get()))).build(), Map.of("format-version", "1"));
+    store.createTable(
+        "t",
+        PartitionSpec.builderFor(new Schema(optional(1, "n", Types.LongType.get()))).build(),
+        Map.of("format-version", "1"));
     produceNumbers(T0, 0, 1);
 
     assertThat(sink.loadUntilFailure()).contains("format version 1", "format-version to 2");
   }
 
   private void produceInMap(Struct inner) {
-    produce(new Struct(SchemaBuilder.struct().field("m", SchemaBuilder.map(STRING_SCHEMA, inner.schema())).build()).put("m", Map.of("k", inner)));
+    produce(
+        new Struct(
+                SchemaBuilder.struct()
+                    .field("m", SchemaBuilder.map(STRING_SCHEMA, inner.schema()))
+                    .build())
+            .put("m", Map.of("k", inner)));
   }
 
   private BaseTable create(NestedField... columns) {
-    return store.createTable("t", PartitionSpec.builderFor(new Schema(columns)).build(), Map.of("format-version", "3"));
+    return store.createTable(
+        "t", PartitionSpec.builderFor(new Schema(columns)).build(), Map.of("format-version", "3"));
   }
 
   private static List<String> boundsOf(BaseTable table, Map<Integer, ByteBuffer> bounds) {
-    return new TreeMap<>(bounds).entrySet().stream()
-        .map(bound -> Conversions.<Object>fromByteBuffer(table.schema().findType(bound.getKey()), bound.getValue()).toString())
-        .toList();
+    return new TreeMap<>(bounds)
+        .entrySet().stream()
+            .map(
+                bound ->
+                    Conversions.<Object>fromByteBuffer(
+                            table.schema().findType(bound.getKey()), bound.getValue())
+                        .toString())
+            .toList();
   }
 
   /** A scan would take the values of identity partitions from the manifest. */
   private static List<Record> rowsOf(BaseTable table, DataFile file) throws IOException {
     List<Record> rows = new ArrayList<>();
     try (CloseableIterable<Record> records =
-        FormatModelRegistry.<Record, Object>readBuilder(file.format(), Record.class, table.io().newInputFile(file)).project(table.schema()).build()) {
+        FormatModelRegistry.<Record, Object>readBuilder(
+                file.format(), Record.class, table.io().newInputFile(file))
+            .project(table.schema())
+            .build()) {
       records.forEach(rows::add);
     }
     return rows;

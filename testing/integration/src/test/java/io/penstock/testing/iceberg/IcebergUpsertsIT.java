@@ -1,5 +1,10 @@
 package io.penstock.testing.iceberg;
 
+import static io.penstock.testing.fixture.Spelling.row;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.TaskDriver;
@@ -27,10 +32,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.penstock.testing.fixture.Spelling.row;
-import static org.apache.iceberg.types.Types.NestedField.optional;
-import static org.apache.iceberg.types.Types.NestedField.required;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Rows are deleted by position, which the index must know whoever has changed the files. */
 class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
@@ -61,7 +62,8 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
       assertThat(files)
           .flatMap(FileScanTask::deletes)
           .isNotEmpty()
-          .allMatch(file -> file.content() == FileContent.POSITION_DELETES && file.format() == format);
+          .allMatch(
+              file -> file.content() == FileContent.POSITION_DELETES && file.format() == format);
     }
   }
 
@@ -138,7 +140,8 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
   /** With a scratch folder of its own, a task has its own index, as on another worker. */
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
-  void workersThatChangeTheSameKeysLeaveOneRowOfEach(int version, @TempDir Path scratch) throws IOException {
+  void workersThatChangeTheSameKeysLeaveOneRowOfEach(int version, @TempDir Path scratch)
+      throws IOException {
     create(version, spec -> spec);
     sink.set("commit.rows", 10).set("block.rows", 10);
     List<TaskDriver> tasks = new ArrayList<>();
@@ -159,11 +162,22 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
 
   @Test
   void keepsNestedValuesThatAnUpdateLeavesOut() {
-    Schema schema = new Schema(List.of(
-        required(1, "id", Types.IntegerType.get()),
-        optional(2, "v", Types.StringType.get()),
-        optional(3, "m", Types.MapType.ofOptional(4, 5, Types.StringType.get(),
-            Types.StructType.of(optional(6, "at", Types.ListType.ofOptional(7, Types.DateType.get())))))), Set.of(1));
+    Schema schema =
+        new Schema(
+            List.of(
+                required(1, "id", Types.IntegerType.get()),
+                optional(2, "v", Types.StringType.get()),
+                optional(
+                    3,
+                    "m",
+                    Types.MapType.ofOptional(
+                        4,
+                        5,
+                        Types.StringType.get(),
+                        Types.StructType.of(
+                            optional(
+                                6, "at", Types.ListType.ofOptional(7, Types.DateType.get())))))),
+            Set.of(1));
     store.createTable("t", PartitionSpec.builderFor(schema).build(), Map.of());
     produceKeyed("{'id':1}", "{'id':1,'m':{'k':{'at':['2024-02-29',null]}}}");
     TaskDriver task = sink.start().drain();
@@ -171,19 +185,33 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
     put(1, 2, "new");
     task.drain();
 
-    assertThat(store.records("t")).singleElement().hasToString("Record(1, new, {k=Record([2024-02-29, null])})");
+    assertThat(store.records("t"))
+        .singleElement()
+        .hasToString("Record(1, new, {k=Record([2024-02-29, null])})");
   }
 
   private void create(int version, UnaryOperator<PartitionSpec.Builder> partitioning) {
-    Schema schema = new Schema(List.of(required(1, "id", Types.IntegerType.get()), optional(2, "v", Types.StringType.get())), Set.of(1));
-    store.createTable("t", partitioning.apply(PartitionSpec.builderFor(schema)).build(), Map.of("format-version", Integer.toString(version)));
+    Schema schema =
+        new Schema(
+            List.of(
+                required(1, "id", Types.IntegerType.get()),
+                optional(2, "v", Types.StringType.get())),
+            Set.of(1));
+    store.createTable(
+        "t",
+        partitioning.apply(PartitionSpec.builderFor(schema)).build(),
+        Map.of("format-version", Integer.toString(version)));
   }
 
   private void put(int from, int to, String text) {
-    IntStream.range(from, to).forEach(id -> produceKeyed("{'id':" + id + "}", "{'id':" + id + ",'v':'" + text + "'}"));
+    IntStream.range(from, to)
+        .forEach(id -> produceKeyed("{'id':" + id + "}", "{'id':" + id + ",'v':'" + text + "'}"));
   }
 
   private String texts() {
-    return store.rows("t").stream().map(row -> row.get(0) + row.get(1)).sorted().collect(Collectors.joining(" "));
+    return store.rows("t").stream()
+        .map(row -> row.get(0) + row.get(1))
+        .sorted()
+        .collect(Collectors.joining(" "));
   }
 }

@@ -43,7 +43,8 @@ record OtherEngine(IcebergFixture store, String name) {
     BaseTable table = store.table(name);
     List<Record> rows = store.records(name);
     Collections.reverse(rows);
-    RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
+    RewriteFiles rewrite =
+        table.newRewrite().validateFromSnapshot(table.currentSnapshot().snapshotId());
     store.files(name).forEach(rewrite::deleteFile);
     rewrite.addFile(write(table, rows)).commit();
   }
@@ -62,7 +63,9 @@ record OtherEngine(IcebergFixture store, String name) {
 
   private static DataFile write(BaseTable table, List<Record> rows) throws IOException {
     DataWriter<Record> writer =
-        new GenericFileWriterFactory.Builder(table).build().newDataWriter(newFile(table), table.spec(), null);
+        new GenericFileWriterFactory.Builder(table)
+            .build()
+            .newDataWriter(newFile(table), table.spec(), null);
     try (writer) {
       writer.write(rows);
     }

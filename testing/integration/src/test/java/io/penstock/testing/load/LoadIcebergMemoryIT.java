@@ -1,21 +1,22 @@
 package io.penstock.testing.load;
 
+import static io.penstock.testing.fixture.Spelling.row;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.penstock.cli.demo.cluster.ChildProcess;
-import java.util.BitSet;
-import java.io.Writer;
-import java.util.LongSummaryStatistics;
 import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.iceberg.IcebergFixture;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.apache.iceberg.DataFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static io.penstock.testing.fixture.Spelling.row;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Many keys and many partitions of an Iceberg table, in a small heap. */
 @LongOnly
@@ -38,10 +39,12 @@ class LoadIcebergMemoryIT extends LoadScenario<IcebergFixture> {
 
     BitSet seen = new BitSet();
     LongSummaryStatistics updated = new LongSummaryStatistics();
-    store.scan("t", row -> {
-      seen.set(Integer.parseInt(row.get(0)));
-      updated.accept(row.get(1).equals("new") ? 1 : 0);
-    });
+    store.scan(
+        "t",
+        row -> {
+          seen.set(Integer.parseInt(row.get(0)));
+          updated.accept(row.get(1).equals("new") ? 1 : 0);
+        });
     assertThat(seen.cardinality()).isEqualTo(KEYS);
     assertThat(updated.getCount()).isEqualTo(KEYS);
     assertThat(updated.getSum()).isEqualTo(KEYS / 10);
@@ -61,7 +64,8 @@ class LoadIcebergMemoryIT extends LoadScenario<IcebergFixture> {
   }
 
   private void loadInSmallHeap(Object... arguments) {
-    try (ChildProcess load = start("-Xmx512m -XX:TieredStopAtLevel=4 -XX:+ExitOnOutOfMemoryError", arguments)) {
+    try (ChildProcess load =
+        start("-Xmx512m -XX:TieredStopAtLevel=4 -XX:+ExitOnOutOfMemoryError", arguments)) {
       ProcessHandle.of(load.pid()).ifPresent(process -> process.onExit().join());
       load.awaitSuccess();
     }

@@ -1,12 +1,12 @@
 package io.penstock.testing.load;
 
-import io.penstock.testing.iceberg.IcebergFixture;
 import static io.penstock.testing.fixture.Spelling.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.clickhouse.ClickHouseFixture;
 import io.penstock.testing.duckdb.DuckDbFixture;
 import io.penstock.testing.fixture.StoreFixture;
+import io.penstock.testing.iceberg.IcebergFixture;
 import io.penstock.testing.jdbc.H2Fixture;
 import io.penstock.testing.jdbc.SqliteFixture;
 import io.penstock.testing.mariadb.MariaDbFixture;
@@ -164,14 +164,19 @@ class LoadStoresIT {
   }
 
   @Nested
-class Iceberg extends KeyedStore {
-Iceberg() { super(IcebergFixture.embedded()); }
+  class Iceberg extends KeyedStore {
+    Iceberg() {
+      super(IcebergFixture.embedded());
+    }
 
-@Override
-String otherSpelling() { return "default.t"; }
-}
+    @Override
+    String otherSpelling() {
+      return "default.t";
+    }
+  }
 
-@Nested class Parquet extends AnyStore {
+  @Nested
+  class Parquet extends AnyStore {
     Parquet() {
       super(new ParquetFixture());
     }

@@ -80,7 +80,7 @@ class EveryStoreIT {
       sink.store.createTable("other", ColumnType.INT64.named("id"));
       sink.set("auto.create", "true", "auto.evolve", "true").send("{'id':1}");
       boolean hasSql = store != TestStore.PARQUET && store != TestStore.ICEBERG;
-assertThat(sink.run("preview").endedWith(0))
+      assertThat(sink.run("preview").endedWith(0))
           .contains(hasSql ? "CREATE TABLE" : "is created with id");
       assertThat(sink.run("status --json").rows("partitions", "stored", "lag"))
           .containsExactly("null 1", "null 0");

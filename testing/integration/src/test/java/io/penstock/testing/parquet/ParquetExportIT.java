@@ -3,10 +3,8 @@ package io.penstock.testing.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.penstock.testing.contract.export.RandomValues;
 import io.penstock.testing.contract.export.Transfer;
 import io.penstock.testing.driver.DrivenSource;
-import io.penstock.testing.fixture.ColumnSpec;
 import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.servers.Lake;
 import java.io.IOException;
@@ -15,10 +13,8 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -38,7 +34,7 @@ class ParquetExportIT extends ParquetScenario {
   @CsvSource({"json,LOCAL", "avro,LOCAL", "csv,LOCAL", "connect,LOCAL", "json,S3", "json,HDFS"})
   void aTableComesBackIdentical(String format, Lake.Kind kind) {
     try (ParquetFixture lake = new ParquetFixture(kind)) {
-Transfer.assertRoundTrip(format, lake);
+      Transfer.assertRoundTrip(format, lake);
     }
   }
 

@@ -1,21 +1,21 @@
 package io.penstock.testing.contract.export;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import io.penstock.testing.fixture.ColumnSpec;
-import io.penstock.testing.fixture.ColumnType;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.driver.DrivenSink;
 import io.penstock.testing.driver.DrivenSource;
 import io.penstock.testing.driver.MemoryLog;
+import io.penstock.testing.fixture.ColumnSpec;
+import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.servers.FakeSchemaRegistry;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 
@@ -77,40 +77,40 @@ public final class Transfer {
   }
 
   /** Fills a table with random values of every type, and compares it with its copy. */
-public static void assertRoundTrip(String format, StoreFixture store) {
-      ColumnSpec[] columns =
-          Stream.concat(
-                  Stream.of(ColumnType.INT64.named("id")),
-                  Stream.of(ColumnType.values()).map(type -> type.named("c_" + type)))
-              .toArray(ColumnSpec[]::new);
-      store.createTable("t", columns);
-      store.createTable("again", columns);
-      Random random = new Random(1);
-      RandomValues values = new RandomValues(random);
-      insert(
-          store,
-          "t",
-          IntStream.range(0, 150)
-              .mapToObj(
-                  id ->
-                      Stream.of(ColumnType.values())
-                          .map(
-                              type ->
-                                  "\"c_"
-                                      + type
-                                      + "\":"
-                                      + (random.nextInt(8) == 0 ? "null" : values.next(type)))
-                          .collect(Collectors.joining(",", "{\"id\":" + id + ",", "}")))
-              .toList());
+  public static void assertRoundTrip(String format, StoreFixture store) {
+    ColumnSpec[] columns =
+        Stream.concat(
+                Stream.of(ColumnType.INT64.named("id")),
+                Stream.of(ColumnType.values()).map(type -> type.named("c_" + type)))
+            .toArray(ColumnSpec[]::new);
+    store.createTable("t", columns);
+    store.createTable("again", columns);
+    Random random = new Random(1);
+    RandomValues values = new RandomValues(random);
+    insert(
+        store,
+        "t",
+        IntStream.range(0, 150)
+            .mapToObj(
+                id ->
+                    Stream.of(ColumnType.values())
+                        .map(
+                            type ->
+                                "\"c_"
+                                    + type
+                                    + "\":"
+                                    + (random.nextInt(8) == 0 ? "null" : values.next(type)))
+                        .collect(Collectors.joining(",", "{\"id\":" + id + ",", "}")))
+            .toList());
 
-      copy(format, store, "t", store, "again");
+    copy(format, store, "t", store, "again");
 
-      assertThat(store.rows("again"))
-          .hasSize(150)
-          .containsExactlyInAnyOrderElementsOf(store.rows("t"));
-}
+    assertThat(store.rows("again"))
+        .hasSize(150)
+        .containsExactlyInAnyOrderElementsOf(store.rows("t"));
+  }
 
-/** Nothing fails here, and keeping offsets would triple the queries. */
+  /** Nothing fails here, and keeping offsets would triple the queries. */
   private static DrivenSink sink(MemoryLog log, StoreFixture store, String table) {
     return new DrivenSink("transfer", log, store.settings())
         .set("table.name.format", table)
