@@ -46,6 +46,9 @@ final class ChangeKind {
   /** Whether the rows take effect, or else are refused, whatever the table holds. */
   final boolean isUnconditional;
 
+  /** Whether the rows can be sent as plain inserts, since the store would refuse a taken key. */
+  final boolean mayBeTriedAsInserts;
+
   final IndexLimits indexLimits;
 
   /** The columns whose values may fit no partition. */
@@ -76,6 +79,8 @@ final class ChangeKind {
           case UPSERT, AMEND, DELETE -> change.version() == null && isUpdatable();
           default -> false;
         };
+    this.mayBeTriedAsInserts =
+        action() == Action.INSERT || (mayInsert() && table.refusesDuplicates(change.key()));
     Limits limits = known == null ? Limits.NONE : known.limits();
     this.partitionColumns = limits.partitionColumns();
     this.indexLimits = new IndexLimits(this, limits);

@@ -67,7 +67,7 @@ final class TableChanges {
     }
     row.belongTo(history);
     rows.add(row);
-    mayAllBeNew &= row.kind.mayInsert();
+    mayAllBeNew &= row.kind.mayBeTriedAsInserts;
   }
 
   /** Lets go of its changes, and keeps their counts. */

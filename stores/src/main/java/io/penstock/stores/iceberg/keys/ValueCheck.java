@@ -35,6 +35,7 @@ final class ValueCheck {
   private final RowEncoder encoder;
   private final ByteSink discarded = new ByteSink(64);
   private final Partitioner partitioner;
+  private final boolean needsWholeRow;
   private final Value[] row;
 
   ValueCheck(ChangeableTable table, List<Integer> given) {
@@ -54,13 +55,14 @@ final class ValueCheck {
                 .toList(),
             risky);
     partitioner = new Partitioner(table.spec());
+    needsWholeRow = unwritable.length > 0 || table.spec().isPartitioned();
     row = ChangeRows.newValues(table.columns().size());
   }
 
   void accept(Value[] values) {
     discarded.truncate(0);
     encoder.encode(values, discarded);
-    if (unwritable.length > 0 || table.spec().isPartitioned()) {
+    if (needsWholeRow) {
       for (int i = 0; i < columns.length; i++) {
         row[columns[i]] = values[i];
       }

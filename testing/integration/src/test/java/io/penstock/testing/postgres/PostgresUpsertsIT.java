@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
@@ -128,6 +129,29 @@ class PostgresUpsertsIT extends PostgresScenario {
     sink.load();
 
     assertThat(store.values("SELECT statement FROM t WHERE id = 4999")).containsExactly("COPY");
+  }
+
+  /** They cannot be tried as inserts, and a change of plan would discard what has been parsed. */
+  @Test
+  void readsALongRunOfNewKeysThatNoUniqueIndexGuardsOnlyOnce() {
+    int keys = 70_000;
+    store.execute("CREATE TABLE t (id int)", "CREATE INDEX ON t (id)");
+    IntStream.range(0, keys).forEach(id -> produce("{'id':" + id + "}"));
+    AtomicInteger read = new AtomicInteger();
+    sink.transform(
+        record -> {
+          read.incrementAndGet();
+          return record;
+        });
+
+    sink.set("delete.enabled", false)
+        .set("pk.mode", "record_value")
+        .set("pk.fields", "id")
+        .set("commit.rows", 2000)
+        .load();
+
+    assertThat(store.values("SELECT count(DISTINCT id) FROM t")).containsExactly("" + keys);
+    assertThat(read).hasValue(keys);
   }
 
   @Test
