@@ -49,6 +49,10 @@ final class LogOffsets {
     return new LazyOffset(batch.states(), record);
   }
 
+  static Map<String, Object> offset(LogState state) {
+    return new LazyOffset(record -> state, 0);
+  }
+
   static LogState read(OffsetStorageReader offsets) {
     Map<String, Object> offset = offsets.offset(PARTITION);
     try {

@@ -106,7 +106,7 @@ final class LogRecords implements TaskExport<LogBatch> {
       records.add(
           new ExportRecord(
               LogOffsets.PARTITION,
-              state.toMap(),
+              LogOffsets.offset(state),
               heartbeatTopic,
               null,
               heartbeats.write(row),

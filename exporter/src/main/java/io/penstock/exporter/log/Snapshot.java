@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +39,8 @@ import org.slf4j.LoggerFactory;
 final class Snapshot implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Snapshot.class);
   private static final Duration POLL_WAIT = Duration.ofMillis(20);
+
+  private static final Duration LOCK_POLL = Duration.ofMillis(500);
 
   private final ExportJob job;
   private final RunOptions options;
@@ -80,7 +83,7 @@ final class Snapshot implements AutoCloseable {
     } catch (FatalException e) {
       // A reader cannot tell that the view which it joins has gone with its connection.
       if (!closed) {
-        view.requireHeld();
+        var unusedInTheWay = view.isInTheWay();
       }
       throw e;
     }
@@ -163,14 +166,17 @@ final class Snapshot implements AutoCloseable {
         (own, feed, relation, projection) -> new ReadEvents(job, view, feed, projection);
     Export export = Export.ofSnapshot(job, options, view.name(), ranges(), encoders);
     readers = export;
-    long turnEndsAt =
-        System.nanoTime()
-            + Duration.ofMillis(job.settings.all().getInt(LogSettings.SNAPSHOT_TURN)).toNanos();
+    BooleanSupplier turnIsOver =
+        new Throttle(
+            Duration.ofMillis(job.settings.all().getInt(LogSettings.SNAPSHOT_TURN)),
+            () -> !backlog.current().isEmpty());
+    // The application's own statements would queue behind a schema change that waits.
+    BooleanSupplier isInTheWay = new Throttle(LOCK_POLL, view::isInTheWay);
     while (!closed && !export.isFinished()) {
       RecordBatch rows = export.poll(POLL_WAIT);
       if (rows != null) {
         streaming.handOver(withStates(rows, streaming.state()));
-        if (!backlog.current().isEmpty() && System.nanoTime() - turnEndsAt >= 0) {
+        if (!closed && (turnIsOver.getAsBoolean() || isInTheWay.getAsBoolean())) {
           closeIfResumable(streaming.state());
         }
       }

@@ -16,8 +16,11 @@ public interface LogSnapshot extends AutoCloseable {
   /** Sets in a change what all rows of the snapshot share. Any thread may call it. */
   void describe(LogChange change);
 
-  /** Throws an {@code OutageException} if the store has given the view up. */
-  void requireHeld();
+  /**
+   * Whether a schema change is waiting for this view to be closed. It throws an {@code
+   * OutageException} if the store has given the view up.
+   */
+  boolean isInTheWay();
 
   /** It never throws. */
   @Override

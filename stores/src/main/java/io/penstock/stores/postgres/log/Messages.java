@@ -91,9 +91,13 @@ final class Messages {
   }
 
   void confirm(long address) {
+    stream.setFlushedLSN(LogSequenceNumber.valueOf(address));
+    stream.setAppliedLSN(LogSequenceNumber.valueOf(address));
+    keepAlive();
+  }
+
+  void keepAlive() {
     try {
-      stream.setFlushedLSN(LogSequenceNumber.valueOf(address));
-      stream.setAppliedLSN(LogSequenceNumber.valueOf(address));
       stream.forceUpdateStatus();
     } catch (SQLException e) {
       throw PostgresErrors.classifyRead(e);

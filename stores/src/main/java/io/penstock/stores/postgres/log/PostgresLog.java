@@ -30,7 +30,7 @@ public final class PostgresLog implements ChangeLog {
   private final Publication publication;
   private final LogTables tables;
   private @Nullable SqlConnection replication;
-  private boolean isStreaming;
+  private @Nullable Messages messages;
 
   public PostgresLog(LogReader reader) {
     this.reader = reader;
@@ -67,11 +67,13 @@ public final class PostgresLog implements ChangeLog {
 
   @Override
   public List<LogTable> inspect(List<TableName> names) {
+    keepAlive();
     return tables.inspect(names);
   }
 
   @Override
   public void checkAccess(List<LogTable> wanted) {
+    keepAlive();
     Access access = new Access(server);
     List<String> lacking = new ArrayList<>(access.lacking(reader.slot(), wanted));
     lacking.addAll(publication.lacking(wanted));
@@ -101,7 +103,7 @@ public final class PostgresLog implements ChangeLog {
 
   @Override
   public void capture(List<LogTable> wanted) {
-    if (!isStreaming) {
+    if (messages == null) {
       // The publication may be that of another export with the same slot.
       slots.awaitIdle(reader.slot());
     }
@@ -130,20 +132,20 @@ public final class PostgresLog implements ChangeLog {
 
   @Override
   public boolean hasUnloggedChanges(LogTable table, String earlierVersion) {
+    keepAlive();
     return TableVersion.parse(table.version())
         .hasUnloggedChanges(TableVersion.parse(earlierVersion), table, server);
   }
 
   @Override
   public LogSnapshot snapshot(List<LogTable> wanted) {
-    return new SlotSnapshot(server, tables, wanted);
+    return new SlotSnapshot(server, tables, wanted, this::keepAlive);
   }
 
   @Override
   public LogStream stream(LogPosition from) {
     slots.awaitIdle(reader.slot());
-    isStreaming = true;
-    Messages messages =
+    messages =
         new Messages(
             replication(), reader.slot(), publication.name(), from.commit(), server.timeout());
     // The server would start later than it was asked to without a word. Now the slot cannot move.
@@ -183,6 +185,13 @@ public final class PostgresLog implements ChangeLog {
     return new FatalException(
         "The export cannot go on without a gap, because %s. To export all tables again, empty their topics and whatever is loaded from them, and %s."
             .formatted(cause, reader.howToReset()));
+  }
+
+  /** The server would end the stream while the catalog is asked about many tables in a row. */
+  private void keepAlive() {
+    if (messages != null) {
+      messages.keepAlive();
+    }
   }
 
   private SqlConnection replication() {

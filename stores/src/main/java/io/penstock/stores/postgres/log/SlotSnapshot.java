@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * A snapshot whose address is exact, because it comes with the making of a temporary slot. A
@@ -38,7 +39,7 @@ final class SlotSnapshot implements LogSnapshot {
   private final long takenMicros;
   private final String name;
 
-  SlotSnapshot(Server server, LogTables catalog, List<LogTable> tables) {
+  SlotSnapshot(Server server, LogTables catalog, List<LogTable> tables, Runnable keepAlive) {
     database = server.database();
     holder = server.open();
     try (SqlConnection replication = server.openForReplication()) {
@@ -66,8 +67,11 @@ final class SlotSnapshot implements LogSnapshot {
               .formatted(PostgresRelation.string(made.snapshot())));
     }
     takenMicros = 1000 * System.currentTimeMillis();
+    keepAlive.run();
+    lock(tables);
     for (LogTable table : tables) {
-      lockUnchanged(server, catalog, table);
+      keepAlive.run();
+      requireUnchanged(server, catalog, table);
     }
     name = holder.query("SELECT pg_catalog.pg_export_snapshot()", row -> row.getString(1)).get(0);
   }
@@ -94,8 +98,12 @@ final class SlotSnapshot implements LogSnapshot {
   }
 
   @Override
-  public void requireHeld() {
-    holder.execute("SELECT");
+  public boolean isInTheWay() {
+    return !holder
+        .query(
+            "SELECT FROM pg_catalog.pg_locks WHERE NOT granted AND pg_catalog.pg_backend_pid() = ANY (pg_catalog.pg_blocking_pids(pid))",
+            row -> true)
+        .isEmpty();
   }
 
   @Override
@@ -104,20 +112,27 @@ final class SlotSnapshot implements LogSnapshot {
   }
 
   /** The lock cannot come first: making a slot waits for any schema change that waits for it. */
-  private void lockUnchanged(Server server, LogTables catalog, LogTable table) {
-    String quoted = Sql.quote(table.name());
-    OutageException changed =
-        new OutageException("Table " + table.name() + " was altered as its snapshot began");
+  private void lock(List<LogTable> tables) {
     try {
-      holder.execute("SELECT FROM " + quoted + " LIMIT 0");
+      holder.execute(
+          tables.stream()
+              .map(table -> "SELECT FROM " + Sql.quote(table.name()) + " LIMIT 0")
+              .collect(Collectors.joining("; ")));
     } catch (FatalException e) {
-      throw PostgresErrors.hasCode(e, "42P01") || PostgresErrors.hasCode(e, "3F000") ? changed : e;
+      if (PostgresErrors.hasCode(e, "42P01") || PostgresErrors.hasCode(e, "3F000")) {
+        throw new OutageException("A table was dropped or renamed as its snapshot began", e);
+      }
+      throw e;
     }
+  }
+
+  private void requireUnchanged(Server server, LogTables catalog, LogTable table) {
+    String quoted = Sql.quote(table.name());
     List<LogRelation.Column> columns = catalog.columns(holder, table.id());
     if (!server.holds("pg_catalog.to_regclass(?)::oid = ?::oid", quoted, table.id())
         || !columns.equals(catalog.columns(server.catalog(), table.id()))
         || !storage(holder, table).equals(storage(server.catalog(), table))) {
-      throw changed;
+      throw new OutageException("Table " + table.name() + " was altered as its snapshot began");
     }
     relations.put(table.name(), LogRelation.of(table.name(), columns, table.key()));
   }

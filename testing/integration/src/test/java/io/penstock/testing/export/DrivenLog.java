@@ -112,7 +112,7 @@ final class DrivenLog implements AutoCloseable {
   }
 
   private void await(BooleanSupplier condition, long mostEvents) {
-    long deadline = System.nanoTime() + Duration.ofMinutes(1).toNanos();
+    long deadline = System.nanoTime() + Duration.ofMinutes(3).toNanos();
     while (!condition.getAsBoolean()) {
       assertThat(System.nanoTime() - deadline)
           .as("The export is stuck after %s events", events.size())

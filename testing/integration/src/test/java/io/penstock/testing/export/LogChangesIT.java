@@ -3,6 +3,8 @@ package io.penstock.testing.export;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.penstock.testing.driver.LongOnly;
+import io.penstock.testing.servers.PostgresDatabase;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -177,6 +179,23 @@ class LogChangesIT extends DrivenLogScenario {
     store.execute("UPDATE " + table + " SET \"k?'\" = 2");
 
     assertThat(shortened(log.run())).hasSize(3).endsWith("a._b.c____s c {k?':2,n:0,v%:large}");
+  }
+
+  @Test
+  @LongOnly
+  void readsADatabaseInAnotherEncoding() {
+    String name = store.database().name() + "_latin";
+    store.execute("CREATE DATABASE " + name + " ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+    PostgresDatabase usual = store.database();
+    PostgresDatabase latin =
+        new PostgresDatabase(usual.host(), usual.port(), name, usual.user(), usual.password());
+    latin.execute("CREATE TABLE t (é text PRIMARY KEY); INSERT INTO t VALUES ('ä')");
+    DrivenLog other = new DrivenLog(latin);
+    other.run();
+    latin.execute("INSERT INTO t VALUES ('ö')");
+    other.run();
+
+    assertThat(other.events).containsExactly("r {é:ä}", "c {é:ö}");
   }
 
   private void createWithLargeValues() {

@@ -61,6 +61,7 @@ class LogCommandIT extends LogScenario {
   }
 
   @Test
+  @LongOnly
   void leavesATableOnlyIfTheJobIsNamed() {
     store.execute("CREATE TABLE t (id int PRIMARY KEY)", "CREATE TABLE u (id int PRIMARY KEY)");
     options.remove("--job");

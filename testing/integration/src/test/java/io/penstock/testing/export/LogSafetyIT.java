@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.penstock.cli.demo.cluster.Wait;
+import io.penstock.testing.driver.LongOnly;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -184,6 +185,7 @@ class LogSafetyIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
   void leavesTheSlotAndThePublicationOfARunningExportAlone() {
     store.execute(TABLE, "INSERT INTO t VALUES (1, 'a')", "CREATE TABLE u (id int PRIMARY KEY)");
     log.set("table.whitelist", "t").follow();

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.penstock.cli.demo.cluster.Wait;
 import io.penstock.exporter.log.LogState;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.servers.PostgresServer;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
 /** What befalls the whole server: it removes the log, or another takes its place. */
+@LongOnly
 class LogServerIT extends DrivenLogScenario {
   private static final PostgresServer SERVER =
       PostgresServer.startWithLog(System.getProperty("postgres.version") != null);

@@ -3,7 +3,9 @@ package io.penstock.testing.export;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.cli.demo.cluster.Wait;
+import io.penstock.exporter.StoredJson;
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.LongOnly;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -95,6 +97,7 @@ class LogSnapshotsIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
   void keepsStreamingWhileANewTableWaitsForATransactionAndWhileItIsRead() throws SQLException {
     store.execute("CREATE TABLE u (id int PRIMARY KEY)");
     log.set("table.whitelist", "u").run();
@@ -158,6 +161,41 @@ class LogSnapshotsIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
+  void makesWayForASchemaChange() {
+    fill(3000);
+    log.batchRows = 1;
+    log.follow();
+    log.await(() -> !log.events.isEmpty());
+
+    CompletableFuture<Void> change =
+        DrivenSink.inBackground(
+            () -> store.database().execute("ALTER TABLE t ALTER v SET DEFAULT '0'"));
+    log.await(
+        () -> {
+          Wait.sleep(Duration.ofMillis(10));
+          return change.isDone();
+        });
+
+    change.join();
+    assertThat(log.stored.snapshots()).isNotEmpty();
+    log.await(() -> log.stored.snapshots().isEmpty());
+    assertTopicEqualsTable();
+  }
+
+  @Test
+  @LongOnly
+  void takesAThousandTables() {
+    store.execute(
+        "DO $$ BEGIN FOR n IN 1..1000 LOOP EXECUTE format('CREATE TABLE t%1$s (id int PRIMARY KEY); INSERT INTO t%1$s VALUES (1)', n); END LOOP; END $$");
+    assertThat(log.run()).hasSize(1000);
+    store.execute("INSERT INTO t500 VALUES (2)");
+
+    assertThat(log.run()).containsExactly("t500 c {id:2}");
+    assertThat(StoredJson.write(log.stored.toMap())).hasSizeLessThan(120_000);
+  }
+
+  @Test
   void resumesWhenTheServerEndsTheTransactionThatHoldsTheSnapshot() {
     fill(3000);
     log.set("split.ranges", 8).follow();
@@ -165,7 +203,7 @@ class LogSnapshotsIT extends DrivenLogScenario {
 
     assertThat(
             store.query(
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND query = 'SELECT pg_catalog.pg_export_snapshot()'"))
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND query ~ 'export_snapshot|blocking_pids' AND state <> 'active'"))
         .hasSize(1);
 
     log.await(() -> log.stored.snapshots().isEmpty());

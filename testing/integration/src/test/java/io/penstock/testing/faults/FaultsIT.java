@@ -14,8 +14,8 @@ class FaultsIT {
   private static final List<Fault> FREEZES = Collections.nCopies(2, Fault.FREEZE_WORKER);
 
   @Test
-  void twoSinksAndTheExporterComeThroughCrashesALostReplyAndAZombie() throws Exception {
-    List<Party> parties = List.of(Party.POSTGRES, Party.ICEBERG_REST, Party.EXPORTER);
+  void sinksAndExportsComeThroughCrashesALostReplyAndAZombie() throws Exception {
+    List<Party> parties = List.of(Party.POSTGRES, Party.ICEBERG_REST, Party.EXPORTER, Party.LOG);
     List<Fault> faults =
         List.of(
             Fault.DROP_COMMIT_REPLY, Fault.FREEZE_WORKER, Fault.RESTART_STORE, Fault.KILL_WORKER);

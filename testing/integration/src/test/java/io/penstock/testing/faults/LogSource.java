@@ -158,8 +158,11 @@ final class LogSource implements Subject {
           } else {
             int version = (Integer) row.get("n");
             Integer earlier = versions.put(id, version);
+            // An update whose large value could not be fetched during a snapshot comes as a create.
+            boolean isUpdate =
+                op.equals("u") || (op.equals("c") && row.toString().contains("unavailable_value"));
             if (earlier != null
-                && (op.equals("c") || version != earlier + (op.equals("u") ? 1 : 0))) {
+                && (isUpdate ? version != earlier + 1 : op.equals("c") || version != earlier)) {
               violations.add("%s has version %s, after %s".formatted(what, version, earlier));
             }
           }

@@ -209,6 +209,16 @@ class WorkerExportIT {
     }
   }
 
+  @Test
+  void namesTheServerSettingThatALogLacks() {
+    store.execute("CREATE TABLE t (id int PRIMARY KEY)");
+    settings.putAll(store.database().settings());
+    settings.put("mode", "log");
+
+    assertThat(rest.validate(settings).toString())
+        .contains("ALTER SYSTEM SET wal_level = logical;");
+  }
+
   private void deploy() {
     KafkaServer.shared().createTopic(name, 1);
     rest.deploy(name, settings);
