@@ -40,7 +40,7 @@ record SourceReport(ExportStats stats) {
       return "Limited by open transactions, which could still commit rows below the cursor: end them.";
     }
     if (stats.slot() != null && share(ExportActivity.READING) > 0.5) {
-      return "Limited by reading the log, which is one stream.";
+      return "Limited by reading: the log is one stream, but a snapshot can use more max.connections.";
     }
     return share(ExportActivity.READING) > 0.5
         ? "Limited by reading: raise max.connections and split.ranges, or index the cursor's columns."

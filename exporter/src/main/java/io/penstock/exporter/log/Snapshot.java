@@ -1,6 +1,7 @@
 package io.penstock.exporter.log;
 
 import io.penstock.exporter.Export;
+import io.penstock.exporter.ExportActivity;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportedTable;
 import io.penstock.exporter.KeyRange;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ final class Snapshot implements AutoCloseable {
   private final Backlog backlog;
   private final Streaming streaming;
   private final LogSnapshot view;
+  private final BooleanSupplier isInTheWay;
   private final Map<ExportedTable, SplitPlan> plans = new HashMap<>();
 
   /** The names of those that can only be read from their start, as no key says how far they are. */
@@ -62,6 +65,7 @@ final class Snapshot implements AutoCloseable {
     this.streaming = streaming;
     LOG.info("Taking a snapshot of {} tables", backlog.unread().size());
     view = log.snapshot(List.copyOf(backlog.unread().values()));
+    isInTheWay = new Throttle(LOCK_POLL, view::isInTheWay);
   }
 
   /**
@@ -72,7 +76,12 @@ final class Snapshot implements AutoCloseable {
       plan();
       // It holds back vacuum and schema changes, which must not last while a connector is paused.
       streaming.whenStalled(this::closeIfResumable);
-      streaming.readUntil(view.address(), () -> false);
+      streaming.readUntil(
+          view.address(),
+          () -> {
+            makeWay();
+            return false;
+          });
       streaming.moveTo(backlog.leaveInterrupted(streaming.state()));
       for (ExportedTable feed : backlog.unread().keySet()) {
         prepare(feed);
@@ -99,6 +108,13 @@ final class Snapshot implements AutoCloseable {
     view.close();
   }
 
+  /** The application's own statements would queue behind a schema change that waits. */
+  private void makeWay() {
+    if (!closed && isInTheWay.getAsBoolean()) {
+      closeIfResumable(streaming.state());
+    }
+  }
+
   private void closeIfResumable(LogState state) {
     if (Collections.disjoint(unordered, state.snapshots().keySet())) {
       close();
@@ -122,7 +138,7 @@ final class Snapshot implements AutoCloseable {
                     mayResume && begun != null && begun.plan().order().equals(ordering.columns())
                         ? begun.plan()
                         : SplitPlanner.plan(job, unloader, feed));
-                if (!ordering.unique()) {
+                if (!ordering.unique() || table.key().isEmpty()) {
                   unordered.add(feed.name());
                 }
                 streaming.keepAlive();
@@ -170,13 +186,18 @@ final class Snapshot implements AutoCloseable {
         new Throttle(
             Duration.ofMillis(job.settings.all().getInt(LogSettings.SNAPSHOT_TURN)),
             () -> !backlog.current().isEmpty());
-    // The application's own statements would queue behind a schema change that waits.
-    BooleanSupplier isInTheWay = new Throttle(LOCK_POLL, view::isInTheWay);
+
     while (!closed && !export.isFinished()) {
-      RecordBatch rows = export.poll(POLL_WAIT);
+      RecordBatch rows =
+          streaming
+              .metrics()
+              .timer
+              .call(ExportActivity.READING, () -> Optional.ofNullable(export.poll(POLL_WAIT)))
+              .orElse(null);
       if (rows != null) {
         streaming.handOver(withStates(rows, streaming.state()));
-        if (!closed && (turnIsOver.getAsBoolean() || isInTheWay.getAsBoolean())) {
+        makeWay();
+        if (turnIsOver.getAsBoolean()) {
           closeIfResumable(streaming.state());
         }
       }

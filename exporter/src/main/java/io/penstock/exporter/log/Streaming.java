@@ -2,6 +2,7 @@ package io.penstock.exporter.log;
 
 import io.penstock.exporter.ExportActivity;
 import io.penstock.exporter.ExportJob;
+import io.penstock.exporter.ExportMetrics;
 import io.penstock.exporter.RunOptions;
 import io.penstock.exporter.event.EventSettings;
 import io.penstock.exporter.record.BatchQueue;
@@ -76,6 +77,10 @@ final class Streaming implements AutoCloseable {
 
   LogState state() {
     return state;
+  }
+
+  ExportMetrics metrics() {
+    return outlet.metrics;
   }
 
   boolean hasReached(long address) {

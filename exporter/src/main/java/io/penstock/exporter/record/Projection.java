@@ -2,6 +2,7 @@ package io.penstock.exporter.record;
 
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
+import io.penstock.exporter.Mode;
 import io.penstock.exporter.Ordering;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.failure.FatalException;
@@ -29,7 +30,11 @@ public record Projection(
     if (value.isEmpty()) {
       throw new FatalException("There are no columns in " + relation.selection() + ".");
     }
-    List<String> read = Stream.of(value, key, order).flatMap(List::stream).distinct().toList();
+    // In a log, a table with no primary key may be keyed by any of its columns.
+    List<String> others =
+        job.mode() == Mode.LOG && relation.key().isEmpty() ? relation.names() : List.of();
+    List<String> read =
+        Stream.of(value, key, order, others).flatMap(List::stream).distinct().toList();
     List<String> asText =
         job.settings.columns(ExportSettings.TEXT_COLUMNS).stream().filter(read::contains).toList();
     return new Projection(read, value, key, asText);

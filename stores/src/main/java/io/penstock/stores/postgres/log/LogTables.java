@@ -32,6 +32,11 @@ final class LogTables {
   private static final String IS_IDENTITY =
       "indimmediate AND indisvalid AND CASE WHEN c.relreplident = 'd' OR c.relkind = 'p' THEN indisprimary ELSE c.relreplident = 'i' AND indisreplident END";
 
+  /**
+   * Two rows can share a deferrable key in the middle of a transaction, so it cannot key records.
+   */
+  private static final String IS_KEY = "indisprimary AND indimmediate";
+
   /** Whether publication p leaves out a column. Before PostgreSQL 18 it has no such option. */
   private static final String IS_UNPUBLISHED =
       "attgenerated <> '' AND (attgenerated <> 's' OR NOT coalesce(pg_catalog.to_jsonb(p) ->> 'pubgencols' = 's', p.oid IS NULL AND pg_catalog.current_setting('server_version_num')::int >= 180000))";
@@ -97,7 +102,7 @@ final class LogTables {
         .catalog()
         .query(
             QUERY.formatted(
-                INDEX_COLUMNS.formatted("indisprimary"),
+                INDEX_COLUMNS.formatted(IS_KEY),
                 INDEX_COLUMNS.formatted(IS_IDENTITY),
                 server.version() >= FIRST_WITH_FILTERS ? BY_SCHEMA : "NULL",
                 IS_UNPUBLISHED,
@@ -114,7 +119,7 @@ final class LogTables {
   List<String> primaryKey(long id) {
     String sql =
         "SELECT unnest(%s) FROM pg_catalog.pg_class c WHERE oid = ?::oid"
-            .formatted(INDEX_COLUMNS.formatted("indisprimary"));
+            .formatted(INDEX_COLUMNS.formatted(IS_KEY));
     return server.catalog().query(sql, row -> row.getString(1), id);
   }
 

@@ -1,5 +1,6 @@
 package io.penstock.testing.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.exporter.ExportJob;
@@ -28,6 +29,9 @@ final class DrivenLog implements AutoCloseable {
 
   /** The summaries of the stored events, after the name of their table unless that is {@code t}. */
   final List<String> events = new ArrayList<>();
+
+  /** Those of the stored records that have one. */
+  final List<String> keys = new ArrayList<>();
 
   int batchRows = 100;
   Duration patience = RunOptions.USUAL_PATIENCE;
@@ -132,6 +136,9 @@ final class DrivenLog implements AutoCloseable {
 
   private void store(LogBatch batch, int records) {
     for (int i = 0; i < records; i++) {
+      if (batch.key(i) instanceof byte[] key) {
+        keys.add(new String(key, UTF_8).replace("\"", ""));
+      }
       String table = batch.topic(i).replaceFirst("^public\\.", "");
       events.add(
           (table.equals("t") ? "" : table + " ")

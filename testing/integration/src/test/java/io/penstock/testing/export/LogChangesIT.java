@@ -62,6 +62,20 @@ class LogChangesIT extends DrivenLogScenario {
   }
 
   @Test
+  void keysRecordsByAnIdentityIndexButNotByADeferrableKey() {
+    store.execute(
+        "CREATE TABLE indexed (id int NOT NULL UNIQUE, v text); ALTER TABLE indexed REPLICA IDENTITY USING INDEX indexed_id_key",
+        "CREATE TABLE t (id int PRIMARY KEY DEFERRABLE); ALTER TABLE t REPLICA IDENTITY FULL",
+        "INSERT INTO indexed VALUES (1, 'a'); INSERT INTO t VALUES (1), (2)");
+    log.set("tables.i.match", "indexed").set("tables.i.fields.whitelist", "v");
+    assertThat(log.run()).contains("indexed r {v:a}");
+    assertThat(log.keys).containsExactly("{id:1}");
+
+    store.execute("UPDATE t SET id = id + 1");
+    assertThat(log.run()).containsExactly("u {id:1} {id:2}", "u {id:2} {id:3}");
+  }
+
+  @Test
   void fetchesAnUnchangedLargeValueWhenTheKeyChanges() {
     createWithLargeValues();
     log.run();

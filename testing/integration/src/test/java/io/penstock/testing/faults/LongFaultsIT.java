@@ -15,7 +15,7 @@ class LongFaultsIT {
   private static final String RUNS =
       System.getProperty(
           "penstock.faults.runs",
-          "postgres:200:20000000,mariadb+jdbc+parquet+exporter:40:4000000,duckdb+h2+sqlite:14:1400000,parquet_s3:12:1200000,clickhouse:12:300000,iceberg_rest+iceberg_jdbc:20:400000,iceberg_s3:16:200000,iceberg:9:200000,iceberg_changes:12:100000,postgres_changes+mariadb_changes:20:200000,log:12:100000,log_newest:9:20000");
+          "postgres:200:20000000,mariadb+jdbc+parquet+exporter:40:4000000,duckdb+h2+sqlite:14:1400000,parquet_s3:12:1200000,clickhouse:12:300000,iceberg_rest+iceberg_jdbc:20:400000,iceberg_s3:16:200000,iceberg:9:200000,iceberg_changes:12:100000,postgres_changes+mariadb_changes:20:200000,log:12:100000,log_newest:12:100000");
 
   static Stream<String> runs() {
     return Stream.of(RUNS.split(",", -1));
