@@ -42,6 +42,7 @@ public final class ChangePlan {
   private final BitSet partlySent = new BitSet();
 
   private @Nullable List<TableChanges> parentsFirst;
+  private long heldBytes;
 
   /**
    * Takes the changes among a block's packets, and passes the other packets on.
@@ -54,6 +55,7 @@ public final class ChangePlan {
       if (packet instanceof ChangePacket changes) {
         tableOf(changes.kind).expect(changes);
         block.add(changes);
+        heldBytes += changes.heldBytes();
       } else {
         partlySent.set(blocks.size(), hasSeveralRows);
         others.accept(packet);
@@ -67,6 +69,10 @@ public final class ChangePlan {
    */
   public boolean isCrowded() {
     return tables.values().stream().mapToInt(table -> table.kinds().size()).sum() > MAX_KINDS;
+  }
+
+  public long heldBytes() {
+    return heldBytes;
   }
 
   public boolean isEmpty() {

@@ -32,6 +32,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The work between two commits: the store's transaction, and what must hold before it commits. */
 final class Batch {
+  /**
+   * A store that buffers changes merges them itself, and saves no round trips by a long span. The
+   * objects of a short one die before the collector has to copy them.
+   */
+  private static final long MAX_BUFFERED_CHANGE_BYTES = 2 << 20;
+
   /** Where the intervals of all tasks start, if their store shares commits. */
   private static final long COMMON_START = System.nanoTime();
 
@@ -109,7 +115,8 @@ final class Batch {
   /** Whether the span's changes or the store's buffers call for the span to end. */
   boolean isSpanFull() {
     return changes.isCrowded()
-        || (transaction instanceof BufferingTransaction buffering && buffering.isSpanFull());
+        || (transaction instanceof BufferingTransaction buffering
+            && (buffering.isSpanFull() || changes.heldBytes() >= MAX_BUFFERED_CHANGE_BYTES));
   }
 
   boolean hasChanges() {

@@ -40,11 +40,16 @@ final class ChangeSpool implements Closeable {
 
   final ChangeableTable table;
   private final Scratch file;
-  private final Map<Change, ChangeKind> distinctKinds = new HashMap<>();
+  private final Map<Change, Integer> kindNumbers = new HashMap<>();
   private final List<ChangeKind> kinds = new ArrayList<>();
 
   /** Where each change begins in the file. */
   private long[] offsets = new long[16];
+
+  /** Numbers, because the collector would scan an array of references again and again. */
+  private int[] kindOfChange = new int[16];
+
+  private int size;
 
   /** Both are empty while there are only inserts. */
   private List<Integer> key = List.of();
@@ -58,7 +63,11 @@ final class ChangeSpool implements Closeable {
   }
 
   void add(ChangeRows packet) throws IOException {
-    ChangeKind kind = distinctKinds.computeIfAbsent(packet.kind.change(), unused -> packet.kind);
+    ChangeKind kind = packet.kind;
+    int kindNumber = kindNumbers.computeIfAbsent(kind.change(), unused -> kinds.size());
+    if (kindNumber == kinds.size()) {
+      kinds.add(kind);
+    }
     if (key.isEmpty() && !kind.change().key().isEmpty()) {
       key = kind.change().key();
       BitSet all = new BitSet();
@@ -70,9 +79,10 @@ final class ChangeSpool implements Closeable {
     for (int at = 0; at < packet.bytes.size(); at += ChangeRows.lengthOf(rows, at)) {
       if (size() == offsets.length) {
         offsets = Arrays.copyOf(offsets, size() + size() / 2);
+        kindOfChange = Arrays.copyOf(kindOfChange, offsets.length);
       }
       offsets[size()] = file.size() + at;
-      kinds.add(kind);
+      kindOfChange[size++] = kindNumber;
       if (!kind.change().key().isEmpty()) {
         histories.add(rows, ChangeRows.keyAt(at));
       } else if (!key.isEmpty()) {
@@ -91,7 +101,7 @@ final class ChangeSpool implements Closeable {
   }
 
   void rollBack(Mark mark) {
-    kinds.subList(mark.size(), size()).clear();
+    size = mark.size();
     first = mark.first();
     key = mark.key();
     if (key.isEmpty()) {
@@ -101,7 +111,7 @@ final class ChangeSpool implements Closeable {
   }
 
   int size() {
-    return kinds.size();
+    return size;
   }
 
   /** The number of the first change after the last truncation of the table. */
@@ -129,11 +139,11 @@ final class ChangeSpool implements Closeable {
     return histories.heldBytes()
         + (long) Long.BYTES * offsets.length
         + (long) BYTES_PER_CHANGE * size()
-        + (long) BYTES_PER_KIND * distinctKinds.size();
+        + (long) BYTES_PER_KIND * kinds.size();
   }
 
   ChangeKind kindOf(int change) {
-    return kinds.get(change);
+    return kinds.get(kindOfChange[change]);
   }
 
   /**
