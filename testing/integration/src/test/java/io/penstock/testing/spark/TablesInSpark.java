@@ -139,6 +139,18 @@ abstract class TablesInSpark extends SparkScenario {
   }
 
   @Test
+  void readsTheColumnsAndNestedFieldsThatTheSinkAdds() {
+    createInSpark("t", "n int, address struct<city: string>", "", 2);
+    spark.sql("INSERT INTO t VALUES (1, struct('Oslo'))");
+    produce("{'n':2,'address':{'city':'Bergen','zip':5003},'note':'new'}");
+
+    sink.set("auto.evolve", true).load();
+
+    assertThat(spark.sql("SELECT n, address.city, int(address.zip), note FROM t"))
+        .containsExactlyInAnyOrder(row(1, "Oslo", null, null), row(2, "Bergen", 5003, "new"));
+  }
+
+  @Test
   void readsATableWhoseTypesTheSinkInferred() {
     produce(
         "{'n':1,'at':'2024-02-29T23:59:59Z','time':'12:30:00','a b.c':1.5,'doc':{'k':[1]},'tags':['x']}");
