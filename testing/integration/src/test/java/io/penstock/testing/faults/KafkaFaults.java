@@ -3,6 +3,7 @@ package io.penstock.testing.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -13,6 +14,14 @@ final class KafkaFaults {
   /** On a slow machine a session can also end with no help from the harness. */
   private static final int UNPROVOKED = 2;
 
+  /** The faults after which the broker may refuse a task's commit of its group's offsets. */
+  private static final Set<Fault> FAILING_COMMITS =
+      Set.of(
+          Fault.RESTART_BROKER,
+          Fault.FREEZE_WORKER,
+          Fault.RECREATE_TOPIC_WHILE_PAUSED,
+          Fault.RECREATE_TOPIC_WHILE_HELD_BACK);
+
   private final Map<String, Integer> counts = new TreeMap<>();
   private boolean usedNewProtocol;
   private int endedSessions;
@@ -22,7 +31,7 @@ final class KafkaFaults {
 
   void expect(Fault fault) {
     usedNewProtocol |= fault == Fault.REBALANCE_NEW_PROTOCOL;
-    boolean failsCommits = fault == Fault.RESTART_BROKER || fault == Fault.FREEZE_WORKER;
+    boolean failsCommits = FAILING_COMMITS.contains(fault);
     faultsSinceCommitsFailed = failsCommits ? 0 : faultsSinceCommitsFailed + 1;
     endedSessions += failsCommits || fault == Fault.KILL_WORKER ? 1 : 0;
   }
