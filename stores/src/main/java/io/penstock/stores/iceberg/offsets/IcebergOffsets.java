@@ -245,7 +245,8 @@ public final class IcebergOffsets implements OffsetStore {
           batch.commit(table, draft -> new TablePositions(draft, name).commit(draft, own, others));
           return others;
         };
-    if (own.update() instanceof TableUpdate.Append) {
+    // Only its moves keep a shared contribution from landing twice.
+    if (own.update() instanceof TableUpdate.Append && !own.moves().isEmpty()) {
       seat.share(table, own, commit, () -> batch.release(table));
     } else {
       seat.alone(

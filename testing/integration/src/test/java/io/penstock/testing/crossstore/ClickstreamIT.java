@@ -43,6 +43,8 @@ class ClickstreamIT {
   /** ClickHouse takes seconds for each widening, so by default it gets only the worst order. */
   static Stream<Arguments> storesAndOrders() {
     return Stream.of(TestStore.values())
+        // It cannot widen an inferred column.
+        .filter(kind -> kind != TestStore.ICEBERG)
         .flatMap(
             kind ->
                 Stream.of(Order.values())

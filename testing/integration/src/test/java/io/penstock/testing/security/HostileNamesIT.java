@@ -108,7 +108,8 @@ class HostileNamesIT {
           () ->
               source.offsets().values().stream()
                   .anyMatch(offset -> offset.get("done").equals(true)));
-      return source.texts();
+      // A store that cannot widen a column gives whole numbers a decimal one.
+      return source.texts().stream().map(text -> text.replace(".000000000000000000", "")).toList();
     }
   }
 

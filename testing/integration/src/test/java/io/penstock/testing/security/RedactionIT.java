@@ -30,6 +30,7 @@ class RedactionIT {
     try (StoreFixture store = kind.newFixture();
         DrivenSink sink = new DrivenSink("sink", log, store.settings())) {
       boolean hasKeys = store.has(StoreFixture.Capability.UNIQUE_KEYS);
+      boolean hasChecks = !store.limits().contains(StoreFixture.Limit.NO_CHECKS);
       store.createTable(
           "t",
           INT64.named("n", Rule.NOT_NEGATIVE),
@@ -47,14 +48,16 @@ class RedactionIT {
       sink.tolerateErrors().set("errors.log.enable", true).load();
 
       assertThat(sink.deadLetters().reasons())
-          .hasSize(hasKeys ? 7 : 6)
+          .hasSize(5 + (hasKeys ? 1 : 0) + (hasChecks ? 1 : 0))
           .allSatisfy(
               reason -> assertThat(reason).contains("offset", "table t").doesNotContain(SECRET));
-      assertThat(sink.deadLetters().reasons())
-          .filteredOn(reason -> reason.contains("offset 1)"))
-          .singleElement()
-          .asString()
-          .containsPattern("(?i)constraint|range");
+      if (hasChecks) {
+        assertThat(sink.deadLetters().reasons())
+            .filteredOn(reason -> reason.contains("offset 1)"))
+            .singleElement()
+            .asString()
+            .containsPattern("(?i)constraint|range");
+      }
       if (hasKeys) {
         assertThat(sink.deadLetters().reasons().get(6))
             .contains("card")
