@@ -33,6 +33,7 @@ final class Streaming implements AutoCloseable {
   private static final long LINGER_NANOS = Duration.ofMillis(20).toNanos();
 
   private static final long IDLE_NANOS = Duration.ofMillis(5).toNanos();
+  private static final long LONGEST_PAUSE_NANOS = Duration.ofMillis(50).toNanos();
   private static final long CONFIRM_NANOS = Duration.ofMillis(500).toNanos();
   private static final long SLOT_CHECK_NANOS = Duration.ofSeconds(2).toNanos();
   private static final Duration OFFER_WAIT = Duration.ofMillis(100);
@@ -55,6 +56,9 @@ final class Streaming implements AutoCloseable {
 
   /** Its position is that of the last batch. */
   private LogState state;
+
+  /** It grows while the stream is quiet, because each look at it costs CPU time. */
+  private long pauseNanos = IDLE_NANOS;
 
   private long handedOverAt = System.nanoTime();
   private long confirmAt = handedOverAt;
@@ -94,7 +98,8 @@ final class Streaming implements AutoCloseable {
   void readUntil(long address, BooleanSupplier stopsEarly) throws InterruptedException {
     while (!hasReached(address) && !stopsEarly.getAsBoolean()) {
       if (outlet.metrics.timer.call(ExportActivity.READING, () -> readBatch(address))) {
-        LockSupport.parkNanos(IDLE_NANOS);
+        LockSupport.parkNanos(pauseNanos);
+        pauseNanos = Math.min(2 * pauseNanos, LONGEST_PAUSE_NANOS);
       }
       if (records.open().size() > 0 || System.nanoTime() - handedOverAt >= heartbeatNanos) {
         flush();
@@ -199,6 +204,7 @@ final class Streaming implements AutoCloseable {
       if (step() == Step.IDLE) {
         return batch.size() == 0;
       }
+      pauseNanos = IDLE_NANOS;
       if (batch.size() >= options.batchRows()
           || batch.weight() >= BatchQueue.BATCH_BYTES
           || (steps % STEPS_PER_TURN == 0 && System.nanoTime() - deadline >= 0)) {

@@ -20,7 +20,7 @@ class BenchIT {
             "env",
             "JDK_JAVA_OPTIONS=-XX:TieredStopAtLevel=1",
             script,
-            "--cases=avro,debezium,copy,export,copy-to,parquet,parquet-avro",
+            "--cases=avro,debezium,copy,export,copy-to,parquet,parquet-avro,log-large,debezium-log-large",
             "--rows=10000",
             "--rounds=1",
             "--warm-ups=0");
@@ -28,7 +28,16 @@ class BenchIT {
     bench.awaitSuccess();
 
     for (String name :
-        List.of("avro", "debezium", "copy", "export", "copy-to", "parquet", "parquet-avro")) {
+        List.of(
+            "avro",
+            "debezium",
+            "copy",
+            "export",
+            "copy-to",
+            "parquet",
+            "parquet-avro",
+            "log-large",
+            "debezium-log-large")) {
       assertThat(bench.log()).containsPattern(name + " \\| +[1-9][\\d,]+ \\|");
     }
     assertThat(bench.log()).containsPattern("avro \\| +debezium \\| +[\\d.]+ \\| +6.0, ");
