@@ -119,6 +119,7 @@ class IcebergCatalogsIT {
   }
 
   @Nested
+  @LongOnly
   class InGlue extends SinkScenario<IcebergFixture> {
     private final GlueStandIn glue = new GlueStandIn();
 

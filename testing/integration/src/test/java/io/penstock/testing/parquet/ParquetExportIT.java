@@ -211,6 +211,19 @@ class ParquetExportIT extends ParquetScenario {
   }
 
   @Test
+  void hasTheFieldsThatObjectsWithNoSchemaAddedToAStruct() throws IOException {
+    write("1", "SELECT {'city': 'Bern'} addr");
+    produce("{'addr':{'city':'Chur','near':true}}");
+    sink.set("auto.evolve", true).load();
+
+    source.start().awaitExactly(2);
+
+    assertThat(json())
+        .containsExactlyInAnyOrder(
+            "{'addr':{'city':'Bern','near':null}}", "{'addr':{'city':'Chur','near':true}}");
+  }
+
+  @Test
   void matchesNestedNamesInAnyCase() throws IOException {
     write("1", "SELECT {'City': 'Bern'} addr");
     write("2", "SELECT {'city': 'Chur'} addr");
