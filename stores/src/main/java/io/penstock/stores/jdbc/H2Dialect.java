@@ -77,6 +77,16 @@ final class H2Dialect extends JdbcDialect {
     return new H2Errors(settings);
   }
 
+  /**
+   * Stopping a task interrupts its threads. That closes H2's default file system in the middle of a
+   * write, which can corrupt the database, but it does not disturb the asynchronous one.
+   */
+  @Override
+  String driverUrl(String url) {
+    return url.replaceFirst(
+        "^jdbc:h2:(file:|nio:|retry:)*+(?![a-zA-Z]{2,}:|\\.($|;))", "jdbc:h2:async:");
+  }
+
   /** The driver ignores JDBC's call for a timeout, and refuses a property that the URL has too. */
   @Override
   Map<String, String> driverProperties(StoreSettings settings, boolean loading) {

@@ -85,6 +85,11 @@ public class JdbcDialect {
 
   // Connections and transactions
 
+  /** The URL that the driver is given for the user's. */
+  String driverUrl(String url) {
+    return url;
+  }
+
   Map<String, String> driverProperties(StoreSettings settings, boolean loading) {
     return Map.of();
   }

@@ -20,7 +20,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -45,7 +44,7 @@ public final class JdbcSession implements AutoCloseable {
     hasOneTask = Objects.toString(all.originals().get("tasks.max"), "1").trim().equals("1");
     dialect = Dialects.of(settings.url());
     errors = dialect.newErrors(settings);
-    Connection jdbc = connect(all, dialect.driverProperties(settings, loading), errors);
+    Connection jdbc = connect(all, dialect, loading, errors);
     connection = new SqlConnection(jdbc, errors::classify);
     try {
       DatabaseMetaData database = jdbc.getMetaData();
@@ -189,10 +188,11 @@ public final class JdbcSession implements AutoCloseable {
     connection.close();
   }
 
-  private static Connection connect(Settings all, Map<String, String> options, JdbcErrors errors) {
+  private static Connection connect(
+      Settings all, JdbcDialect dialect, boolean loading, JdbcErrors errors) {
     StoreSettings settings = StoreSettings.from(all);
     Properties properties = new Properties();
-    properties.putAll(options);
+    properties.putAll(dialect.driverProperties(settings, loading));
     Optional.ofNullable(settings.user()).ifPresent(user -> properties.put("user", user));
     Optional.ofNullable(settings.password())
         .ifPresent(secret -> properties.put("password", secret));
@@ -205,7 +205,7 @@ public final class JdbcSession implements AutoCloseable {
                   all.getString(JdbcProvider.DRIVER),
                   StoreSettings.URL,
                   JdbcProvider.DRIVER)
-              .connect(settings.url(), properties);
+              .connect(dialect.driverUrl(settings.url()), properties);
       if (jdbc == null) {
         throw Drivers.notTaken(settings.url(), StoreSettings.URL);
       }

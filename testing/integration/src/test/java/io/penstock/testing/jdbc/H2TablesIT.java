@@ -125,9 +125,26 @@ class H2TablesIT extends JdbcTablesContract<H2Fixture> {
   }
 
   @Test
+  void aFileSurvivesAnInterruptDuringACommit(@TempDir Path folder) {
+    try (H2Fixture file = new H2Fixture(folder.resolve("db"))) {
+      file.execute("CREATE TABLE t (n BIGINT)");
+      file.execute(
+          "CREATE ALIAS interrupt AS 'void run() { Thread.currentThread().interrupt(); }'");
+      file.disconnect();
+      produceNumbers(T0, 0, 3);
+
+      sink.set(file.settings()).set("commit.sql", "CALL interrupt()").set("max.retries", 0);
+      assertThat(sink.loadUntilFailure()).contains("InterruptedException");
+
+      assertThat(file.rows("t")).containsExactlyInAnyOrder(row(0), row(1), row(2));
+    }
+  }
+
+  @Test
   void refusesATableThatAFileDoesNotKeep(@TempDir Path folder) {
     try (H2Fixture file = new H2Fixture(folder.resolve("db"))) {
       file.execute("CREATE MEMORY TABLE t (n BIGINT) NOT PERSISTENT");
+      file.disconnect();
       produceNumbers(T0, 0, 1);
       assertThat(sink.set(file.settings()).loadUntilFailure()).contains("MEMORY", "at_least_once");
     }
