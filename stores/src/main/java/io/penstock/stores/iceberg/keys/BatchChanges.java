@@ -2,7 +2,6 @@ package io.penstock.stores.iceberg.keys;
 
 import io.penstock.spi.failure.BadRowException;
 import io.penstock.spi.store.Packet;
-import io.penstock.spi.store.TableName;
 import io.penstock.storage.partition.RowsPacket;
 import io.penstock.storage.partition.WriteBudget;
 import io.penstock.stores.iceberg.catalog.Warehouse;
@@ -14,7 +13,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +31,11 @@ public final class BatchChanges {
   /** How a table is written. The description is null for rows that go straight into files. */
   private record Use(@Nullable ChangeableTable description, List<Integer> key) {
     boolean agreesWith(Use other) {
-      return Objects.equals(description, other.description)
-          && (key.isEmpty() || other.key.isEmpty() || key.equals(other.key));
+      boolean hasSameLayout =
+          description == null
+              ? other.description == null
+              : other.description != null && description.hasLayoutOf(other.description);
+      return hasSameLayout && (key.isEmpty() || other.key.isEmpty() || key.equals(other.key));
     }
 
     Use and(Use other) {
@@ -45,8 +46,8 @@ public final class BatchChanges {
   private final Warehouse warehouse;
   private final WriteBudget budget;
   private final KeyIndexes indexes;
-  private final Map<TableName, TableChanges> tables = new LinkedHashMap<>();
-  private final Map<TableName, Use> uses = new HashMap<>();
+  private final Map<TableIdentifier, TableChanges> tables = new LinkedHashMap<>();
+  private final Map<TableIdentifier, Use> uses = new HashMap<>();
   private boolean mustEnd;
   private long checkedDiskBytes;
   private long writtenBytes;
@@ -63,10 +64,10 @@ public final class BatchChanges {
    * @throws BadRowException if it is refused
    */
   public void check(List<Packet> span) throws IOException {
-    Map<TableName, Use> own = new HashMap<>();
-    Map<TableName, List<ChangeRows>> changes = new HashMap<>();
+    Map<TableIdentifier, Use> own = new HashMap<>();
+    Map<TableIdentifier, List<ChangeRows>> changes = new HashMap<>();
     for (Packet packet : span) {
-      TableName table = tableOf(packet);
+      TableIdentifier table = tableOf(packet);
       Use use = useOf(packet);
       mustEnd |= !uses.getOrDefault(table, use).agreesWith(use);
       if (mustEnd || !own.getOrDefault(table, use).agreesWith(use)) {
@@ -132,9 +133,10 @@ public final class BatchChanges {
 
   /** See {@link TableChanges#release}. */
   public void release(TableIdentifier identifier, BaseTable committed) {
-    tables.values().stream()
-        .filter(table -> table.identifier.equals(identifier))
-        .forEach(table -> table.release(committed));
+    TableChanges table = tables.get(identifier);
+    if (table != null) {
+      table.release(committed);
+    }
   }
 
   /** Frees the scratch disk, and removes the files that were not released. It never throws. */
@@ -145,8 +147,9 @@ public final class BatchChanges {
   }
 
   private TableChanges changesOf(ChangeableTable table) throws IOException {
-    TableChanges changes = tables.get(table.name());
-    if (changes != null && changes.spool.table.equals(table)) {
+    TableIdentifier identifier = warehouse.identifierOf(table.name());
+    TableChanges changes = tables.get(identifier);
+    if (changes != null && changes.spool.table.hasLayoutOf(table)) {
       return changes;
     }
     // One with another description has only checked a span that was then discarded.
@@ -154,14 +157,16 @@ public final class BatchChanges {
       changes.close();
     }
     changes = new TableChanges(table, warehouse, budget, indexes);
-    tables.put(table.name(), changes);
+    tables.put(identifier, changes);
     return changes;
   }
 
-  private static TableName tableOf(Packet packet) {
-    return packet instanceof ChangeRows rows
-        ? rows.kind.table().name()
-        : ((IcebergTable) ((RowsPacket<?, ?>) packet).table()).name();
+  /** Records may name one table both with and without its namespace. */
+  private TableIdentifier tableOf(Packet packet) {
+    return warehouse.identifierOf(
+        packet instanceof ChangeRows rows
+            ? rows.kind.table().name()
+            : ((IcebergTable) ((RowsPacket<?, ?>) packet).table()).name());
   }
 
   private static Use useOf(Packet packet) {

@@ -138,13 +138,16 @@ public class IcebergTable implements io.penstock.spi.store.Table {
     return Defaults.of(schema().columns().get(column), columns.get(column).type());
   }
 
+  /** Whether both describe the same table, schema and partition spec, under whatever names. */
+  public boolean hasLayoutOf(IcebergTable other) {
+    return uuid().equals(other.uuid())
+        && schema().schemaId() == other.schema().schemaId()
+        && spec().specId() == other.spec().specId();
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof IcebergTable table
-        && name.equals(table.name)
-        && uuid().equals(table.uuid())
-        && schema().schemaId() == table.schema().schemaId()
-        && spec().specId() == table.spec().specId();
+    return other instanceof IcebergTable table && name.equals(table.name) && hasLayoutOf(table);
   }
 
   @Override

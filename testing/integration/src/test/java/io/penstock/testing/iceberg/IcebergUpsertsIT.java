@@ -190,6 +190,57 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
         .hasToString("Record(1, new, {k=Record([2024-02-29, null])})");
   }
 
+  @Test
+  void keepsTheChangesThatNameOneTableWithAndWithoutItsNamespace() {
+    create(2, spec -> spec);
+    sink.set("topic.table.map", "u:default.t").set("commit.rows", 4);
+    sink.set("commit.interval.ms", NEVER);
+    TopicPartition other = new TopicPartition("u", 0);
+    put(0, 2, "a");
+    produceKeyed(other, "{'id':2}", "{'id':2,'v':'b'}");
+    produceKeyed(other, "{'id':3}", "{'id':3,'v':'b'}");
+
+    sink.startTask().assign(T0, other).drain();
+
+    assertThat(texts()).isEqualTo("0a 1a 2b 3b");
+  }
+
+  /** The values of such columns are read from the manifests, and not from the files. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          timestamp_ns | '1969-12-31T23:59:59.999999999'
+          timestamptz_ns | '2024-03-01T00:00:00.000000001Z'
+          timestamptz | '0001-01-01T00:00:00.000001Z'
+          time | '23:59:59.999999'
+          uuid | 'f79c3e09-677c-4bbd-a479-3f349cb785e7'
+          fixed[2] | '/wA='
+          binary | '/wA='
+          decimal(38,2) | -1.5
+          """)
+  void findsAKeyThatIsAlsoAnIdentityPartition(String type, String key) {
+    Schema schema =
+        new Schema(
+            List.of(
+                required(1, "id", Types.fromPrimitiveString(type)),
+                optional(2, "v", Types.StringType.get())),
+            Set.of(1));
+    store.createTable(
+        "t",
+        PartitionSpec.builderFor(schema).identity("id").build(),
+        Map.of("format-version", "3"));
+    produceKeyed("{'id':" + key + "}", "{'v':'old'}");
+    TaskDriver task = sink.start().drain();
+
+    produceKeyed("{'id':" + key + "}", "{'v':'new'}");
+    task.drain();
+
+    assertThat(store.files("t")).singleElement().matches(file -> file.dataSequenceNumber() == 2);
+  }
+
   private void create(int version, UnaryOperator<PartitionSpec.Builder> partitioning) {
     Schema schema =
         new Schema(
