@@ -7,7 +7,6 @@ import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.offset.SourceId;
 import io.penstock.stores.iceberg.catalog.ManifestThreads;
 import io.penstock.stores.iceberg.commit.TableUpdate;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,6 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,11 +32,13 @@ final class TablePositions {
   record Step(TablePosition to, @Nullable TablePosition from) {}
 
   private final TableMetadata table;
+  private final SnapshotHistory history;
   private final String key;
   private final String place;
 
   TablePositions(BaseTable table, String offsetsName) {
     this.table = table.operations().current();
+    this.history = new SnapshotHistory(table, this.table);
     this.key = KEY_PREFIX + offsetsName;
     this.place = "Property " + key + " of table " + table.name();
   }
@@ -52,20 +52,16 @@ final class TablePositions {
     JsonNode document = Documents.parse(text, place);
     Map<SourceId, TablePosition> stored = Documents.sourcesOf(document, TablePosition.class, place);
     long written = document.path("sequence").asLong();
-    List<Snapshot> ancestors = new ArrayList<>();
-    if (table.currentSnapshot() != null) {
-      SnapshotUtil.ancestorsOf(table.currentSnapshot().snapshotId(), table::snapshot)
-          .forEach(ancestors::add);
-    }
     // A history that ends sooner has expired, or somebody has replaced the table's rows.
     boolean isRolledBack =
-        ancestors.stream()
+        history
+                .ancestors()
                 .map(Snapshot::sequenceNumber)
                 .filter(sequence -> sequence <= written)
                 .findFirst()
                 .orElse(written)
             < written;
-    return isRolledBack ? afterRollback(stored, ancestors) : stored;
+    return isRolledBack ? afterRollback(stored) : stored;
   }
 
   /**
@@ -97,15 +93,15 @@ final class TablePositions {
     draft.updateProperties().set(key, document).commit();
   }
 
-  private Map<SourceId, TablePosition> afterRollback(
-      Map<SourceId, TablePosition> stored, List<Snapshot> ancestors) {
+  private Map<SourceId, TablePosition> afterRollback(Map<SourceId, TablePosition> stored) {
+    List<Snapshot> ancestors = history.ancestors().toList();
     Map<SourceId, TablePosition> positions = new HashMap<>();
     for (Snapshot ancestor : ancestors) {
       stepsOf(ancestor).forEach((source, step) -> positions.putIfAbsent(source, step.to()));
     }
     Snapshot oldest = ancestors.get(ancestors.size() - 1);
     Map<Long, Map<SourceId, Step>> steps = new HashMap<>();
-    table.snapshots().forEach(snapshot -> steps.put(snapshot.sequenceNumber(), stepsOf(snapshot)));
+    history.all().forEach(snapshot -> steps.put(snapshot.sequenceNumber(), stepsOf(snapshot)));
     stored.forEach(
         (source, latest) -> {
           if (!positions.containsKey(source) && oldest.sequenceNumber() > 1) {

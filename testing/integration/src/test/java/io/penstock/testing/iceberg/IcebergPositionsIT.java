@@ -80,6 +80,21 @@ class IcebergPositionsIT extends SinkScenario<IcebergFixture> {
   }
 
   @Test
+  void noticesARollbackWhoseSnapshotsHaveAllExpired() throws IOException {
+    load(T0, 0, 10);
+    long kept = engine.snapshot();
+    load(T0, 10, 20);
+    engine.rollBackTo(kept);
+    engine.append(20L);
+    engine.compact();
+    engine.expireAllButCurrent();
+
+    load(T0, 21, 30);
+
+    assertNumbers(0, 30);
+  }
+
+  @Test
   void asksWhereToStartAfterARollbackToBeforeItsFirstCommit() throws IOException {
     engine.append(0L);
     long kept = engine.snapshot();
@@ -102,6 +117,7 @@ class IcebergPositionsIT extends SinkScenario<IcebergFixture> {
     load(T0, 10, 20);
     engine.rollBackTo(kept);
     engine.expireAllButCurrent();
+    store.table("t").updateProperties().set("write.metadata.previous-versions-max", "1").commit();
 
     assertThat(sink.loadUntilFailure()).contains("was rolled back", "t-0", "PATCH");
 
