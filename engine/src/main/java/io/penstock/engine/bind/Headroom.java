@@ -4,12 +4,17 @@ import io.penstock.spi.store.InferenceLimits;
 import io.penstock.spi.store.InferenceLimits.Trait;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
+import java.util.regex.Pattern;
 
 /**
  * Makes room for values that an inference has not seen. A column either may be widened when they
  * come, or starts with a wider type.
  */
 public final class Headroom {
+  /** A name whose last word says that it holds ids or a count, in any of the usual cases. */
+  private static final Pattern NEVER_FRACTIONAL =
+      Pattern.compile("(?s)(.*\\P{L})?(?i:ids?|count)|.*\\p{Ll}(Ids?|IDs?|Count)");
+
   private Headroom() {}
 
   /** The type for a new column whose values so far have the inferred type. */
@@ -26,6 +31,10 @@ public final class Headroom {
     }
     if (column.equalsIgnoreCase(rules.writes().versionColumn())
         || limits.layoutColumns().stream().anyMatch(column::equalsIgnoreCase)) {
+      return inferred;
+    }
+    if (limits.has(Trait.FIXED_TYPES) && NEVER_FRACTIONAL.matcher(column).matches()) {
+      // Other stores give these a bigint under auto.evolve, which here is no way to get one.
       return inferred;
     }
     if (inferred.equals(DataType.INT64) && !mayWiden(rules, DataType.ANY_DECIMAL)) {

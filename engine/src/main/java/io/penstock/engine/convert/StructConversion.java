@@ -2,9 +2,11 @@ package io.penstock.engine.convert;
 
 import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueCodec;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.Field;
 import io.penstock.spi.type.NameMatcher;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -70,7 +72,7 @@ final class StructConversion implements Conversion {
       if (seen[field]) {
         child.exchange(found[field]);
       } else {
-        child.setNull();
+        child.setAbsent();
       }
     }
     return convertMembers(value);
@@ -84,7 +86,13 @@ final class StructConversion implements Conversion {
   private boolean convertMembers(Value list) {
     boolean warning = false;
     for (int field = 0; field < members.length; field++) {
-      warning |= members[field].apply(list.child(field));
+      Value member = list.child(field);
+      ByteBuffer fallback = members[field].field().encodedDefault();
+      if (fallback != null && member.kind() == ValueKind.ABSENT) {
+        ValueCodec.read(fallback.duplicate(), member);
+      } else {
+        warning |= members[field].apply(member);
+      }
     }
     return warning;
   }

@@ -1,7 +1,9 @@
 package io.penstock.stores.iceberg.table;
 
+import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.failure.FatalException;
 import io.penstock.spi.row.Value;
+import io.penstock.spi.row.ValueCodec;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
@@ -18,6 +20,13 @@ final class Defaults {
   private static final long NANOS_PER_SECOND = 1_000_000_000;
 
   private Defaults() {}
+
+  /** The default of a struct's field, in the form that its {@code Field} holds. */
+  static ByteBuffer encoded(NestedField field, DataType type) {
+    ByteSink bytes = new ByteSink(Long.BYTES);
+    ValueCodec.write(of(field, type), bytes);
+    return ByteBuffer.wrap(bytes.drain());
+  }
 
   /** It is null for a column that has none. */
   static Value of(NestedField column, DataType type) {

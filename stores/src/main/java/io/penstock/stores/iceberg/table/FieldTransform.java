@@ -48,6 +48,12 @@ final class FieldTransform {
   private final int width;
   private final Type.TypeID type;
 
+  /**
+   * The least unscaled decimal that can be truncated. Truncation rounds down, and a manifest has no
+   * room for a result with more digits than the column.
+   */
+  private final BigInteger leastToTruncate;
+
   /** The source's column, and then its index in each struct on the way down. */
   private final int[] path;
 
@@ -69,6 +75,10 @@ final class FieldTransform {
     Type sourceType =
         kind == Kind.VOID ? Types.IntegerType.get() : schema.findType(field.sourceId());
     type = sourceType.typeId();
+    leastToTruncate =
+        kind == Kind.TRUNCATE && sourceType instanceof Types.DecimalType decimal
+            ? leastMultiple(decimal.precision(), BigInteger.valueOf(width))
+            : BigInteger.ZERO;
     path =
         pathTo(schema.asStruct(), field.sourceId()).stream().mapToInt(Integer::intValue).toArray();
     Field stored =
@@ -135,8 +145,23 @@ final class FieldTransform {
     }
   }
 
+  private static BigInteger leastMultiple(int digits, BigInteger width) {
+    return BigInteger.TEN
+        .pow(digits)
+        .subtract(BigInteger.ONE)
+        .divide(width)
+        .multiply(width)
+        .negate();
+  }
+
   private void ofDecimal(Value value, ByteSink key) {
     long unscaled = value.kind() == ValueKind.BIG_DECIMAL ? Long.MIN_VALUE : value.asLong();
+    if (kind == Kind.TRUNCATE
+        && unscaled < 0
+        && value.asBigDecimal().unscaledValue().compareTo(leastToTruncate) < 0) {
+      throw new BadRowException(
+          "the number's partition would have more digits than its column; raise the column's precision");
+    }
     if (unscaled < Long.MIN_VALUE + Integer.MAX_VALUE) {
       BigInteger wide = value.asBigDecimal().unscaledValue();
       byte[] digits =

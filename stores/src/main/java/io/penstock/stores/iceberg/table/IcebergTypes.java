@@ -98,7 +98,11 @@ public final class IcebergTypes {
       if (partType == null) {
         return null;
       }
-      parts.add(new Field(part.name(), partType, part.isOptional()));
+      Field field = new Field(part.name(), partType, part.isOptional());
+      parts.add(
+          part.writeDefault() == null
+              ? field
+              : field.withDefault(Defaults.encoded(part, partType)));
     }
     if (type.isStructType()) {
       return parts.isEmpty() ? null : DataType.struct(parts);

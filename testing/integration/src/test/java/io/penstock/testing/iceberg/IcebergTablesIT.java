@@ -161,6 +161,58 @@ class IcebergTablesIT extends SinkScenario<IcebergFixture> {
   }
 
   @Test
+  void fillsInTheDefaultsOfAStructsFields() {
+    Types.StructType struct =
+        Types.StructType.of(
+            NestedField.required("day")
+                .withId(3)
+                .ofType(Types.DateType.get())
+                .withWriteDefault(Literal.of(1))
+                .build(),
+            NestedField.optional("note")
+                .withId(4)
+                .ofType(Types.StringType.get())
+                .withWriteDefault(Literal.of("none"))
+                .build());
+    create(optional(1, "l", Types.ListType.ofOptional(2, struct)));
+    produce("{'l':[{},{'note':null},null,{'note':'x','day':'2024-01-01'},{}]}");
+
+    sink.load();
+
+    assertThat(store.records("t"))
+        .singleElement()
+        .hasToString(
+            "Record([Record(1970-01-02, none), Record(1970-01-02, null), null, Record(2024-01-01, x), Record(1970-01-02, none)])");
+  }
+
+  @Test
+  void rejectsAloneANumberThatTruncatesToMoreDigitsThanItsColumnHas() {
+    Schema schema = new Schema(optional(1, "n", Types.DecimalType.of(3, 2)));
+    store.createTable("t", PartitionSpec.builderFor(schema).truncate("n", 50).build(), Map.of());
+    produce("{'n':-9.99}", "{'n':-9.5}");
+
+    sink.tolerateErrors().load();
+
+    assertThat(store.records("t")).singleElement().hasToString("Record(-9.50)");
+    assertOneDeadLetter("t-0@0", "partition");
+  }
+
+  @Test
+  void givesIdsAndCountsALongAndLeavesOtherNumbersRoomForFractions() {
+    produce("{'id':1,'userId':2,'ITEM_COUNT':3,'tag_ids':[4],'paid':5,'discount':6}");
+    sink.set("auto.create", true).load();
+    produce("{'paid':5.5,'discount':0.25}");
+
+    sink.load();
+
+    assertThat(store.table("t").schema().columns())
+        .map(column -> column.type().toString())
+        .containsExactly(
+            "long", "long", "long", "list<long>", "decimal(38, 18)", "decimal(38, 18)");
+    assertThat(store.records("t")).hasSize(2);
+  }
+
+  @Test
   void createsATableAsTheManualSays(
       @Shown("iceberg.partition.by=day(created_at), bucket(16, id)") String settings)
       throws IOException {
