@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param unread the tables that have rows to be read by a snapshot
  * @param rewritten those of them that were followed, and have got values that are not in the log
+ * @param rekeyed those of the rewritten whose rows may have other keys than they had
  * @param current the tables that need nothing but the stream
  * @param interrupted the names of those that were followed until they were dropped, renamed or no
  *     longer captured
@@ -26,13 +27,19 @@ import org.slf4j.LoggerFactory;
 record Backlog(
     Map<ExportedTable, LogTable> unread,
     Set<LogTable> rewritten,
+    Set<LogTable> rekeyed,
     List<LogTable> current,
     Set<String> interrupted) {
   private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
 
   static Backlog of(ExportJob job, ChangeLog log, Survey survey, LogState state) {
     Backlog backlog =
-        new Backlog(new LinkedHashMap<>(), new HashSet<>(), new ArrayList<>(), new TreeSet<>());
+        new Backlog(
+            new LinkedHashMap<>(),
+            new HashSet<>(),
+            new HashSet<>(),
+            new ArrayList<>(),
+            new TreeSet<>());
     state.tables().entrySet().stream()
         .filter(entry -> entry.getValue().followed())
         .forEach(entry -> backlog.interrupted.add(entry.getKey()));
@@ -50,6 +57,9 @@ record Backlog(
                   && LogSettings.exportsRewrites(job.of(feed))
                   && log.hasUnloggedChanges(table, version)) {
                 backlog.rewritten.add(table);
+                if (log.hasUnloggedKeys(table, version)) {
+                  backlog.rekeyed.add(table);
+                }
               }
               if (backlog.rewritten.contains(table) || state.snapshots().containsKey(feed.name())) {
                 backlog.unread.put(feed, table);
@@ -58,6 +68,10 @@ record Backlog(
               }
             });
     return backlog;
+  }
+
+  boolean hasNewKeys(LogState state) {
+    return current.stream().anyMatch(table -> !table.key().equals(state.table(table).key()));
   }
 
   /** Two harmless changes to a table could pass for a rewrite if they were judged together. */

@@ -18,6 +18,9 @@ final class ChangeRecords implements ChangeEncoder.Records {
   /** A position takes its commit, its changes and its records. */
   private static final int STRIDE = 3;
 
+  private static final String OR_LEAVE_OUT =
+      ", or leave the column out with " + ExportSettings.COLUMNS;
+
   private final ChangeEncoder encoder;
   private LogBatch batch = new LogBatch();
   private long[] positions = new long[256 * STRIDE];
@@ -44,9 +47,12 @@ final class ChangeRecords implements ChangeEncoder.Records {
       encoder.encode(change, this);
     } catch (BadRowException e) {
       throw cannotExport(
-          change, e.explanation(), "Name the column in " + ExportSettings.TEXT_COLUMNS);
+          change,
+          e.explanation(),
+          "Name the column in " + ExportSettings.TEXT_COLUMNS + OR_LEAVE_OUT);
     } catch (RecordEncoder.TooLargeException e) {
-      throw cannotExport(change, Reason.plain(String.valueOf(e.getMessage())), "Raise that limit");
+      throw cannotExport(
+          change, Reason.plain(String.valueOf(e.getMessage())), "Raise that limit" + OR_LEAVE_OUT);
     }
     if (records > delivered) {
       place(batch.size() - 1, changesBefore + 1, 0);
@@ -83,12 +89,11 @@ final class ChangeRecords implements ChangeEncoder.Records {
   static FatalException cannotExport(LogChange change, Reason why, String remedy) {
     return new FatalException(
         Reason.of(
-            "Cannot export a change to %s in transaction %s: %s. %s, or leave the column out with %s.",
+            "Cannot export a change to %s in transaction %s: %s. %s.",
             Reason.plain(change.table().selection().toString()),
             Reason.plain(Long.toString(change.transactionId())),
             why,
-            Reason.plain(remedy),
-            Reason.plain(ExportSettings.COLUMNS)));
+            Reason.plain(remedy)));
   }
 
   private void place(int record, long changes, int recordsOfNext) {

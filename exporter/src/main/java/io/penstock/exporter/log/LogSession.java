@@ -88,6 +88,10 @@ final class LogSession {
   /** Brings the state in step with the tables, and tells whether all rows have been read. */
   private boolean catchUp(Survey survey, Streaming streaming) throws InterruptedException {
     Backlog backlog = Backlog.of(job, log, survey, streaming.state());
+    if (backlog.hasNewKeys(streaming.state())) {
+      // The changes that were made before a key was altered still need the old one.
+      streaming.readUntil(log.end(), () -> false);
+    }
     streaming.moveTo(backlog.noteVersions(streaming.state()));
     if (backlog.unread().isEmpty()) {
       if (!backlog.interrupted().isEmpty()) {

@@ -157,6 +157,7 @@ final class Snapshot implements AutoCloseable {
     }
     if (!state.continuesIn(table)
         || unordered.contains(feed.name())
+        || backlog.rekeyed().contains(table)
         || (begun != null && !begun.plan().order().equals(plan.order()))) {
       LOG.warn("The export of {} cannot continue, and starts over with a truncate", table.name());
       streaming.handOver(truncate(table).finish(state.without(feed.name())));
@@ -196,11 +197,12 @@ final class Snapshot implements AutoCloseable {
               .orElse(null);
       if (rows != null) {
         streaming.handOver(withStates(rows, streaming.state()));
-        makeWay();
         if (turnIsOver.getAsBoolean()) {
           closeIfResumable(streaming.state());
         }
       }
+      // No rows come while the readers are themselves queued behind the schema change.
+      makeWay();
       streaming.keepAlive();
     }
     return !closed;

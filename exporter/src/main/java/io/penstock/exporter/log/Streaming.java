@@ -234,7 +234,10 @@ final class Streaming implements AutoCloseable {
     try {
       return stream.next(change);
     } catch (BadRowException e) {
-      throw ChangeRecords.cannotExport(change, e.explanation(), "Export the table again");
+      throw ChangeRecords.cannotExport(
+          change,
+          e.explanation(),
+          "Leave the table out for one run and then add it again, so that it starts over");
     }
   }
 

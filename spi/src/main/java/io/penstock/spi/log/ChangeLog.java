@@ -43,6 +43,9 @@ public interface ChangeLog extends AutoCloseable {
    */
   boolean hasUnloggedChanges(LogTable table, String earlierVersion);
 
+  /** Whether such changes may have given its rows other keys. */
+  boolean hasUnloggedKeys(LogTable table, String earlierVersion);
+
   /** Takes a view of these captured tables. It may wait for open transactions to end. */
   LogSnapshot snapshot(List<LogTable> tables);
 

@@ -53,8 +53,9 @@ final class LargeValues {
     }
   }
 
+  /** A partition's old key passes for a whole row if its parent alone has a full identity. */
   private boolean keyChanged(StreamedTable table, LogChange change) {
-    return change.beforeHolds() == Before.IDENTITY
+    return change.beforeHolds() != Before.NONE
         && IntStream.range(0, table.types.length)
             .anyMatch(
                 column -> {

@@ -138,6 +138,11 @@ public final class PostgresLog implements ChangeLog {
   }
 
   @Override
+  public boolean hasUnloggedKeys(LogTable table, String earlierVersion) {
+    return TableVersion.parse(table.version()).hasUnloggedKeys(TableVersion.parse(earlierVersion));
+  }
+
+  @Override
   public LogSnapshot snapshot(List<LogTable> wanted) {
     return new SlotSnapshot(server, tables, wanted, this::keepAlive);
   }

@@ -2,7 +2,11 @@ package io.penstock.stores.postgres.log;
 
 import io.penstock.spi.log.LogTable;
 import io.penstock.stores.sql.SqlConnection;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.postgresql.core.Oid;
 
 /**
  * What the catalog shows of the statements that give a table values without logging them: adding a
@@ -13,8 +17,33 @@ import java.util.Set;
  * @param columns it changes with the definition of any column
  * @param lastFilled the number of the last column that was added with a constant default
  * @param attachments the transactions that created or attached its partitions
+ * @param key the columns of its primary key, in the order of their numbers
  */
-record TableVersion(long file, long columns, int lastFilled, Set<String> attachments) {
+record TableVersion(
+    long file, long columns, int lastFilled, Set<String> attachments, List<KeyColumn> key) {
+  /**
+   * A column of the primary key.
+   *
+   * @param altered the transaction that last changed its definition
+   */
+  record KeyColumn(int number, int type, long altered) {
+    private static final List<Integer> INTEGERS = List.of(Oid.INT2, Oid.INT4, Oid.INT8);
+
+    static KeyColumn parse(String text) {
+      String[] parts = text.split(":", -1);
+      return new KeyColumn(
+          Integer.parseInt(parts[0]), Integer.parseUnsignedInt(parts[1]), Long.parseLong(parts[2]));
+    }
+
+    /** An integer that has only been widened is taken to have kept its values. */
+    boolean keepsValuesOf(KeyColumn earlier) {
+      return equals(earlier)
+          || (number == earlier.number
+              && INTEGERS.contains(earlier.type)
+              && INTEGERS.indexOf(type) > INTEGERS.indexOf(earlier.type));
+    }
+  }
+
   /** That of table c, whose partitions are summed up in parts. */
   static final String SQL =
       """
@@ -23,7 +52,10 @@ record TableVersion(long file, long columns, int lastFilled, Set<String> attachm
         (SELECT coalesce(sum(xmin::text::int8), 0) FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0),
         (SELECT coalesce(max(attnum), 0) FROM pg_catalog.pg_attribute
          WHERE attrelid = coalesce(parts.oldest, c.oid) AND atthasmissing),
-        coalesce(parts.attachments, ''))
+        coalesce(parts.attachments, ''),
+        (SELECT coalesce(string_agg(attnum || ':' || atttypid || ':' || a.xmin::text, ',' ORDER BY attnum), '')
+         FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_constraint ON conrelid = attrelid
+         WHERE attrelid = c.oid AND contype = 'p' AND attnum = ANY (conkey)))
       """;
 
   /**
@@ -49,7 +81,18 @@ record TableVersion(long file, long columns, int lastFilled, Set<String> attachm
         Long.parseLong(parts[0]),
         Long.parseLong(parts[1]),
         Integer.parseInt(parts[2]),
-        Set.of(parts[3].split(",", -1)));
+        Set.of(parts[3].split(",", -1)),
+        parts[4].isEmpty()
+            ? List.of()
+            : Stream.of(parts[4].split(",", -1)).map(KeyColumn::parse).toList());
+  }
+
+  /** Only a rewrite can give the rows other keys. */
+  boolean hasUnloggedKeys(TableVersion earlier) {
+    return file != earlier.file
+        && (key.size() != earlier.key.size()
+            || IntStream.range(0, key.size())
+                .anyMatch(i -> !key.get(i).keepsValuesOf(earlier.key.get(i))));
   }
 
   /** In doubt it says yes, as when a column is altered and the table is then truncated. */

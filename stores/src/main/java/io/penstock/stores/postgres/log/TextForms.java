@@ -1,5 +1,8 @@
 package io.penstock.stores.postgres.log;
 
+import io.penstock.spi.failure.BadRowException;
+import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.failure.Reason;
 import io.penstock.spi.row.Value;
 import io.penstock.stores.postgres.PostgresType;
 import io.penstock.stores.postgres.export.BinaryReader;
@@ -49,12 +52,32 @@ final class TextForms {
       served--;
       return;
     }
+    try {
+      spell(change, MOST_MESSAGES);
+    } catch (FatalException ofAnyChange) {
+      spellAlone(change);
+    }
+  }
+
+  /** The server reads a value as its type is now, which may no longer fit. */
+  private void spellAlone(Message change) {
+    try {
+      spell(change, 0);
+    } catch (FatalException e) {
+      throw new BadRowException(
+          Reason.of(
+              "a value cannot be read, perhaps because its type has been altered since (%s)",
+              Reason.from(e)));
+    }
+  }
+
+  private void spell(Message change, int mostAhead) {
     casts.clear();
     values.clear();
     var unused = gather(change);
     served = 0;
     long bytes = 0;
-    for (int i = 0; i < MOST_MESSAGES && bytes < MOST_BYTES && values.size() < MOST_VALUES; i++) {
+    for (int i = 0; i < mostAhead && bytes < MOST_BYTES && values.size() < MOST_VALUES; i++) {
       Message next = messages.peek(i);
       if (next == null || !gather(next)) {
         break;

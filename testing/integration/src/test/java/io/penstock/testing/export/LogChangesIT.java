@@ -89,6 +89,54 @@ class LogChangesIT extends DrivenLogScenario {
             "c {id:2,n:1,w:unknown,v:large}");
   }
 
+  /** The log then marks a partition's old key as a whole row. */
+  @Test
+  void fetchesItTooIfOnlyTheParentOfAPartitionHasAFullIdentity() {
+    store.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, v text) PARTITION BY RANGE (id)",
+        "CREATE TABLE part PARTITION OF t DEFAULT; ALTER TABLE t ALTER v SET STORAGE EXTERNAL",
+        "ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1, '" + LARGE + "')");
+    log.run();
+    store.execute("UPDATE t SET id = 2");
+
+    assertThat(shortened(log.run())).endsWith("c {id:2,v:large}");
+  }
+
+  @Test
+  void keysTheChangesThatCameBeforeTheKeysColumnWasRenamed() {
+    store.execute(TABLE, "ALTER TABLE t REPLICA IDENTITY FULL");
+    log.run();
+    store.execute(
+        "INSERT INTO t VALUES (1)", "ALTER TABLE t RENAME id TO n", "INSERT INTO t VALUES (2)");
+    log.run();
+
+    assertThat(log.keys).containsExactly("{id:1}", "{n:2}");
+  }
+
+  @Test
+  void withdrawsTheOldKeysOfATableWhoseKeysWereRewritten() {
+    store.execute(TABLE, "INSERT INTO t VALUES (1, 'a')");
+    log.run();
+    store.execute("ALTER TABLE t ALTER id TYPE bigint");
+    assertThat(log.run()).containsExactly("r {id:1,v:a}");
+
+    store.execute("ALTER TABLE t ALTER id TYPE text USING 'k' || id");
+    assertThat(log.run()).containsExactly("t", "r {id:k1,v:a}");
+  }
+
+  @Test
+  void getsPastValuesThatCanNoLongerBeReadAsItsErrorSays() {
+    store.execute(
+        TABLE, "CREATE TYPE pair AS (a int, b int); CREATE TABLE u (id int PRIMARY KEY, p pair)");
+    log.run();
+    store.execute("INSERT INTO u VALUES (1, (1, 2))", "ALTER TYPE pair ADD ATTRIBUTE c int");
+    assertThatThrownBy(log::run).hasMessageContainingAll("public.u", "for one run");
+
+    log.set("table.whitelist", "t").run();
+    assertThat(log.set("table.whitelist", "t,u").run())
+        .containsExactly("u t", "u r {id:1,p:(1,2,)}");
+  }
+
   @Test
   void writesWholePlainRowsAndTombstones() {
     createWithLargeValues();

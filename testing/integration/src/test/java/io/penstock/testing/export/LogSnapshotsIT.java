@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
@@ -181,6 +182,30 @@ class LogSnapshotsIT extends DrivenLogScenario {
     assertThat(log.stored.snapshots()).isNotEmpty();
     log.await(() -> log.stored.snapshots().isEmpty());
     assertTopicEqualsTable();
+  }
+
+  @Test
+  void makesWayForASchemaChangeThatItsReadersAreWaitingBehind() {
+    store.execute(TABLE, "INSERT INTO t VALUES (1, '0')");
+    for (String table : List.of("a", "b", "c")) {
+      store.execute(
+          "CREATE TABLE %1$s (id int PRIMARY KEY); INSERT INTO %1$s SELECT generate_series(1, 4)"
+              .formatted(table));
+    }
+    log.batchRows = 1;
+    log.follow();
+    log.await(() -> !log.events.isEmpty());
+    CompletableFuture<Void> change =
+        DrivenSink.inBackground(
+            () -> store.database().execute("ALTER TABLE t ALTER v SET DEFAULT '0'"));
+    Wait.until(
+        "the change has begun",
+        () ->
+            change.isDone()
+                || holds("SELECT 1 FROM pg_locks WHERE relation = 't'::regclass AND NOT granted"));
+
+    log.awaitEvent("r {id:1,v:0}");
+    change.join();
   }
 
   @Test
