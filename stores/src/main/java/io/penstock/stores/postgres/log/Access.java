@@ -14,6 +14,9 @@ final class Access {
                  OR rolname = 'rds_replication' AND pg_catalog.pg_has_role(oid, 'MEMBER'))
       """;
 
+  private static final String TAKES_ANY_STANDBY =
+      "pg_catalog.current_setting('synchronous_standby_names') LIKE '%*%' AND NOT pg_catalog.pg_is_in_recovery()";
+
   private static final String TABLE_GRANTS =
       """
       SELECT DISTINCT statement FROM pg_catalog.pg_class c, LATERAL (VALUES
@@ -38,6 +41,10 @@ final class Access {
     List<String> statements = new ArrayList<>();
     if (!server.holds("pg_catalog.current_setting('wal_level') = 'logical'")) {
       statements.add("ALTER SYSTEM SET wal_level = logical; -- Then restart the server.");
+    }
+    if (server.holds(TAKES_ANY_STANDBY)) {
+      statements.add(
+          "ALTER SYSTEM SET synchronous_standby_names = '...'; -- Name the standbys in place of *, and reload. Otherwise the export would count as one, and commits would wait for Kafka.");
     }
     // A snapshot takes a second slot for a moment.
     statements.addAll(

@@ -20,6 +20,8 @@ final class Publication {
   private static final int FIRST_WITH_GENERATED_COLUMNS = 18;
 
   private static final List<String> LOCKED_OR_GONE = List.of("55P03", "42P01", "3F000");
+  private static final String SHORT_LOCK_TIMEOUT =
+      "SELECT pg_catalog.set_config('lock_timeout', (least(setting::int, 10000) + 1000)::text, true) FROM pg_catalog.pg_settings WHERE name = 'deadlock_timeout'";
 
   private final Server server;
   private final String name;
@@ -141,11 +143,14 @@ final class Publication {
     return "ALTER PUBLICATION " + Sql.quote(name) + " " + change;
   }
 
-  /** Its locks let writes through, but schema changes would queue behind it. */
+  /**
+   * Its locks let writes through, but schema changes would queue behind it. It waits a little longer
+   * than {@code deadlock_timeout}, since only then does autovacuum give way.
+   */
   private void change(String statement) {
     SqlConnection catalog = server.catalog();
     catalog.begin();
-    catalog.execute("SET LOCAL lock_timeout = '1s'; " + statement);
+    catalog.execute(SHORT_LOCK_TIMEOUT + "; " + statement);
     catalog.commit();
   }
 
