@@ -55,7 +55,9 @@ final class LogRecords implements TaskExport<LogBatch> {
     heartbeatFormat = () -> job.valueFormat.writer(heartbeat);
     LogState start = LogOffsets.read(offsets);
     given = start;
-    export = new LogExport(job, options, reader, start);
+    // A task cannot see its worker's setting, but only a worker that has it accepts this value.
+    String support = job.settings.all().originalsStrings().get("exactly.once.support");
+    export = new LogExport(job, options, reader, start, "required".equalsIgnoreCase(support));
     Threads.daemon("log-offsets", () -> readBack(offsets, start)).start();
   }
 

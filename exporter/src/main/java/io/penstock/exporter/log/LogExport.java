@@ -36,11 +36,17 @@ public final class LogExport implements BatchSource<LogBatch> {
   private volatile @Nullable ChangeLog current;
   private volatile @Nullable Throwable failure;
 
-  public LogExport(ExportJob job, RunOptions options, LogReader reader, LogState start) {
+  /**
+   * Starts its thread.
+   *
+   * @param isExactlyOnce whether records are sure to be stored together with their states
+   */
+  public LogExport(
+      ExportJob job, RunOptions options, LogReader reader, LogState start, boolean isExactlyOnce) {
     this.job = job;
     this.options = options;
     this.reader = reader;
-    outlet = new Outlet(options.queueBytes(), start);
+    outlet = new Outlet(options.queueBytes(), start, isExactlyOnce);
     thread = Threads.daemon("log", this::run);
     thread.start();
   }

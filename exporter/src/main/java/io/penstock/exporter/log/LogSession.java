@@ -6,9 +6,11 @@ import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.log.ChangeLog;
 import io.penstock.spi.log.LogPosition;
+import io.penstock.spi.log.Slot;
 import io.penstock.spi.store.TableName;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -21,6 +23,10 @@ import org.slf4j.LoggerFactory;
  * were at one address of the log. The stream is first exported up to that address, then those rows,
  * and then the rest of the stream. So each row's versions come in order, and no key has to be
  * compared. A table's changes are passed over until its snapshot has begun.
+ *
+ * <p>Without exactly-once delivery, a snapshot may have begun although the state does not say so.
+ * Taking it again would not withdraw the rows that have gone since. So in that case the changes
+ * that remove rows are never passed over.
  */
 final class LogSession {
   private static final Logger LOG = LoggerFactory.getLogger(LogSession.class);
@@ -81,13 +87,20 @@ final class LogSession {
       outlet.throwIfClosing();
       LockSupport.parkNanos(TRANSACTION_POLL.toNanos());
     }
+    boolean mayHaveBegun =
+        !outlet.isExactlyOnce
+            && survey.tables().stream().anyMatch(table -> !table.capture().isEmpty());
+    Optional<Slot> earlier = log.slot().filter(slot -> mayHaveBegun && !slot.lost());
     log.ensureSlot();
-    return LogState.NONE.at(LogPosition.before(log.end()));
+    return LogState.NONE.at(LogPosition.before(earlier.map(Slot::confirmed).orElseGet(log::end)));
   }
 
   /** Brings the state in step with the tables, and tells whether all rows have been read. */
   private boolean catchUp(Survey survey, Streaming streaming) throws InterruptedException {
     Backlog backlog = Backlog.of(job, log, survey, streaming.state());
+    if (!outlet.isExactlyOnce) {
+      streaming.followRemovals(backlog.unread().values());
+    }
     if (backlog.hasNewKeys(streaming.state())) {
       // The changes that were made before a key was altered still need the old one.
       streaming.readUntil(log.end(), () -> false);

@@ -10,6 +10,9 @@ final class Outlet {
   final ExportMetrics metrics = new ExportMetrics();
   final BatchQueue<LogBatch> queue;
 
+  /** If not, an earlier run may have delivered records that its stored state does not show. */
+  final boolean isExactlyOnce;
+
   /** The state after the last batch in the queue, from which reading resumes. */
   volatile LogState queued;
 
@@ -24,7 +27,8 @@ final class Outlet {
   /** Why chosen tables are not being exported, or may not be for long. */
   volatile List<String> problems = List.of();
 
-  Outlet(int queueBytes, LogState start) {
+  Outlet(int queueBytes, LogState start, boolean isExactlyOnce) {
+    this.isExactlyOnce = isExactlyOnce;
     queue = new BatchQueue<>(queueBytes, metrics);
     queued = start;
   }

@@ -14,11 +14,15 @@ import io.penstock.spi.log.LogChange;
 import io.penstock.spi.log.LogPosition;
 import io.penstock.spi.log.LogStream;
 import io.penstock.spi.log.LogStream.Step;
+import io.penstock.spi.log.LogTable;
 import io.penstock.spi.log.Slot;
 import io.penstock.spi.store.TableName;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -53,6 +57,9 @@ final class Streaming implements AutoCloseable {
 
   private final ExportJob job;
   private Consumer<LogState> whenStalled = unused -> {};
+
+  /** The tables that are not in the state, but whose topics may have rows all the same. */
+  private final Map<TableName, LogTable> removalsOnly = new HashMap<>();
 
   /** Its position is that of the last batch. */
   private LogState state;
@@ -136,9 +143,23 @@ final class Streaming implements AutoCloseable {
     }
   }
 
+  /** Until the state has these tables, exports those of their changes that can remove a key. */
+  void followRemovals(Collection<LogTable> tables) {
+    removalsOnly.clear();
+    tables.stream()
+        .filter(table -> !table.key().isEmpty())
+        .forEach(table -> removalsOnly.put(table.name(), table));
+    followTables();
+  }
+
   /** Follows the tables of the present state. */
   void followTables() {
+    removalsOnly.keySet().removeIf(name -> state.tables().containsKey(name.toString()));
     List<LogStream.Followed> followed = new ArrayList<>();
+    // A renamed table is followed under its old name until that is left, so these come first.
+    for (LogTable table : removalsOnly.values()) {
+      followed.add(new LogStream.Followed(table.id(), table.name(), table.key(), true));
+    }
     state
         .tables()
         .forEach(
@@ -219,7 +240,7 @@ final class Streaming implements AutoCloseable {
     long changes = stream.changes();
     try {
       Step step = next();
-      if (step == Step.CHANGE) {
+      if (step == Step.CHANGE && isWanted()) {
         records.add(change, commit, changes, deliveredOfNext(commit, changes));
       }
       return step;
@@ -228,6 +249,13 @@ final class Streaming implements AutoCloseable {
       flushAt(new LogPosition(commit, changes, deliveredOfNext(commit, changes)));
       throw e;
     }
+  }
+
+  private boolean isWanted() {
+    return removalsOnly.isEmpty()
+        || change.beforeHolds() != LogChange.Before.NONE
+        || change.kind() == LogChange.Kind.TRUNCATE
+        || !removalsOnly.containsKey(change.table().selection().table());
   }
 
   private Step next() {

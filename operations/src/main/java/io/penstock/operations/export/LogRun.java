@@ -88,7 +88,7 @@ public final class LogRun {
   private void export(Topics topics, Delivery delivery, Progress progress)
       throws InterruptedException {
     RunOptions run = shipping.runOptions(job.maxConnections(), null);
-    try (LogExport export = new LogExport(job, run, reader, state)) {
+    try (LogExport export = new LogExport(job, run, reader, state, /* isExactlyOnce= */ true)) {
       export.stored(state);
       Runnable commit =
           () -> {

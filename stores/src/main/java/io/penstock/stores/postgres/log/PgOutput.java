@@ -128,7 +128,8 @@ final class PgOutput implements LogStream {
     } catch (FatalException e) {
       if (PostgresErrors.hasCode(e, UNDEFINED_OBJECT)) {
         throw PostgresLog.gap(
-            reader, "its publication was dropped or renamed, and changes were made without it");
+            reader,
+            "its publication was dropped or renamed, and changes were made without it. The slot cannot be read past them, so drop it");
       }
       throw e;
     }

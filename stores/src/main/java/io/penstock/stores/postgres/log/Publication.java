@@ -144,8 +144,8 @@ final class Publication {
   }
 
   /**
-   * Its locks let writes through, but schema changes would queue behind it. It waits a little longer
-   * than {@code deadlock_timeout}, since only then does autovacuum give way.
+   * Its locks let writes through, but schema changes would queue behind it. It waits a little
+   * longer than {@code deadlock_timeout}, since only then does autovacuum give way.
    */
   private void change(String statement) {
     SqlConnection catalog = server.catalog();

@@ -34,6 +34,11 @@ final class DrivenLog implements AutoCloseable {
   final List<String> keys = new ArrayList<>();
 
   int batchRows = 100;
+  boolean isExactlyOnce = true;
+
+  /** Whether states are stored with the records, as they may not be for a minute otherwise. */
+  boolean storesStates = true;
+
   Duration patience = RunOptions.USUAL_PATIENCE;
   LogState stored = LogState.NONE;
   LogExport export;
@@ -111,7 +116,7 @@ final class DrivenLog implements AutoCloseable {
 
   private void start(boolean follows) {
     RunOptions options = new RunOptions(follows, 2, null, batchRows, 1, patience, "reset it");
-    export = new LogExport(job(), options, reader(), stored);
+    export = new LogExport(job(), options, reader(), stored, isExactlyOnce);
     export.stored(stored);
   }
 
@@ -143,6 +148,9 @@ final class DrivenLog implements AutoCloseable {
       events.add(
           (table.equals("t") ? "" : table + " ")
               + LogEvents.summary((byte[]) batch.key(i), (byte[]) batch.value(i)));
+    }
+    if (!storesStates) {
+      return;
     }
     LogState state = records == 0 ? batch.end() : batch.states().apply(records - 1);
     stored = LogState.fromMap(StoredJson.read(StoredJson.write(state.toMap()), Map.class));

@@ -78,6 +78,22 @@ class LogSnapshotsIT extends DrivenLogScenario {
   }
 
   @Test
+  void losesNoDeleteWhenASnapshotsRecordsWereDeliveredButNotItsState() {
+    store.execute(TABLE, "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
+    log.isExactlyOnce = false;
+    runWithoutStoringStates();
+    store.execute("DELETE FROM t WHERE id = 1; INSERT INTO t VALUES (3, 'c')");
+    assertThat(log.run())
+        .containsExactly("d {id:1,v:null}", "tombstone {id:1}", "r {id:2,v:b}", "r {id:3,v:c}");
+
+    store.execute("CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (1)");
+    runWithoutStoringStates();
+    store.execute("UPDATE u SET id = 2");
+    assertThat(log.run())
+        .containsExactly("u d {id:1}", "u tombstone {id:1}", "u c {id:2}", "u r {id:2}");
+  }
+
+  @Test
   void followsTablesThatAreCreatedRenamedAndReplaced() {
     store.execute(TABLE, "INSERT INTO t VALUES (1, 'a')");
     log.follow();
@@ -169,9 +185,7 @@ class LogSnapshotsIT extends DrivenLogScenario {
     log.follow();
     log.await(() -> !log.events.isEmpty());
 
-    CompletableFuture<Void> change =
-        DrivenSink.inBackground(
-            () -> store.database().execute("ALTER TABLE t ALTER v SET DEFAULT '0'"));
+    CompletableFuture<Void> change = alterInBackground();
     log.await(
         () -> {
           Wait.sleep(Duration.ofMillis(10));
@@ -195,9 +209,7 @@ class LogSnapshotsIT extends DrivenLogScenario {
     log.batchRows = 1;
     log.follow();
     log.await(() -> !log.events.isEmpty());
-    CompletableFuture<Void> change =
-        DrivenSink.inBackground(
-            () -> store.database().execute("ALTER TABLE t ALTER v SET DEFAULT '0'"));
+    CompletableFuture<Void> change = alterInBackground();
     Wait.until(
         "the change has begun",
         () ->
@@ -233,6 +245,17 @@ class LogSnapshotsIT extends DrivenLogScenario {
 
     log.await(() -> log.stored.snapshots().isEmpty());
     assertTopicEqualsTable();
+  }
+
+  private void runWithoutStoringStates() {
+    log.storesStates = false;
+    assertThat(log.run()).isNotEmpty();
+    log.storesStates = true;
+  }
+
+  private CompletableFuture<Void> alterInBackground() {
+    return DrivenSink.inBackground(
+        () -> store.database().execute("ALTER TABLE t ALTER v SET DEFAULT '0'"));
   }
 
   private void fill(int rows) {
