@@ -92,6 +92,10 @@ final class TableOptions {
             key ->
                 !key.matches(
                     "(s3|hdfs|hadoop)\\..*|iceberg\\.(catalog.*|namespace)|db\\.timezone"));
+    if (fromSettings.containsKey("iceberg.catalog.uri")) {
+      // The target's tokens and headers must not be sent to another server.
+      settings.keySet().removeIf(key -> key.startsWith("iceberg.catalog."));
+    }
     settings.put(ExportSettings.RETRIES, "3");
     settings.put(StoreSettings.TIMEOUT, Long.toString(access.timeout().toMillis()));
     putGiven(settings, StoreSettings.PASSWORD, access.password());
