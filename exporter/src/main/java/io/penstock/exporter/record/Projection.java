@@ -6,6 +6,8 @@ import io.penstock.exporter.Mode;
 import io.penstock.exporter.Ordering;
 import io.penstock.spi.export.Relation;
 import io.penstock.spi.failure.FatalException;
+import io.penstock.spi.type.DataType;
+import io.penstock.spi.type.Field;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -38,6 +40,18 @@ public record Projection(
     List<String> asText =
         job.settings.columns(ExportSettings.TEXT_COLUMNS).stream().filter(read::contains).toList();
     return new Projection(read, value, key, asText);
+  }
+
+  /** Some of the columns, with the types in which they are exported. */
+  public List<Field> fields(Relation relation, List<String> names) {
+    return names.stream()
+        .map(relation::field)
+        .map(
+            field ->
+                asText.contains(field.name())
+                    ? new Field(field.name(), DataType.TEXT, field.nullable())
+                    : field)
+        .toList();
   }
 
   List<Integer> slots(List<String> columns) {

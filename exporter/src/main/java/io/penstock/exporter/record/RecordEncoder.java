@@ -10,7 +10,6 @@ import io.penstock.spi.json.JsonValueWriter;
 import io.penstock.spi.row.Row;
 import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueKind;
-import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,15 +72,7 @@ public final class RecordEncoder implements RowEncoder {
   private static Output output(
       ExportedTable feed, boolean isKey, Relation relation, Projection projection) {
     List<String> names = isKey ? projection.key() : projection.value();
-    List<Field> fields =
-        names.stream()
-            .map(relation::field)
-            .map(
-                field ->
-                    projection.asText().contains(field.name())
-                        ? new Field(field.name(), DataType.TEXT, field.nullable())
-                        : field)
-            .toList();
+    List<Field> fields = projection.fields(relation, names);
     return new Output(feed.topic(), isKey, fields, projection.slots(names));
   }
 }

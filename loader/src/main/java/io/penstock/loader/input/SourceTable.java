@@ -6,6 +6,7 @@ import io.penstock.exporter.KeyRange;
 import io.penstock.exporter.SplitPlan;
 import io.penstock.exporter.SplitPlanner;
 import io.penstock.exporter.StoredJson;
+import io.penstock.exporter.record.Projection;
 import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.config.Settings;
 import io.penstock.spi.export.Relation;
@@ -50,7 +51,8 @@ public final class SourceTable {
                 .toString());
     try (Unloader unloader = job.connect()) {
       Relation relation = unloader.describe(feed.selection());
-      format = new PackedRows(relation.fields());
+      Projection projection = Projection.of(job, relation, List.of());
+      format = new PackedRows(projection.fields(relation, projection.value()));
       primaryKey = relation.hasOwnUniqueKey() ? relation.key() : List.of();
     }
   }

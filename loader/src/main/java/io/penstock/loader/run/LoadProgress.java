@@ -51,6 +51,7 @@ final class LoadProgress implements LoadPlan.Memos {
   private final Map<SourceId, String> memos = new HashMap<>();
   private @Nullable SourceId mark;
   private boolean resumes;
+  private boolean wasLoaded;
   private int skipped;
 
   LoadProgress(LoadPlan plan, Connections connections, Settings settings, Consumer<String> notes) {
@@ -68,6 +69,7 @@ final class LoadProgress implements LoadPlan.Memos {
   void open() {
     if (keepsPositions) {
       stored.putAll(connections.call(store -> store.offsets().positions()));
+      wasLoaded = !stored.isEmpty() || listsTables();
     }
   }
 
@@ -105,10 +107,7 @@ final class LoadProgress implements LoadPlan.Memos {
               + table
               + " when it ended. Give --truncate again, or --restart.");
     }
-    if (!tableExists
-        && !plan.share().equals(Shard.ALL)
-        && !plan.flags().restarts()
-        && !stored.isEmpty()) {
+    if (!tableExists && !plan.share().equals(Shard.ALL) && !plan.flags().restarts() && wasLoaded) {
       throw new FatalException(
           "Table "
               + table
@@ -202,6 +201,9 @@ final class LoadProgress implements LoadPlan.Memos {
   }
 
   private void prepare(SourceId id, List<Input> inputs, TableName table, boolean tableExists) {
+    if (!tableExists && wasLoaded) {
+      forgetDroppedTable();
+    }
     boolean isEmptied = plan.flags().truncates() || !tableExists;
     Set<SourceId> forgotten = isEmptied ? new HashSet<>(stored.keySet()) : toForget(inputs);
     boolean needsMark =
@@ -223,6 +225,18 @@ final class LoadProgress implements LoadPlan.Memos {
     if (needsMark) {
       write(id, words);
     }
+  }
+
+  /** In Iceberg the positions go with the table, and leave sources that only remember its name. */
+  private void forgetDroppedTable() {
+    forget(List.copyOf(stored.keySet()));
+    if (listsTables()) {
+      connections.run(store -> store.offsets().move(Map.of()));
+    }
+  }
+
+  private boolean listsTables() {
+    return connections.call(store -> !store.offsets().loadedTables().isEmpty());
   }
 
   private Set<SourceId> toForget(List<Input> inputs) {

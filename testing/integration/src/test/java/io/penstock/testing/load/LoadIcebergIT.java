@@ -2,6 +2,7 @@ package io.penstock.testing.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import io.penstock.cli.demo.cluster.ChildProcess;
 import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.fixture.ColumnSpec;
@@ -9,12 +10,17 @@ import io.penstock.testing.fixture.ColumnType;
 import io.penstock.testing.iceberg.IcebergFixture;
 import java.io.IOException;
 import java.io.Writer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -32,6 +38,59 @@ class LoadIcebergIT extends LoadScenario<IcebergFixture> {
   void create() {
     store.createTable(
         "t", ColumnType.INT64.named("id", ColumnSpec.Rule.KEY), ColumnType.TEXT.named("name"));
+  }
+
+  /** The columns that only place a row in its snapshot are no part of the copy. */
+  @Test
+  void copiesAnIcebergTable() {
+    load(file("a.csv", "id,name\n1,a\n")).succeeded();
+    store
+        .catalog()
+        .renameTable(TableIdentifier.of("default", "t"), TableIdentifier.of("default", "u"));
+
+    load("--create", "--from-url=" + store.settings().get("connection.url"), "--from-table=u")
+        .succeeded();
+
+    assertThat(store.rows("t")).containsExactly(List.of("1", "a"));
+  }
+
+  @Test
+  void loadsAFileAgainAfterItsTableWasDropped() {
+    Path rows = file("a.csv", "id,name\n1,a\n");
+    load(rows).succeeded();
+    store.dropTable("t");
+
+    load("--create", rows).succeeded();
+
+    assertThat(store.rows("t")).containsExactly(List.of("1", "a"));
+  }
+
+  @Test
+  void aSourceInAnotherCatalogIsNotSentTheTargetsToken() throws IOException {
+    List<String> logins = new CopyOnWriteArrayList<>();
+    HttpServer other =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    other.createContext(
+        "/",
+        request -> {
+          logins.add(String.valueOf(request.getRequestHeaders().getFirst("Authorization")));
+          request.sendResponseHeaders(403, -1);
+          request.close();
+        });
+    other.start();
+    try {
+      load(
+              "--set=iceberg.catalog.token=only-for-the-target",
+              "--from-url=iceberg:other",
+              "--from-table=u",
+              "--from-set=iceberg.catalog.type=rest",
+              "--from-set=iceberg.catalog.uri=http://127.0.0.1:" + other.getAddress().getPort())
+          .endedWith(1);
+    } finally {
+      other.stop(0);
+    }
+
+    assertThat(logins).containsOnly("null");
   }
 
   @Test
