@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -70,13 +71,13 @@ final class LargeValues {
    */
   private boolean fetch(StreamedTable table, LogChange change) {
     List<Integer> absent = new ArrayList<>();
-    List<String> conditions = new ArrayList<>();
+    List<Integer> keyColumns = new ArrayList<>();
     List<ServerValues.Parameter> key = new ArrayList<>();
     for (int i = 0; i < table.types.length; i++) {
       LogRelation.Column column = table.relation.columns().get(i);
       byte[] binary = table.relation.key().contains(column.name()) ? tuples.binary(false, i) : null;
       if (binary != null) {
-        conditions.add(Sql.quote(column.name()) + " = ?");
+        keyColumns.add(i);
         key.add(new ServerValues.Parameter(column.oid(), binary));
       } else if (change.after().value(i).kind() == ValueKind.ABSENT) {
         absent.add(i);
@@ -88,7 +89,7 @@ final class LargeValues {
     boolean whole = true;
     for (int i : absent) {
       awaitVisible(change.transactionId());
-      BinaryReader row = select(table, table.relation.columns().get(i), conditions, key);
+      BinaryReader row = select(table, table.relation.names(), i, keyColumns, key);
       if (row == null) {
         whole = false;
       } else {
@@ -98,27 +99,56 @@ final class LargeValues {
     return whole;
   }
 
+  /** The names are those of all columns of the change. */
   private @Nullable BinaryReader select(
       StreamedTable table,
-      LogRelation.Column column,
-      List<String> conditions,
+      List<String> names,
+      int column,
+      List<Integer> keyColumns,
       List<ServerValues.Parameter> key) {
     // Its partitions count, but not the tables that inherit from it.
     String rest =
         "FROM %s WHERE %s AND coalesce(pg_catalog.pg_partition_root(tableoid), tableoid) IN (%3$s::oid, pg_catalog.pg_partition_root(%3$s::oid))"
             .formatted(
                 Sql.quote(table.followed.name()),
-                String.join(" AND ", conditions),
+                keyColumns.stream()
+                    .map(each -> Sql.quote(names.get(each)) + " = ?")
+                    .collect(Collectors.joining(" AND ")),
                 table.followed.id());
     try {
       return values.select(
-          List.of(Sql.quote(column.name()) + "::" + column.type().stagedAs()), rest, key);
+          List.of(Sql.quote(names.get(column)) + "::" + table.types[column].stagedAs()), rest, key);
     } catch (FatalException e) {
-      if (ALTERED.stream().anyMatch(code -> PostgresErrors.hasCode(e, code))) {
-        return null;
+      if (ALTERED.stream().noneMatch(code -> PostgresErrors.hasCode(e, code))) {
+        throw e;
       }
-      throw e;
+      List<String> present = presentNames(table);
+      return present.equals(names) ? null : select(table, present, column, keyColumns, key);
     }
+  }
+
+  /**
+   * What the change's columns are called now. The log does not number them, so a new name is found
+   * by its place, which is certain only up to the first column that the log may have left out.
+   */
+  private List<String> presentNames(StreamedTable table) {
+    List<String> leading =
+        server
+            .catalog()
+            .query(
+                """
+                SELECT attname::text FROM pg_catalog.pg_attribute a
+                WHERE attrelid = ?::oid AND attnum > 0 AND NOT EXISTS (
+                  SELECT FROM pg_catalog.pg_attribute WHERE attrelid = a.attrelid
+                    AND attnum <= a.attnum AND (attisdropped OR attgenerated <> ''))
+                ORDER BY attnum
+                """,
+                row -> row.getString(1),
+                table.followed.id());
+    List<String> logged = table.relation.names();
+    return IntStream.range(0, logged.size())
+        .mapToObj(i -> (i < leading.size() ? leading : logged).get(i))
+        .toList();
   }
 
   /** A commit is in the log before queries see it, above all while it waits for a standby. */

@@ -103,6 +103,16 @@ class LogChangesIT extends DrivenLogScenario {
   }
 
   @Test
+  void fetchesItTooAfterColumnsHaveBeenRenamed() {
+    createWithLargeValues();
+    log.run();
+    store.execute(
+        "UPDATE t SET id = 2", "ALTER TABLE t RENAME id TO k", "ALTER TABLE t RENAME v TO body");
+
+    assertThat(shortened(log.run())).endsWith("c {id:2,n:0,w:large,v:large}");
+  }
+
+  @Test
   void keysTheChangesThatCameBeforeTheKeysColumnWasRenamed() {
     store.execute(TABLE, "ALTER TABLE t REPLICA IDENTITY FULL");
     log.run();
