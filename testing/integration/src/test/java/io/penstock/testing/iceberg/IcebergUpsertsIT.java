@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.penstock.testing.contract.SinkScenario;
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.Effort;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.driver.TaskDriver;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows are deleted by position, which the index must know whoever has changed the files. */
@@ -139,7 +142,7 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
 
   /** With a scratch folder of its own, a task has its own index, as on another worker. */
   @ParameterizedTest
-  @ValueSource(ints = {2, 3})
+  @MethodSource("slowVersions")
   void workersThatChangeTheSameKeysLeaveOneRowOfEach(int version, @TempDir Path scratch)
       throws IOException {
     create(version, spec -> spec);
@@ -206,6 +209,7 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
   }
 
   /** The values of such columns are read from the manifests, and not from the files. */
+  @LongOnly
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -239,6 +243,10 @@ class IcebergUpsertsIT extends SinkScenario<IcebergFixture> {
     task.drain();
 
     assertThat(store.files("t")).singleElement().matches(file -> file.dataSequenceNumber() == 2);
+  }
+
+  static IntStream slowVersions() {
+    return Effort.LONG ? IntStream.of(2, 3) : IntStream.of(3);
   }
 
   private void create(int version, UnaryOperator<PartitionSpec.Builder> partitioning) {
