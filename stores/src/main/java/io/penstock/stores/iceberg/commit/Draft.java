@@ -9,10 +9,12 @@ import org.apache.iceberg.io.LocationProvider;
 /** A table's operations that collect commits on one base, without showing them to the catalog. */
 final class Draft implements TableOperations {
   private final TableOperations real;
+  private final FileIO files;
   private TableMetadata current;
 
-  Draft(TableOperations real, TableMetadata base) {
+  Draft(TableOperations real, TableMetadata base, Runnable progress) {
     this.real = real;
+    this.files = new ProgressFileIO(real.io(), progress);
     this.current = base;
   }
 
@@ -33,7 +35,7 @@ final class Draft implements TableOperations {
 
   @Override
   public FileIO io() {
-    return real.io();
+    return files;
   }
 
   @Override

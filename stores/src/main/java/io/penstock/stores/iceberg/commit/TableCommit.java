@@ -120,7 +120,7 @@ public final class TableCommit {
   /** Returns why the catalog did not confirm it, or null if it did. */
   @SuppressWarnings("ReferenceEquality") // The library, too, tells metadata apart by identity.
   private @Nullable RuntimeException attempt(TableMetadata base, Consumer<BaseTable> change) {
-    Draft draft = new Draft(table.operations(), base);
+    Draft draft = new Draft(table.operations(), base, progress);
     change.accept(new BaseTable(draft, table.name(), report -> {}));
     TableMetadata updated = draft.current();
     Snapshot snapshot = updated.currentSnapshot();
