@@ -91,6 +91,7 @@ class LogChangesIT extends DrivenLogScenario {
 
   /** The log then marks a partition's old key as a whole row. */
   @Test
+  @LongOnly
   void fetchesItTooIfOnlyTheParentOfAPartitionHasAFullIdentity() {
     store.execute(
         "CREATE TABLE t (id int PRIMARY KEY, v text) PARTITION BY RANGE (id)",
@@ -103,6 +104,7 @@ class LogChangesIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
   void fetchesItTooAfterColumnsHaveBeenRenamed() {
     createWithLargeValues();
     log.run();
@@ -135,6 +137,7 @@ class LogChangesIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
   void getsPastValuesThatCanNoLongerBeReadAsItsErrorSays() {
     store.execute(
         TABLE, "CREATE TYPE pair AS (a int, b int); CREATE TABLE u (id int PRIMARY KEY, p pair)");

@@ -115,6 +115,7 @@ class LogSafetyIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
   void startsATableOverIfItsPublicationLeftChangesOutForAWhile() {
     store.execute(TABLE, "INSERT INTO t VALUES (1, 'a'), (2, 'b')");
     log.run();

@@ -233,6 +233,7 @@ class LogSnapshotsIT extends DrivenLogScenario {
   }
 
   @Test
+  @LongOnly
   void resumesWhenTheServerEndsTheTransactionThatHoldsTheSnapshot() {
     fill(3000);
     log.set("split.ranges", 8).follow();
