@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.penstock.spi.row.Value;
 import io.penstock.spi.type.DataType;
+import io.penstock.stores.postgres.PostgresType;
+import io.penstock.stores.postgres.export.BinaryReader;
 import java.io.ByteArrayInputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
@@ -54,13 +56,13 @@ final class AnswerFuzz {
             "numeric[]",
             -1,
             numeric);
-    Object reader = make("postgres.export.BinaryReader");
+    BinaryReader reader = new BinaryReader();
     fuzzBytes(
         "PostgreSQL array",
         "00000030 00000002 00000000 000006a4 00000001 00000001 00000002 00000001 0000000c 0002 0000 0000 0002 0001 1388 ffffffff",
         bytes -> {
-          call("postgres.export.BinaryReader", "open", reader, bytes);
-          call("postgres.export.BinaryReader", "read", reader, array, new Value());
+          reader.open(bytes, 0);
+          reader.read((PostgresType) array, new Value());
         });
   }
 
