@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param unread the tables that have rows to be read by a snapshot
  * @param rewritten those of them that were followed, and have got values that are not in the log
- * @param rekeyed those of the rewritten whose rows may have other keys than they had
+ * @param startingOver those of the rewritten whose topics may have keys that they no longer have
  * @param current the tables that need nothing but the stream
  * @param interrupted the names of those that were followed until they were dropped, renamed or no
  *     longer captured
@@ -27,7 +27,7 @@ import org.slf4j.LoggerFactory;
 record Backlog(
     Map<ExportedTable, LogTable> unread,
     Set<LogTable> rewritten,
-    Set<LogTable> rekeyed,
+    Set<LogTable> startingOver,
     List<LogTable> current,
     Set<String> interrupted) {
   private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
@@ -53,12 +53,16 @@ record Backlog(
               }
               backlog.interrupted.remove(feed.name());
               String version = state.table(table).version();
-              if (!version.equals(table.version())
+              boolean isAltered = !version.equals(table.version());
+              if (isAltered && log.mayHaveMissedChanges(table, version)) {
+                backlog.rewritten.add(table);
+                backlog.startingOver.add(table);
+              } else if (isAltered
                   && LogSettings.exportsRewrites(job.of(feed))
                   && log.hasUnloggedChanges(table, version)) {
                 backlog.rewritten.add(table);
                 if (log.hasUnloggedKeys(table, version)) {
-                  backlog.rekeyed.add(table);
+                  backlog.startingOver.add(table);
                 }
               }
               if (backlog.rewritten.contains(table) || state.snapshots().containsKey(feed.name())) {

@@ -157,7 +157,7 @@ final class Snapshot implements AutoCloseable {
     }
     if (!state.continuesIn(table)
         || unordered.contains(feed.name())
-        || backlog.rekeyed().contains(table)
+        || backlog.startingOver().contains(table)
         || (begun != null && !begun.plan().order().equals(plan.order()))) {
       LOG.warn("The export of {} cannot continue, and starts over with a truncate", table.name());
       streaming.handOver(truncate(table).finish(state.without(feed.name())));

@@ -46,6 +46,9 @@ public interface ChangeLog extends AutoCloseable {
   /** Whether such changes may have given its rows other keys. */
   boolean hasUnloggedKeys(LogTable table, String earlierVersion);
 
+  /** Whether the table may have been out of the log for a while, since it had that version. */
+  boolean mayHaveMissedChanges(LogTable table, String earlierVersion);
+
   /** Takes a view of these captured tables. It may wait for open transactions to end. */
   LogSnapshot snapshot(List<LogTable> tables);
 

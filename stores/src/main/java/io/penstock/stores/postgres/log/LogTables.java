@@ -71,7 +71,7 @@ final class LogTables {
       WITH RECURSIVE tree(id, attached) AS (
         SELECT inhrelid, xmin::text FROM pg_catalog.pg_inherits WHERE inhparent = c.oid AND c.relkind = 'p'
         UNION ALL SELECT inhrelid, i.xmin::text FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = id)
-      SELECT string_agg(DISTINCT attached, ',') AS attachments,
+      SELECT string_agg(DISTINCT attached, ',') AS attachments, array_agg(id) AS ids,
              min(id) FILTER (WHERE part.relkind = 'r') AS oldest,
              bool_and(part.relreplident = 'f') FILTER (WHERE part.relkind = 'r') AS all_full,
              min(id::regclass::text) FILTER (WHERE part.relkind <> 'p' AND NOT (

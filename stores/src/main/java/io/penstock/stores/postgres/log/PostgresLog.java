@@ -138,6 +138,12 @@ public final class PostgresLog implements ChangeLog {
   }
 
   @Override
+  public boolean mayHaveMissedChanges(LogTable table, String earlierVersion) {
+    return TableVersion.parse(table.version())
+        .mayHaveBeenUnloggedSince(TableVersion.parse(earlierVersion));
+  }
+
+  @Override
   public boolean hasUnloggedKeys(LogTable table, String earlierVersion) {
     return TableVersion.parse(table.version()).hasUnloggedKeys(TableVersion.parse(earlierVersion));
   }

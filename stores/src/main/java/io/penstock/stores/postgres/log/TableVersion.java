@@ -3,7 +3,9 @@ package io.penstock.stores.postgres.log;
 import io.penstock.spi.log.LogTable;
 import io.penstock.stores.sql.SqlConnection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.postgresql.core.Oid;
@@ -18,9 +20,27 @@ import org.postgresql.core.Oid;
  * @param lastFilled the number of the last column that was added with a constant default
  * @param attachments the transactions that created or attached its partitions
  * @param key the columns of its primary key, in the order of their numbers
+ * @param heaps by oid, the storage of the table or of its partitions. It is empty if the
+ *     publication names the table, because the server then refuses to make it unlogged.
  */
 record TableVersion(
-    long file, long columns, int lastFilled, Set<String> attachments, List<KeyColumn> key) {
+    long file, long columns, int lastFilled, Set<String> attachments, List<KeyColumn> key, Map<Long, Heap> heaps) {
+  /**
+   * Where a table keeps its rows.
+   *
+   * @param toast the oid of its TOAST table, or 0 if it needs none
+   */
+  record Heap(long file, long toast) {
+    /**
+     * The catalog keeps no record of SET UNLOGGED and back, except that it replaces both the file
+     * and the TOAST table. TRUNCATE and VACUUM FULL keep the latter, so only in a table that has
+     * none are they mistaken for it.
+     */
+    boolean mayHaveBeenUnloggedSince(Heap earlier) {
+      return file != earlier.file && (toast == 0 || toast != earlier.toast);
+    }
+  }
+
   /**
    * A column of the primary key.
    *
@@ -44,7 +64,7 @@ record TableVersion(
     }
   }
 
-  /** That of table c, whose partitions are summed up in parts. */
+  /** That of table c, whose partitions are summed up in parts, and whose entry in a publication is r. */
   static final String SQL =
       """
       pg_catalog.concat_ws('/',
@@ -55,7 +75,9 @@ record TableVersion(
         coalesce(parts.attachments, ''),
         (SELECT coalesce(string_agg(attnum || ':' || atttypid || ':' || a.xmin::text, ',' ORDER BY attnum), '')
          FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_constraint ON conrelid = attrelid
-         WHERE attrelid = c.oid AND contype = 'p' AND attnum = ANY (conkey)))
+         WHERE attrelid = c.oid AND contype = 'p' AND attnum = ANY (conkey)),
+        (SELECT coalesce(string_agg(oid || ':' || relfilenode || ':' || reltoastrelid, ',' ORDER BY oid), '')
+         FROM pg_catalog.pg_class WHERE r.oid IS NULL AND relkind = 'r' AND oid = ANY (parts.ids || c.oid)))
       """;
 
   /**
@@ -84,7 +106,28 @@ record TableVersion(
         Set.of(parts[3].split(",", -1)),
         parts[4].isEmpty()
             ? List.of()
-            : Stream.of(parts[4].split(",", -1)).map(KeyColumn::parse).toList());
+            : Stream.of(parts[4].split(",", -1)).map(KeyColumn::parse).toList(),
+        parseHeaps(parts[5]));
+  }
+
+  private static Map<Long, Heap> parseHeaps(String text) {
+    return Stream.of(text.split(",", -1))
+        .filter(heap -> !heap.isEmpty())
+        .map(heap -> heap.split(":", -1))
+        .collect(
+            Collectors.toMap(
+                parts -> Long.parseLong(parts[0]),
+                parts -> new Heap(Long.parseLong(parts[1]), Long.parseLong(parts[2]))));
+  }
+
+  /** A partition that is new since then began with a file that is named after its oid. */
+  boolean mayHaveBeenUnloggedSince(TableVersion earlier) {
+    return heaps.entrySet().stream()
+        .anyMatch(
+            now -> {
+              Heap then = earlier.heaps.getOrDefault(now.getKey(), new Heap(now.getKey(), 0));
+              return now.getValue().mayHaveBeenUnloggedSince(then);
+            });
   }
 
   /** Only a rewrite can give the rows other keys. */

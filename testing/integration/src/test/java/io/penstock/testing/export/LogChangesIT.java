@@ -8,6 +8,7 @@ import io.penstock.testing.servers.PostgresDatabase;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The events for each kind of table, replica identity and schema change. */
@@ -194,6 +195,60 @@ class LogChangesIT extends DrivenLogScenario {
     store.execute("ALTER TABLE t ALTER b TYPE int USING b * 2");
     assertThat(log.run()).containsExactly("r {id:1,v:7,b:10}");
     assertThat(log.run()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"text, t", "int, t", "text, part"})
+  void startsOverAfterATableWasUnloggedForAWhile(String type, String unlogged) {
+    String table = "CREATE TABLE t (id int PRIMARY KEY, v " + type + ")";
+    store.execute(
+        unlogged.equals("t")
+            ? table
+            : table + " PARTITION BY RANGE (id); CREATE TABLE part PARTITION OF t DEFAULT",
+        "INSERT INTO t VALUES (1, '1')",
+        "CREATE PUBLICATION whole FOR ALL TABLES WITH (publish_via_partition_root)");
+    log.set("table.whitelist", "t").set("log.publication", "whole").set("log.rewrites", "skip");
+    log.run();
+    store.execute(
+        "ALTER TABLE " + unlogged + " SET UNLOGGED",
+        "UPDATE t SET id = 2",
+        "ALTER TABLE " + unlogged + " SET LOGGED");
+
+    assertThat(log.run()).containsExactly("t", "r {id:2,v:1}");
+    assertThat(log.run()).isEmpty();
+  }
+
+  @Test
+  @LongOnly
+  void startsOverTooIfANewPartitionWasFilledWhileItWasUnlogged() {
+    store.execute(
+        TABLE + " PARTITION BY LIST (id)",
+        "CREATE PUBLICATION whole FOR ALL TABLES WITH (publish_via_partition_root)");
+    log.set("table.whitelist", "t").set("log.publication", "whole").run();
+    store.execute("CREATE TABLE one PARTITION OF t FOR VALUES IN (1)");
+    assertThat(log.run()).isEmpty();
+    store.execute(
+        "CREATE UNLOGGED TABLE two PARTITION OF t FOR VALUES IN (2)",
+        "INSERT INTO t VALUES (2, 'b')",
+        "ALTER TABLE two SET LOGGED");
+
+    assertThat(log.run()).containsExactly("t", "r {id:2,v:b}");
+  }
+
+  @Test
+  @LongOnly
+  void tellsOtherStatementsFromThatUnderAPublicationOfASchema() {
+    store.execute(
+        TABLE,
+        "CREATE TABLE u (id int PRIMARY KEY)",
+        "CREATE PUBLICATION whole FOR TABLES IN SCHEMA public");
+    log.set("log.publication", "whole").run();
+    store.execute(
+        "TRUNCATE t", "INSERT INTO t VALUES (1, 'a')", "VACUUM FULL t", "ALTER TABLE u ADD v text");
+    assertThat(log.run()).containsExactly("t", "c {id:1,v:a}");
+
+    store.execute("ALTER TABLE t SET UNLOGGED", "DELETE FROM t", "ALTER TABLE t SET LOGGED");
+    assertThat(log.run()).containsExactly("t");
   }
 
   @Test
