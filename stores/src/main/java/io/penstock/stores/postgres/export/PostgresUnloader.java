@@ -48,12 +48,12 @@ public final class PostgresUnloader implements Unloader {
     // Synchronized and parallel scans would change the order of rows from one read to the next.
     localSettings =
         """
-        SET LOCAL application_name = '%s'; SET LOCAL TIME ZONE %s; SET LOCAL extra_float_digits = 3;
+        SET LOCAL application_name = '%s'; %s;
         SET LOCAL synchronize_seqscans = off; SET LOCAL max_parallel_workers_per_gather = 0;
         SET LOCAL idle_in_transaction_session_timeout = 0
         """
             .formatted(
-                PostgresTransactions.READER_NAME, Sql.timeZone(SharedSettings.zone(settings)));
+                PostgresTransactions.READER_NAME, TextSettings.forTransaction(SharedSettings.zone(settings)));
     connection = PostgresConnections.open(StoreSettings.from(settings));
     relations = new PostgresRelations(connection);
     lateCommits = new LateCommits(connection);

@@ -62,7 +62,10 @@ final class Server implements AutoCloseable {
   }
 
   SqlConnection open() {
-    return keep(PostgresConnections.open(settings));
+    SqlConnection connection = keep(PostgresConnections.open(settings));
+    // The names of types and schemas are compared as text, also between connections.
+    connection.execute("SET quote_all_identifiers = off");
+    return connection;
   }
 
   SqlConnection openForReplication() {

@@ -3,6 +3,7 @@ package io.penstock.stores.postgres.log;
 import io.penstock.spi.row.Value;
 import io.penstock.stores.postgres.PostgresType;
 import io.penstock.stores.postgres.export.BinaryReader;
+import io.penstock.stores.postgres.export.TextSettings;
 import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.nio.ByteBuffer;
@@ -39,10 +40,9 @@ final class ServerValues {
 
   private final SqlConnection connection;
 
-  /** Text depends on these settings, which are those of a snapshot's reads. */
   ServerValues(Server server, ZoneId zone) {
     connection = server.catalog();
-    connection.execute("SET TIME ZONE " + Sql.timeZone(zone) + "; SET extra_float_digits = 3");
+    connection.execute(TextSettings.forSession(zone));
   }
 
   /** The value whose length is at this offset. */
