@@ -265,7 +265,7 @@ final class Streaming implements AutoCloseable {
       throw ChangeRecords.cannotExport(
           change,
           e.explanation(),
-          "Leave the table out for one run and then add it again, so that it starts over");
+          "Fix any rows that still have such a value. Then leave the table out for one run and add it again, so that it starts over");
     }
   }
 

@@ -189,7 +189,7 @@ public final class BinaryReader {
       skip(Integer.BYTES);
       if (readInt() != 1) {
         throw new BadRowException(
-            "an array's subscripts do not start at 1, which a list cannot represent");
+            "an array's subscripts do not start at 1, which a list cannot represent (setting it to its own slice [:] renumbers them)");
       }
     }
     readLevel(element, sizesAt, dimensions, into);

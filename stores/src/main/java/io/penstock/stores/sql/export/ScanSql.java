@@ -125,7 +125,7 @@ public final class ScanSql {
   public static FatalException unreadable(Selection selection, String column, BadRowException e) {
     return new FatalException(
         Reason.of(
-            "Cannot export column \"%s\" of %s: %s. Fix the rows, or export a query that casts the column to text.",
+            "Cannot export column \"%s\" of %s: %s. Fix the rows or, in any mode but log, export a query that casts the column to text.",
             Reason.plain(column), Reason.plain(selection.toString()), e.reason()));
   }
 

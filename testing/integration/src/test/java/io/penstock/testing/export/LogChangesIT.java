@@ -139,6 +139,28 @@ class LogChangesIT extends DrivenLogScenario {
 
   @Test
   @LongOnly
+  void withdrawsThemTooIfAnIdentityIndexIsTheKey() {
+    store.execute(
+        "CREATE TABLE t (id int NOT NULL UNIQUE); ALTER TABLE t REPLICA IDENTITY USING INDEX t_id_key",
+        "INSERT INTO t VALUES (1)");
+    log.run();
+    store.execute("ALTER TABLE t ALTER id TYPE int USING id + 1");
+
+    assertThat(log.run()).containsExactly("t", "r {id:2}");
+  }
+
+  @Test
+  @LongOnly
+  void withdrawsThemTooIfTheUserChoseTheKey() {
+    store.execute(TABLE, "ALTER TABLE t REPLICA IDENTITY FULL; INSERT INTO t VALUES (1, 'a')");
+    log.set("key.columns", "v").run();
+    store.execute("ALTER TABLE t ALTER v TYPE text USING upper(v)");
+
+    assertThat(log.run()).containsExactly("t", "r {id:1,v:A}");
+  }
+
+  @Test
+  @LongOnly
   void getsPastValuesThatCanNoLongerBeReadAsItsErrorSays() {
     store.execute(
         TABLE, "CREATE TYPE pair AS (a int, b int); CREATE TABLE u (id int PRIMARY KEY, p pair)");
@@ -149,6 +171,27 @@ class LogChangesIT extends DrivenLogScenario {
     log.set("table.whitelist", "t").run();
     assertThat(log.set("table.whitelist", "t,u").run())
         .containsExactly("u t", "u r {id:1,p:(1,2,)}");
+  }
+
+  @Test
+  @LongOnly
+  void getsPastAnArrayWithOtherSubscriptsAsItsErrorsSay() {
+    String renumber = "UPDATE u SET a = a[:]";
+    store.execute(
+        TABLE,
+        "CREATE TABLE u (id int PRIMARY KEY, a int[]); INSERT INTO u VALUES (1, '[0:1]={7,8}')");
+    assertThatThrownBy(log.set("table.whitelist", "u")::run)
+        .hasMessageContainingAll("slice [:]", "Fix the rows");
+    store.execute(renumber);
+    assertThat(log.run()).containsExactly("u r {id:1,a:[7,8]}");
+
+    store.execute("UPDATE u SET a[0] = 6");
+    assertThatThrownBy(log::run)
+        .hasMessageContainingAll("slice [:]", "Fix any rows", "for one run");
+    store.execute(renumber);
+    log.set("table.whitelist", "t").run();
+    assertThat(log.set("table.whitelist", "t,u").run())
+        .containsExactly("u t", "u r {id:1,a:[6,7,8]}");
   }
 
   @Test
@@ -294,6 +337,28 @@ class LogChangesIT extends DrivenLogScenario {
             "ALTER TABLE t ATTACH PARTITION one FOR VALUES IN (1)"));
 
     assertThat(log.run()).containsExactly("r {id:1,v:?}");
+  }
+
+  @Test
+  void spellsValuesTheSameWhateverTheRoleHasSet() {
+    String role = "ALTER ROLE CURRENT_USER IN DATABASE " + store.database().name() + " SET ";
+    String insert = "INSERT INTO t VALUES (%s, ('26 hours', 'a', '2020-01-02', 'pg_class'))";
+    store.execute(
+        "CREATE TYPE mix AS (i interval, b bytea, d date, r regclass)",
+        "CREATE TABLE t (id int PRIMARY KEY, v mix)",
+        insert.formatted(1),
+        role + "IntervalStyle = iso_8601",
+        role + "bytea_output = escape",
+        role + "DateStyle = German",
+        role + "quote_all_identifiers = on");
+    log.run();
+    store.execute(insert.formatted(2));
+    log.run();
+
+    assertThat(log.events)
+        .hasSize(2)
+        .allSatisfy(
+            event -> assertThat(event).contains("(26:00:00,", "x61", ",2020-01-02,pg_class)"));
   }
 
   @Test
