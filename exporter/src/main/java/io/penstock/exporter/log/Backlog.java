@@ -1,6 +1,7 @@
 package io.penstock.exporter.log;
 
 import io.penstock.exporter.ExportJob;
+import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.ExportedTable;
 import io.penstock.spi.log.ChangeLog;
 import io.penstock.spi.log.LogTable;
@@ -61,7 +62,8 @@ record Backlog(
                   && LogSettings.exportsRewrites(job.of(feed))
                   && log.hasUnloggedChanges(table, version)) {
                 backlog.rewritten.add(table);
-                if (log.hasUnloggedKeys(table, version)) {
+                List<String> key = job.of(feed).settings.columns(ExportSettings.KEY_COLUMNS);
+                if (log.hasUnloggedKeys(table, version, key)) {
                   backlog.startingOver.add(table);
                 }
               }

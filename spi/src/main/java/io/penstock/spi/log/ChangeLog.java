@@ -43,8 +43,12 @@ public interface ChangeLog extends AutoCloseable {
    */
   boolean hasUnloggedChanges(LogTable table, String earlierVersion);
 
-  /** Whether such changes may have given its rows other keys. */
-  boolean hasUnloggedKeys(LogTable table, String earlierVersion);
+  /**
+   * Whether such changes may have given its rows other keys.
+   *
+   * @param chosenKey the columns that key its records in place of its own key, or none
+   */
+  boolean hasUnloggedKeys(LogTable table, String earlierVersion, List<String> chosenKey);
 
   /** Whether the table may have been out of the log for a while, since it had that version. */
   boolean mayHaveMissedChanges(LogTable table, String earlierVersion);

@@ -13,7 +13,6 @@ import io.penstock.spi.store.StoreSettings;
 import io.penstock.stores.postgres.PostgresConnections;
 import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.sql.PostgresTransactions;
-import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import io.penstock.stores.sql.export.PostgresTableList;
 import io.penstock.stores.sql.export.ScanSql;
@@ -53,7 +52,8 @@ public final class PostgresUnloader implements Unloader {
         SET LOCAL idle_in_transaction_session_timeout = 0
         """
             .formatted(
-                PostgresTransactions.READER_NAME, TextSettings.forTransaction(SharedSettings.zone(settings)));
+                PostgresTransactions.READER_NAME,
+                TextSettings.forTransaction(SharedSettings.zone(settings)));
     connection = PostgresConnections.open(StoreSettings.from(settings));
     relations = new PostgresRelations(connection);
     lateCommits = new LateCommits(connection);

@@ -144,8 +144,9 @@ public final class PostgresLog implements ChangeLog {
   }
 
   @Override
-  public boolean hasUnloggedKeys(LogTable table, String earlierVersion) {
-    return TableVersion.parse(table.version()).hasUnloggedKeys(TableVersion.parse(earlierVersion));
+  public boolean hasUnloggedKeys(LogTable table, String earlierVersion, List<String> chosenKey) {
+    return TableVersion.parse(table.version())
+        .hasUnloggedKeys(TableVersion.parse(earlierVersion), table.key().containsAll(chosenKey));
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.penstock.spi.row.Value;
 import io.penstock.stores.postgres.PostgresType;
 import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.postgres.export.TextSettings;
-import io.penstock.stores.sql.Sql;
 import io.penstock.stores.sql.SqlConnection;
 import java.nio.ByteBuffer;
 import java.sql.Connection;

@@ -24,7 +24,12 @@ import org.postgresql.core.Oid;
  *     publication names the table, because the server then refuses to make it unlogged.
  */
 record TableVersion(
-    long file, long columns, int lastFilled, Set<String> attachments, List<KeyColumn> key, Map<Long, Heap> heaps) {
+    long file,
+    long columns,
+    int lastFilled,
+    Set<String> attachments,
+    List<KeyColumn> key,
+    Map<Long, Heap> heaps) {
   /**
    * Where a table keeps its rows.
    *
@@ -64,7 +69,10 @@ record TableVersion(
     }
   }
 
-  /** That of table c, whose partitions are summed up in parts, and whose entry in a publication is r. */
+  /**
+   * That of table c, whose partitions are summed up in parts, and whose entry in a publication is
+   * r.
+   */
   static final String SQL =
       """
       pg_catalog.concat_ws('/',
@@ -130,10 +138,11 @@ record TableVersion(
             });
   }
 
-  /** Only a rewrite can give the rows other keys. */
-  boolean hasUnloggedKeys(TableVersion earlier) {
+  /** Only a rewrite can give the rows other keys. Outside the primary key, any rewrite may have. */
+  boolean hasUnloggedKeys(TableVersion earlier, boolean isWithinPrimaryKey) {
     return file != earlier.file
-        && (key.size() != earlier.key.size()
+        && (!isWithinPrimaryKey
+            || key.size() != earlier.key.size()
             || IntStream.range(0, key.size())
                 .anyMatch(i -> !key.get(i).keepsValuesOf(earlier.key.get(i))));
   }
