@@ -90,12 +90,15 @@ abstract class RestExamples extends DeploymentScenario {
             site.adapt("CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1)"));
 
     create(deploy, connector);
+    String topic = "shop.public." + site.orders;
     REST.await(
         connector,
         "it has exported",
-        () -> REST.sourceOffsets(connector).toString().contains("commit"));
+        () ->
+            REST.sourceOffsets(connector).toString().contains("commit")
+                && !LogEvents.summaries(topic).isEmpty());
 
-    assertThat(LogEvents.summaries("shop.public." + site.orders)).containsExactly("r {id:1}");
+    assertThat(LogEvents.summaries(topic)).containsExactly("r {id:1}");
     assertThat(site.run(password, status))
         .containsPattern(site.orders + "_log +reading")
         .contains("RUNNING");
