@@ -15,6 +15,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.IsolationLevel;
 import org.junit.jupiter.api.Test;
 
 /** Types the manual's calls of Connect's REST API. */
@@ -95,8 +96,8 @@ abstract class RestExamples extends DeploymentScenario {
         connector,
         "it has exported",
         () ->
-            REST.sourceOffsets(connector).toString().contains("commit")
-                && !LogEvents.summaries(topic).isEmpty());
+            ExportedRecords.end(topic, IsolationLevel.READ_COMMITTED) > 0
+                && REST.sourceOffsets(connector).toString().contains("commit"));
 
     assertThat(LogEvents.summaries(topic)).containsExactly("r {id:1}");
     assertThat(site.run(password, status))
