@@ -41,6 +41,12 @@ public final class PartitionLoader {
   /** The wait for claims or for room, so that the task stays in its group and stops promptly. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
+  /**
+   * The runtime keeps a poll's many objects until {@code put} returns, and the garbage collector
+   * copies them. So a longer wait for room goes on in the next call, with the partitions paused.
+   */
+  private static final Duration WAIT_WITH_RECORDS = Duration.ofMillis(50);
+
   // The poll's time-out is the task thread's only timer.
   private static final long BUSY_POLL_MILLIS = 20;
   private static final long IDLE_POLL_MILLIS = 500;
@@ -220,7 +226,7 @@ public final class PartitionLoader {
     }
     Pipeline running = Objects.requireNonNull(pipeline);
     running.submit(messages);
-    boolean hasRoom = running.awaitRoom(LONGEST_WAIT);
+    boolean hasRoom = running.awaitRoom(records.isEmpty() ? LONGEST_WAIT : WAIT_WITH_RECORDS);
     Reason rereadReason = running.rereadReason();
     if (rereadReason != null) {
       LOG.info("{}. Uncommitted records are read again", rereadReason);

@@ -5,71 +5,89 @@ import io.penstock.spi.row.Value;
 import io.penstock.spi.row.ValueCodec;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One change, in its packet's buffer: the values that planning needs, the key first, and then the
- * row in the store's encoding. It equals another if their keys have the same bytes.
+ * A view of one change. Its packet's buffer has the values that planning needs, the key first, and
+ * then the row in the store's encoding.
+ *
+ * @param number its place among the span's changes
  */
-final class BufferedChange implements Comparable<BufferedChange> {
-  /** This object, and its share of its key's history. */
-  static final int OVERHEAD_BYTES = 128;
+record BufferedChange(SpanChanges span, int number) {
+  ChangeKind kind() {
+    return origin().kind;
+  }
 
-  final int message;
-  private final byte[] buffer;
-  private final int start;
-  private final int keyEnd;
-  private final int rowStart;
-  private final int end;
-  private final int hash;
+  TableChanges table() {
+    return origin().table;
+  }
 
-  /** Its place among its block's changes and, once it is in a plan, among the span's. */
-  int number;
+  /** The place of its block in the span. */
+  int block() {
+    return origin().block;
+  }
 
-  /** The one instance for all equal kinds of the span. */
-  final ChangeKind kind;
-
-  // The plan sets the fields below.
-
-  int block;
-  boolean isRefused;
-
-  /** Whether the store is known to accept it, so that folding it away hides no rejection. */
-  boolean isVouched;
-
-  /** Whether the change before it is sure to leave a row with its key. */
-  boolean findsRow;
-
-  /** The change to the same key that must be applied before this one. */
-  @Nullable BufferedChange previous;
-
-  private @Nullable KeyHistory key;
-
-  BufferedChange(
-      ChangeKind kind, int message, byte[] buffer, int start, int keyEnd, int rowStart, int end) {
-    this.kind = kind;
-    this.message = message;
-    this.buffer = buffer;
-    this.start = start;
-    this.keyEnd = keyEnd;
-    this.rowStart = rowStart;
-    this.end = end;
-    hash = ValueBytes.hash(buffer, start, keyEnd);
+  /** The place of its message in the block. */
+  int message() {
+    return span.message[number];
   }
 
   KeyHistory key() {
-    return Objects.requireNonNull(key);
+    return new KeyHistory(span, span.firstOfKey[number]);
   }
 
-  void belongTo(KeyHistory history) {
-    key = history;
+  /**
+   * Joins the history of an earlier change with the same key, and returns whether there was one.
+   */
+  boolean joinKey(ValueIndex keys) {
+    span.firstOfKey[number] =
+        kind().keyColumns == 0
+            ? number
+            : keys.putIfAbsent(origin().buffer, span.start[number], span.keyEnd[number], number);
+    return span.firstOfKey[number] != number;
+  }
+
+  boolean isRefused() {
+    return span.refused.get(number);
+  }
+
+  void refuse() {
+    span.refused.set(number);
+    table().refused++;
+  }
+
+  /** Whether the store is known to accept it, so that folding it away hides no rejection. */
+  boolean isVouched() {
+    return !span.unvouched.get(number);
+  }
+
+  void doubt() {
+    span.unvouched.set(number);
+  }
+
+  /** Whether the change before it is sure to leave a row with its key. */
+  boolean findsRow() {
+    return span.findsRow.get(number);
+  }
+
+  void noteThatItFindsRow() {
+    span.findsRow.set(number);
+  }
+
+  /** The change to the same key that must be applied before this one. */
+  @Nullable BufferedChange previous() {
+    return span.getOrNull(span.previous[number]);
+  }
+
+  void follow(@Nullable BufferedChange previous) {
+    span.previous[number] = previous == null ? SpanChanges.NONE : previous.number;
   }
 
   /** Reads the kept values into an array that has a place for each column of the table. */
   Value[] readInto(Value[] byColumn) {
-    ByteBuffer in = ByteBuffer.wrap(buffer, start, rowStart - start);
-    for (int column : kind.keptColumns) {
+    int start = span.start[number];
+    ByteBuffer in = ByteBuffer.wrap(origin().buffer, start, span.rowStart[number] - start);
+    for (int column : kind().keptColumns) {
       ValueCodec.read(in, byColumn[column]);
     }
     return byColumn;
@@ -77,40 +95,40 @@ final class BufferedChange implements Comparable<BufferedChange> {
 
   /** Whether it is of the same kind as the other, and keeps the same values. */
   boolean repeats(BufferedChange other) {
-    return kind == other.kind
-        && Arrays.equals(buffer, start, rowStart, other.buffer, other.start, other.rowStart);
+    return kind() == other.kind()
+        && Arrays.equals(
+            origin().buffer,
+            span.start[number],
+            span.rowStart[number],
+            other.origin().buffer,
+            span.start[other.number],
+            span.rowStart[other.number]);
+  }
+
+  int keyBytes() {
+    return span.keyEnd[number] - span.start[number];
+  }
+
+  /** Four bytes of the key as an unsigned number, with zeros after the key's end. */
+  long keyDigit(int offset) {
+    byte[] buffer = origin().buffer;
+    int from = span.start[number] + offset;
+    long digit = 0;
+    for (int at = from; at < from + Integer.BYTES; at++) {
+      digit = digit << Byte.SIZE | (at < span.keyEnd[number] ? buffer[at] & 0xFF : 0);
+    }
+    return digit;
   }
 
   int rowBytes() {
-    return end - rowStart;
+    return span.end[number] - span.rowStart[number];
   }
 
   void copyRowTo(ByteSink out) {
-    out.put(buffer, rowStart, end - rowStart);
+    out.put(origin().buffer, span.rowStart[number], rowBytes());
   }
 
-  /** The eight bytes after the key's first, which order most keys without a look at the rest. */
-  long keyPrefix() {
-    long prefix = 0;
-    for (int i = start + 1; i <= start + Long.BYTES; i++) {
-      prefix = prefix << Byte.SIZE | (i < keyEnd ? buffer[i] & 0xFF : 0);
-    }
-    return prefix;
-  }
-
-  /** It also lets a hash map stay fast if the keys were chosen to collide. */
-  @Override
-  public int compareTo(BufferedChange other) {
-    return Arrays.compareUnsigned(buffer, start, keyEnd, other.buffer, other.start, other.keyEnd);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof BufferedChange row && compareTo(row) == 0;
-  }
-
-  @Override
-  public int hashCode() {
-    return hash;
+  private SpanChanges.Origin origin() {
+    return span.origins.get(span.origin[number]);
   }
 }

@@ -11,7 +11,7 @@ import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Changes that wait for the end of their span. They are kept in a few arrays, because the garbage
@@ -95,36 +95,40 @@ final class ChangePacket implements Packet {
     return distinct;
   }
 
+  /** The place of a change among all that its parser has counted. */
+  int countedAs(int row) {
+    return index[row * FIELDS + NUMBER];
+  }
+
   /**
-   * Makes an object of each change.
+   * Enters the changes in the span's arrays.
    *
-   * @param shared gives the span's one instance of a kind
+   * @param numbering turns {@link #countedAs} into a number in the span
    */
-  void unpack(UnaryOperator<ChangeKind> shared, List<BufferedChange> into) {
-    ChangeKind usual = shared.apply(kind);
+  void unpack(SpanChanges span, TableChanges table, int block, IntUnaryOperator numbering) {
+    SpanChanges.Origin usual = span.addOrigin(table, kind, bytes.array(), block);
     for (int row = 0, at = 0; row < rows(); row++, at += FIELDS) {
       ChangeKind own = kinds.get(row);
-      BufferedChange change =
-          new BufferedChange(
-              own == kind ? usual : shared.apply(own),
-              index[at + MESSAGE],
-              bytes.array(),
-              startOf(row),
-              index[at + KEY_END],
-              index[at + ROW_START],
-              index[at + END]);
-      change.number = index[at + NUMBER];
-      change.isVouched = !mayBeTooLarge.get(row);
-      into.add(change);
+      int number = numbering.applyAsInt(countedAs(row));
+      span.origin[number] =
+          (own == kind ? usual : span.addOrigin(table, own, bytes.array(), block)).index;
+      span.message[number] = index[at + MESSAGE];
+      span.start[number] = startOf(row);
+      span.keyEnd[number] = index[at + KEY_END];
+      span.rowStart[number] = index[at + ROW_START];
+      span.end[number] = index[at + END];
+      if (mayBeTooLarge.get(row)) {
+        span.get(number).doubt();
+      }
     }
   }
 
-  /** It includes the objects that its changes become when the span ends. */
+  /** It includes what planning needs for its changes when the span ends. */
   @Override
   public long heldBytes() {
     return bytes.array().length
         + (long) index.length * Integer.BYTES
-        + (long) rows() * BufferedChange.OVERHEAD_BYTES;
+        + (long) rows() * SpanChanges.BYTES_PER_CHANGE;
   }
 
   private int startOf(int row) {

@@ -19,11 +19,13 @@ final class ChangePackets {
   }
 
   void sendSet(List<BufferedChange> rows) {
-    send(rows, setLayouts.computeIfAbsent(rows.get(0).kind, k -> k.table.layout(k.change.asSet())));
+    send(
+        rows,
+        setLayouts.computeIfAbsent(rows.get(0).kind(), k -> k.table.layout(k.change.asSet())));
   }
 
   void sendInOrder(List<BufferedChange> rows) {
-    send(rows, orderedLayouts.computeIfAbsent(rows.get(0).kind, k -> k.table.layout(k.change)));
+    send(rows, orderedLayouts.computeIfAbsent(rows.get(0).kind(), k -> k.table.layout(k.change)));
   }
 
   private void send(List<BufferedChange> rows, RowLayout layout) {

@@ -5,8 +5,8 @@ import io.penstock.spi.store.TableName;
 import io.penstock.spi.store.Transaction;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,14 +34,13 @@ public final class ChangePlan {
 
   private final Map<TableName, TableChanges> tables = new LinkedHashMap<>();
 
-  /** The packets of each block, until they are unpacked into {@link #rows}. */
+  /** The packets of each block, until they are unpacked into {@link #span}. */
   private final List<List<ChangePacket>> blocks = new ArrayList<>();
-
-  private final List<BufferedChange> rows = new ArrayList<>();
 
   /** The blocks that have a message with both changes and rows that are already sent. */
   private final BitSet partlySent = new BitSet();
 
+  private SpanChanges span = SpanChanges.empty();
   private @Nullable List<TableChanges> parentsFirst;
   private long heldBytes;
 
@@ -111,10 +111,10 @@ public final class ChangePlan {
   public List<Refusal> screen(
       Transaction store, Predicate<TableName> isSuspect, boolean awaitsParents) {
     unpack();
-    if (rows.size() < MIN_ROWS_TO_SCREEN) {
+    if (span.size() < MIN_ROWS_TO_SCREEN) {
       return List.of();
     }
-    Screen screen = new Screen(tables.values(), rows, isSuspect);
+    Screen screen = new Screen(tables.values(), span, isSuspect);
     screen.ask(store);
     parentsFirst = screen.parentsFirst();
     return screen.judge(partlySent, awaitsParents);
@@ -125,8 +125,8 @@ public final class ChangePlan {
     unpack();
     Deque<Packet> packets = new ArrayDeque<>();
     pack(packets::add);
-    // The collector would otherwise copy the changes for as long as the store takes.
-    rows.clear();
+    // The changes would otherwise take memory twice for as long as the store takes.
+    span = SpanChanges.empty();
     tables.values().forEach(TableChanges::release);
     while (!packets.isEmpty()) {
       store.accept(packets.remove());
@@ -141,12 +141,13 @@ public final class ChangePlan {
     ChangePackets packets = new ChangePackets(store);
     for (TableChanges changes : parentsFirst) {
       if (!changes.isOrdered) {
-        changes.sendSets(packets);
+        changes.sendSets(span, packets);
       }
     }
-    OrderedChanges ordered = new OrderedChanges(packets);
-    for (BufferedChange row : rows) {
-      if (!row.isRefused && (row.key().isOrdered() || row.key().table.isOrdered)) {
+    OrderedChanges ordered = new OrderedChanges(span, packets);
+    for (int number = 0; number < span.size(); number++) {
+      BufferedChange row = span.get(number);
+      if (!row.isRefused() && (row.key().isOrdered() || row.table().isOrdered)) {
         ordered.add(row);
       }
     }
@@ -154,29 +155,41 @@ public final class ChangePlan {
   }
 
   private void unpack() {
+    if (blocks.isEmpty()) {
+      return;
+    }
+    span = new SpanChanges(tables.values().stream().mapToInt(TableChanges::size).sum());
+    int first = 0;
     for (int block = 0; block < blocks.size(); block++) {
-      int blockStart = rows.size();
-      for (ChangePacket packet : blocks.get(block)) {
-        TableChanges ofTable = tableOf(packet.kind);
-        packet.unpack(kind -> ofTable.kindOf(kind.change), rows);
-      }
-      rows.subList(blockStart, rows.size()).sort(Comparator.comparingInt(row -> row.number));
-      number(blockStart, block);
+      first += unpack(block, first);
     }
     blocks.clear();
+    tables.values().forEach(changes -> changes.start(span));
+    for (int number = 0; number < span.size(); number++) {
+      BufferedChange row = span.get(number);
+      row.table().add(row);
+    }
   }
 
-  private void number(int blockStart, int block) {
-    TableChanges ofTable = null;
-    for (int number = blockStart; number < rows.size(); number++) {
-      BufferedChange row = rows.get(number);
-      if (ofTable == null || ofTable.table != row.kind.table) {
-        ofTable = tableOf(row.kind);
-      }
-      row.number = number;
-      row.block = block;
-      ofTable.add(row);
+  /** Numbers a block's changes in the order in which they were parsed, and returns their count. */
+  private int unpack(int block, int first) {
+    List<ChangePacket> packets = blocks.get(block);
+    int[] counted =
+        packets.stream()
+            .flatMapToInt(packet -> IntStream.range(0, packet.rows()).map(packet::countedAs))
+            .sorted()
+            .toArray();
+    // Only a withdrawn message leaves a gap.
+    boolean hasGaps =
+        counted.length > 0 && counted[counted.length - 1] - counted[0] >= counted.length;
+    for (ChangePacket packet : packets) {
+      packet.unpack(
+          span,
+          tableOf(packet.kind),
+          block,
+          count -> first + (hasGaps ? Arrays.binarySearch(counted, count) : count - counted[0]));
     }
+    return counted.length;
   }
 
   private TableChanges tableOf(ChangeKind kind) {

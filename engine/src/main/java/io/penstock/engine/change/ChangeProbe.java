@@ -68,17 +68,20 @@ final class ChangeProbe implements Probe {
         .collect(Collectors.toSet());
   }
 
-  /** The bytes of some values that the change has, or null if one of them is null. */
-  @Nullable ValueBytes bytesOf(BufferedChange row, List<Integer> some) {
+  /**
+   * Puts some values that the change has in an index, and returns the number that they were first
+   * put with. If one of them is null, it returns {@link SpanChanges#NONE} instead.
+   */
+  int putValues(BufferedChange row, List<Integer> some, ValueIndex index, int number) {
     row.readInto(values);
     scratch.truncate(0);
     for (int column : some) {
       if (values[column].isMissing()) {
-        return null;
+        return SpanChanges.NONE;
       }
       ValueCodec.write(values[column], scratch);
     }
-    return new ValueBytes(scratch.drain());
+    return index.putIfAbsent(scratch.array(), 0, scratch.size(), number);
   }
 
   /** Words the refusal of a change that has all the constraint's values. */
@@ -145,11 +148,11 @@ final class ChangeProbe implements Probe {
       rowOfKind.put(kind, Stream.concat(own, Stream.of(n, k)).toArray(Value[]::new));
     }
     for (BufferedChange row : changes.rows) {
-      if (standInFor(row) == row.number) {
+      if (standInFor(row) == row.number()) {
         row.readInto(values);
-        n.setLong(row.number);
-        k.setLong(row.key().first.number);
-        rows.accept(Objects.requireNonNull(rowOfKind.get(row.kind)));
+        n.setLong(row.number());
+        k.setLong(row.key().number());
+        rows.accept(Objects.requireNonNull(rowOfKind.get(row.kind())));
       }
     }
   }
@@ -162,7 +165,7 @@ final class ChangeProbe implements Probe {
         BufferedChange row = changes.rows.get(at);
         int standIn = standInFor(row);
         if (answers.containsKey(standIn)) {
-          answers.put(row.number, answers.get(standIn));
+          answers.put(row.number(), answers.get(standIn));
         }
       }
     }
@@ -174,9 +177,9 @@ final class ChangeProbe implements Probe {
    */
   private static int standInFor(BufferedChange row) {
     KeyHistory key = row.key();
-    if (row.number == key.first.number || !row.repeats(key.probed)) {
-      key.probed = row;
+    if (row.number() == key.number() || !row.repeats(key.probed())) {
+      key.noteProbed(row);
     }
-    return key.probed.number;
+    return key.probed().number();
   }
 }

@@ -10,12 +10,13 @@ record CheckGuard(Constraint constraint, Set<ChangeKind> stating, Map<Integer, I
     implements Guard {
   @Override
   public boolean isBrokenBy(BufferedChange row) {
-    return !failing.isEmpty() && failing.containsKey(row.number) && stating.contains(row.kind);
+    return !failing.isEmpty() && failing.containsKey(row.number()) && stating.contains(row.kind());
   }
 
   @Override
   public void pass(BufferedChange row) {
-    row.isVouched &=
-        failing.isEmpty() || !(isBrokenBy(row) || failing.containsKey(Question.INCOMPLETE));
+    if (!failing.isEmpty() && (isBrokenBy(row) || failing.containsKey(Question.INCOMPLETE))) {
+      row.doubt();
+    }
   }
 }

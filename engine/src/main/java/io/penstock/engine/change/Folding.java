@@ -43,24 +43,27 @@ final class Folding {
 
   /** Takes a key's latest change, and returns the last of those that are left. */
   BufferedChange fold(BufferedChange second) {
-    BufferedChange before = second.previous;
-    second.findsRow =
-        before != null
-            && (before.kind.mayInsert()
-                || (before.findsRow && before.kind.action() != Action.DELETE));
+    BufferedChange before = second.previous();
+    if (before != null
+        && (before.kind().mayInsert()
+            || (before.findsRow() && before.kind().action() != Action.DELETE))) {
+      second.noteThatItFindsRow();
+    }
     BufferedChange later = second;
-    for (int passed = 0; later.previous != null && passed < MAX_LOOK_BACK; ) {
-      BufferedChange first = later.previous;
+    int passed = 0;
+    for (BufferedChange first = before;
+        first != null && passed < MAX_LOOK_BACK;
+        first = later.previous()) {
       Rule rule = ruleFor(first, second);
       boolean isAdjacent = passed == 0;
       if (rule == Rule.KEEP_FIRST && isAdjacent && mayDrop(second, first)) {
         return first;
       }
       if (rule == Rule.KEEP_SECOND
-          && (isAdjacent || first.kind.action() == second.kind.action())
+          && (isAdjacent || first.kind().action() == second.kind().action())
           && mayDrop(first, second)) {
-        later.previous = first.previous;
-      } else if (rule == Rule.LOOK_BACK && first.isVouched) {
+        later.follow(first.previous());
+      } else if (rule == Rule.LOOK_BACK && first.isVouched()) {
         later = first;
         passed++;
       } else {
@@ -71,12 +74,14 @@ final class Folding {
   }
 
   private static boolean mayDrop(BufferedChange dropped, BufferedChange kept) {
-    return dropped.isVouched && (!dropped.kind.hasUntestedDefaults || dropped.kind == kept.kind);
+    return dropped.isVouched()
+        && (!dropped.kind().hasUntestedDefaults || dropped.kind() == kept.kind());
   }
 
   private Rule ruleFor(BufferedChange first, BufferedChange second) {
     Rule rule =
-        rules.computeIfAbsent(new Pair(first.kind, first.findsRow, second.kind), Folding::ruleFor);
+        rules.computeIfAbsent(
+            new Pair(first.kind(), first.findsRow(), second.kind()), Folding::ruleFor);
     return switch (rule) {
       case KEEP_NEWER -> isNewer(second, first) ? Rule.KEEP_SECOND : Rule.KEEP_FIRST;
       case DROP_STALE -> isNewer(second, first) ? Rule.KEEP_BOTH : Rule.KEEP_FIRST;
@@ -144,7 +149,7 @@ final class Folding {
   }
 
   private boolean isNewer(BufferedChange second, BufferedChange first) {
-    int version = Objects.requireNonNull(first.kind.change.version());
+    int version = Objects.requireNonNull(first.kind().change.version());
     Value a = second.readInto(secondValues)[version];
     Value b = first.readInto(firstValues)[version];
     return switch (a.kind()) {

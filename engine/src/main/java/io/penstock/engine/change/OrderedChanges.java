@@ -1,7 +1,6 @@
 package io.penstock.engine.change;
 
 import io.penstock.spi.store.Change;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,26 +11,28 @@ import java.util.Set;
  */
 final class OrderedChanges {
   private final ChangePackets packets;
-  private final List<BufferedChange> run = new ArrayList<>();
+  private final List<BufferedChange> run;
   private Set<KeyHistory> keys = new HashSet<>();
   private boolean keysMayRepeat;
   private boolean exactKey;
 
-  OrderedChanges(ChangePackets packets) {
+  OrderedChanges(SpanChanges span, ChangePackets packets) {
+    this.run = new ChangeList(span);
     this.packets = packets;
   }
 
   void add(BufferedChange row) {
     if (!run.isEmpty()
-        && (run.get(0).kind != row.kind || !(keysMayRepeat || (exactKey && keys.add(row.key()))))) {
+        && (run.get(0).kind() != row.kind()
+            || !(keysMayRepeat || (exactKey && keys.add(row.key()))))) {
       drain();
     }
     if (run.isEmpty()) {
       keysMayRepeat =
-          row.kind.keyColumns == 0
-              || row.kind.action() == Change.Action.DELETE_ONE
-              || row.kind.table.appliesRowsInTurn();
-      exactKey = row.kind.hasExactKey();
+          row.kind().keyColumns == 0
+              || row.kind().action() == Change.Action.DELETE_ONE
+              || row.kind().table.appliesRowsInTurn();
+      exactKey = row.kind().hasExactKey();
       keys.add(row.key());
     }
     run.add(row);

@@ -7,7 +7,7 @@ import io.penstock.spi.store.screen.Constraint;
 import io.penstock.spi.store.screen.Question;
 import io.penstock.spi.type.DataType;
 import io.penstock.spi.type.TypeKind;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,12 +40,13 @@ final class ReferenceGuard implements Guard {
   private final @Nullable ChangeProbe parent;
   private final Constraint.Reference reference;
   private final List<Integer> parentColumns;
-  private final List<BufferedChange> span;
+  private final SpanChanges span;
   private final Set<ChangeKind> stating;
   private final boolean isParentFirst;
   private final Map<Integer, Integer> orphans;
   private final Map<Integer, Integer> storedParents;
-  private final Map<ValueBytes, Parent> parents = new HashMap<>();
+  private final List<Parent> parents = new ArrayList<>();
+  private final ValueIndex placesOfParents;
 
   /**
    * Asks its questions.
@@ -58,12 +59,14 @@ final class ReferenceGuard implements Guard {
       Constraint.Reference reference,
       @Nullable ChangeProbe parent,
       boolean isParentFirst,
-      List<BufferedChange> span) {
+      SpanChanges span) {
     this.child = child;
     this.reference = reference;
     this.parent = parent;
     this.isParentFirst = isParentFirst;
     this.span = span;
+    this.placesOfParents =
+        new ValueIndex(parent == null ? 0 : parent.changes.size() + child.changes.size());
     this.parentColumns = parent == null ? List.of() : columnsIn(parent.table(), reference);
     this.stating = child.kinds(reference, ChangeKind.Bearing.STATED);
     this.orphans = stating.isEmpty() ? Map.of() : child.ask(Question.Kind.ORPHAN, reference, null);
@@ -108,7 +111,7 @@ final class ReferenceGuard implements Guard {
       return;
     }
     for (BufferedChange row : parent.changes.rows) {
-      Parent deleted = row.kind.action() == Action.DELETE ? parentIn(row) : null;
+      Parent deleted = row.kind().action() == Action.DELETE ? parentIn(row) : null;
       if (deleted != null) {
         deleted.isDeleted = true;
         deleted.order();
@@ -125,12 +128,12 @@ final class ReferenceGuard implements Guard {
 
   @Override
   public boolean isBrokenBy(BufferedChange row) {
-    if (!stating.contains(row.kind) || (parent == null && orphans.isEmpty())) {
+    if (!stating.contains(row.kind()) || (parent == null && orphans.isEmpty())) {
       return false;
     }
     // An update that keeps a reference is not checked, so a stored orphan may stay one.
     return presenceFor(row, parentOf(row)) == Presence.ABSENT
-        && orphans.getOrDefault(row.number, 0) == 0;
+        && orphans.getOrDefault(row.number(), 0) == 0;
   }
 
   @Override
@@ -138,19 +141,19 @@ final class ReferenceGuard implements Guard {
     if (parent == null && orphans.isEmpty()) {
       return;
     }
-    if (stating.contains(row.kind)) {
+    if (stating.contains(row.kind())) {
       passChild(row);
     }
-    Parent own = parent != null && row.key().table == parent.changes ? parentIn(row) : null;
+    Parent own = parent != null && row.table() == parent.changes ? parentIn(row) : null;
     if (own == null) {
       return;
     }
-    own.passOnTo(row.key());
-    if (row.kind.mayInsert()) {
+    own.passOnTo(row.key().mark());
+    if (row.kind().mayInsert()) {
       own.presence = Presence.PRESENT;
       own.creator = row.key();
-    } else if (row.kind.action() == Action.DELETE) {
-      own.presence = row.kind.isUnconditional ? Presence.ABSENT : Presence.UNKNOWN;
+    } else if (row.kind().action() == Action.DELETE) {
+      own.presence = row.kind().isUnconditional ? Presence.ABSENT : Presence.UNKNOWN;
     }
   }
 
@@ -163,35 +166,39 @@ final class ReferenceGuard implements Guard {
     if (wanted == null) {
       return;
     }
-    wanted.passOnTo(row.key());
-    boolean isNew = orphans.containsKey(row.number);
+    wanted.passOnTo(row.key().mark());
+    boolean isNew = orphans.containsKey(row.number());
     if (!isPresent || (isNew && !isParentFirst)) {
       wanted.order();
     } else if (isNew && wanted.creator != null) {
-      wanted.creator.passOnTo(row.key());
+      wanted.creator.mark().passOnTo(row.key().mark());
     }
   }
 
   private Presence presenceFor(BufferedChange row, @Nullable Parent wanted) {
-    if (wanted != null && parent == child && row.kind.mayInsert() && wanted == parentIn(row)) {
+    if (wanted != null && parent == child && row.kind().mayInsert() && wanted == parentIn(row)) {
       return Presence.PRESENT;
     }
     if (wanted != null && wanted.presence != Presence.AS_STORED) {
       return wanted.presence;
     }
-    return orphans.containsKey(row.number) ? Presence.ABSENT : Presence.PRESENT;
+    return orphans.containsKey(row.number()) ? Presence.ABSENT : Presence.PRESENT;
   }
 
   private @Nullable Parent parentOf(BufferedChange childRow) {
-    return parent == null ? null : named(child.bytesOf(childRow, reference.columns()));
+    return parent == null ? null : named(child, childRow, reference.columns());
   }
 
   private @Nullable Parent parentIn(BufferedChange parentRow) {
-    return named(Objects.requireNonNull(parent).bytesOf(parentRow, parentColumns));
+    return named(Objects.requireNonNull(parent), parentRow, parentColumns);
   }
 
-  private @Nullable Parent named(@Nullable ValueBytes value) {
-    return value == null ? null : parents.computeIfAbsent(value, none -> new Parent());
+  private @Nullable Parent named(ChangeProbe probe, BufferedChange row, List<Integer> columns) {
+    int place = probe.putValues(row, columns, placesOfParents, parents.size());
+    if (place == parents.size()) {
+      parents.add(new Parent());
+    }
+    return place == SpanChanges.NONE ? null : parents.get(place);
   }
 
   private static List<Integer> columnsIn(KeyedTable parent, Constraint.Reference reference) {

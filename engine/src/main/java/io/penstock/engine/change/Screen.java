@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Screen {
   private final Collection<TableChanges> tables;
-  private final List<BufferedChange> span;
+  private final SpanChanges span;
   private final Predicate<TableName> isSuspect;
 
   /** By the store's name for the table. */
@@ -47,8 +47,7 @@ final class Screen {
   /** Steps that use the store's answers before the guards do. */
   private final List<Runnable> followUps = new ArrayList<>();
 
-  Screen(
-      Collection<TableChanges> tables, List<BufferedChange> span, Predicate<TableName> isSuspect) {
+  Screen(Collection<TableChanges> tables, SpanChanges span, Predicate<TableName> isSuspect) {
     this.tables = tables;
     this.span = span;
     this.isSuspect = isSuspect;
@@ -86,16 +85,16 @@ final class Screen {
     guards.values().stream().flatMap(List::stream).distinct().forEach(Guard::start);
     for (int at = 0; at < span.size() && !guards.isEmpty(); at++) {
       BufferedChange row = span.get(at);
-      List<Guard> own = guards.get(row.key().table);
-      if (own == null || row.isRefused) {
+      List<Guard> own = guards.get(row.table());
+      if (own == null || row.isRefused()) {
         continue;
       }
       Constraint broken = brokenBy(row, own);
       // The rows before it in its message have been counted on, and could not be taken back.
       boolean isRefused =
           broken != null
-              && row.kind.isUnconditional
-              && !partlySent.get(row.block)
+              && row.kind().isUnconditional
+              && !partlySent.get(row.block())
               && !(at > 0 && shareMessage(span.get(at - 1), row))
               && !(awaitsParents && broken instanceof Constraint.Reference);
       if (isRefused) {
@@ -212,7 +211,9 @@ final class Screen {
       unvouched.addAll(changes.kinds());
     }
     if (!unvouched.isEmpty()) {
-      changes.rows.forEach(row -> row.isVouched &= !unvouched.contains(row.kind));
+      changes.rows.stream()
+          .filter(row -> unvouched.contains(row.kind()))
+          .forEach(BufferedChange::doubt);
     }
   }
 
@@ -245,7 +246,7 @@ final class Screen {
                         .contains(probe.constraints().table()));
     if (isFarFromCascade || (isReferred && probe.changes.has(Action.DELETE))) {
       for (BufferedChange row : probe.changes.rows) {
-        if (isFarFromCascade || row.kind.action() == Action.DELETE) {
+        if (isFarFromCascade || row.kind().action() == Action.DELETE) {
           row.key().order();
         }
       }
@@ -272,7 +273,7 @@ final class Screen {
     followUps.add(
         () -> {
           for (int number : altering.keySet()) {
-            if (writing.contains(span.get(number).kind)) {
+            if (writing.contains(span.get(number).kind())) {
               span.get(number).key().order();
               probe.changes.isOrdered |= !isAlone;
             }
@@ -297,17 +298,16 @@ final class Screen {
     BufferedChange row = span.get(first);
     int end = first;
     for (; end < span.size() && shareMessage(row, span.get(end)); end++) {
-      span.get(end).isRefused = true;
-      span.get(end).key().table.refused++;
+      span.get(end).refuse();
     }
-    KeyedTable table = row.kind.table;
+    KeyedTable table = row.kind().table;
     ChangeProbe probe = probes.get(Objects.requireNonNull(table.knownConstraints()).table());
     BadRowException fault = Objects.requireNonNull(probe).faultOf(row, broken);
-    return new Refusal(row.block, row.message, end - first, table.name(), fault);
+    return new Refusal(row.block(), row.message(), end - first, table.name(), fault);
   }
 
   private static boolean shareMessage(BufferedChange a, BufferedChange b) {
-    return a.block == b.block && a.message == b.message;
+    return a.block() == b.block() && a.message() == b.message();
   }
 
   /** An index that includes the whole key can never refuse a row because of another. */

@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** A span's changes to one table. */
 final class TableChanges {
   final KeyedTable table;
-  final List<BufferedChange> rows = new ArrayList<>();
+
+  /** Empty until the span ends. */
+  List<BufferedChange> rows = List.of();
 
   /** How many of its changes screening has withdrawn. */
   int refused;
@@ -29,7 +30,7 @@ final class TableChanges {
   boolean isScreened;
 
   private final Map<Change, ChangeKind> kinds = new LinkedHashMap<>();
-  private Map<BufferedChange, KeyHistory> byKey = Map.of();
+  private ValueIndex firstOfKey = new ValueIndex(0);
   private int size;
   private int keys;
   private boolean mayAllBeNew = true;
@@ -52,28 +53,24 @@ final class TableChanges {
     size += packet.rows();
   }
 
+  /** Makes room for the changes that it expects. */
+  void start(SpanChanges span) {
+    rows = new ChangeList(span);
+    firstOfKey = new ValueIndex(kinds().stream().anyMatch(kind -> kind.keyColumns > 0) ? size : 0);
+  }
+
   void add(BufferedChange row) {
-    boolean hasKey = row.kind.keyColumns > 0;
-    if (hasKey && byKey.isEmpty()) {
-      byKey = new HashMap<>(size + size / 3);
-    }
-    KeyHistory history = hasKey ? byKey.get(row) : null;
-    if (history == null) {
-      history = new KeyHistory(this, row);
+    if (!row.joinKey(firstOfKey)) {
       keys++;
-      if (hasKey) {
-        byKey.put(row, history);
-      }
     }
-    row.belongTo(history);
     rows.add(row);
-    mayAllBeNew &= row.kind.mayBeTriedAsInserts;
+    mayAllBeNew &= row.kind().mayBeTriedAsInserts;
   }
 
   /** Lets go of its changes, and keeps their counts. */
   void release() {
-    rows.clear();
-    byKey = Map.of();
+    rows = List.of();
+    firstOfKey = new ValueIndex(0);
   }
 
   int size() {
@@ -128,45 +125,50 @@ final class TableChanges {
   }
 
   /** Folds and sends the changes that need not keep their order. */
-  void sendSets(ChangePackets packets) {
+  void sendSets(SpanChanges span, ChangePackets packets) {
     boolean mayFold =
         (isScreened || !table.checksValues()) && kinds().stream().allMatch(ChangeKind::mayBeFolded);
     Folding folding = new Folding(this);
-    List<KeyHistory> changed = new ArrayList<>();
+    ChangeList changed = new ChangeList(span);
     for (BufferedChange row : rows) {
       KeyHistory history = row.key();
-      if (row.kind.action() == Action.TRUNCATE) {
-        sendRounds(changed, packets);
+      if (row.kind().action() == Action.TRUNCATE) {
+        sendRounds(span, changed, packets);
         packets.sendInOrder(List.of(row));
-      } else if (!row.isRefused && !history.isOrdered()) {
-        row.previous = history.last;
-        if (row.previous == null) {
-          changed.add(history);
+      } else if (!row.isRefused() && !history.isOrdered()) {
+        row.follow(history.last());
+        if (row.previous() == null) {
+          changed.add(row);
         }
-        history.last = mayFold ? folding.fold(row) : row;
+        history.endWith(mayFold ? folding.fold(row) : row);
       }
     }
-    sendRounds(changed, packets);
+    sendRounds(span, changed, packets);
   }
 
-  /** Sends each key's first change, then each key's second, and so on. Most have just one. */
-  private void sendRounds(List<KeyHistory> changed, ChangePackets packets) {
+  /**
+   * Sends each key's first change, then each key's second, and so on. Most have just one.
+   *
+   * @param changed one change of each key
+   */
+  private void sendRounds(SpanChanges span, ChangeList changed, ChangePackets packets) {
     if (maySort()) {
-      changed.sort(KeyHistory::compareKeys);
+      changed.sortByKey();
     }
     List<Map<ChangeKind, List<BufferedChange>>> rounds = new ArrayList<>();
     Deque<BufferedChange> chain = new ArrayDeque<>();
-    for (KeyHistory history : changed) {
-      for (BufferedChange row = history.last; row != null; row = row.previous) {
+    for (BufferedChange any : changed) {
+      KeyHistory history = any.key();
+      for (BufferedChange row = history.last(); row != null; row = row.previous()) {
         chain.push(row);
       }
-      history.last = null;
+      history.endWith(null);
       for (int round = 0; !chain.isEmpty(); round++) {
         if (round == rounds.size()) {
           rounds.add(new LinkedHashMap<>());
         }
         BufferedChange row = chain.pop();
-        rounds.get(round).computeIfAbsent(row.kind, kind -> new ArrayList<>()).add(row);
+        rounds.get(round).computeIfAbsent(row.kind(), kind -> new ChangeList(span)).add(row);
       }
     }
     changed.clear();

@@ -8,7 +8,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,18 +32,14 @@ final class UniqueGuard implements Guard {
   private final ChangeProbe probe;
   private final Constraint.Unique unique;
   private final Set<ChangeKind> stating;
-  private final List<BufferedChange> span;
+  private final SpanChanges span;
   private final boolean isCascadedTo;
   private final Map<Integer, Integer> shared;
   private final Map<Integer, Integer> taken;
   private final Map<Integer, Contest> contests = new HashMap<>();
   private final Map<KeyHistory, List<Contest>> holdings = new HashMap<>();
 
-  UniqueGuard(
-      ChangeProbe probe,
-      Constraint.Unique unique,
-      List<BufferedChange> span,
-      boolean isCascadedTo) {
+  UniqueGuard(ChangeProbe probe, Constraint.Unique unique, SpanChanges span, boolean isCascadedTo) {
     this.probe = probe;
     this.unique = unique;
     this.span = span;
@@ -77,7 +72,7 @@ final class UniqueGuard implements Guard {
   @Override
   public boolean isBrokenBy(BufferedChange row) {
     Contest wanted = wantedBy(row);
-    return wanted != null && wanted.isSure && wanted.isHeld && wanted.owner != row.key();
+    return wanted != null && wanted.isSure && wanted.isHeld && !row.key().equals(wanted.owner);
   }
 
   @Override
@@ -87,20 +82,20 @@ final class UniqueGuard implements Guard {
     }
     KeyHistory key = row.key();
     Contest wanted = wantedBy(row);
-    if (stating.contains(row.kind) || row.kind.action() == Change.Action.DELETE) {
+    if (stating.contains(row.kind()) || row.kind().action() == Change.Action.DELETE) {
       release(row, wanted);
     }
-    if (wanted == null || (wanted.isHeld && wanted.owner == key)) {
+    if (wanted == null || (wanted.isHeld && key.equals(wanted.owner))) {
       return;
     }
-    if (wanted.isHeld || (wanted.owner != null && wanted.owner != key)) {
+    if (wanted.isHeld || (wanted.owner != null && !key.equals(wanted.owner))) {
       key.order();
       if (wanted.owner != null) {
         wanted.owner.order();
       }
     }
     if (!isBrokenBy(row)) {
-      wanted.isSure &= row.kind.isUnconditional;
+      wanted.isSure &= row.kind().isUnconditional;
       hold(wanted, key);
     }
   }
@@ -108,12 +103,12 @@ final class UniqueGuard implements Guard {
   private void release(BufferedChange row, @Nullable Contest kept) {
     List<Contest> held = holdings.remove(row.key());
     for (Contest contest : held == null ? List.<Contest>of() : held) {
-      if (contest.owner != row.key()) {
+      if (!row.key().equals(contest.owner)) {
         continue;
       }
       if (contest == kept) {
         hold(contest, row.key());
-      } else if (row.kind.isUnconditional && contest.isSure) {
+      } else if (row.kind().isUnconditional && contest.isSure) {
         contest.isHeld = false;
       } else {
         contest.isSure = false;
@@ -130,7 +125,7 @@ final class UniqueGuard implements Guard {
   }
 
   private @Nullable Contest wantedBy(BufferedChange row) {
-    return contests.isEmpty() || !stating.contains(row.kind) ? null : contests.get(row.number);
+    return contests.isEmpty() || !stating.contains(row.kind()) ? null : contests.get(row.number());
   }
 
   private Contest contestOf(int row) {
@@ -146,26 +141,23 @@ final class UniqueGuard implements Guard {
   /** Answers {@link Question.Kind#SHARED} where the values' bytes can. */
   private Map<Integer, Integer> findShared() {
     List<BufferedChange> rows = probe.changes.rows;
-    Map<ValueBytes, BufferedChange> firstWithValue = new HashMap<>(2 * rows.size());
-    @Nullable BufferedChange[] firsts = new BufferedChange[rows.size()];
+    ValueIndex firstWithValue = new ValueIndex(rows.size());
+    int[] firsts = new int[rows.size()];
     BitSet contested = new BitSet();
     for (int i = 0; i < firsts.length; i++) {
       BufferedChange row = rows.get(i);
-      ValueBytes value = stating.contains(row.kind) ? probe.bytesOf(row, unique.columns()) : null;
-      if (value != null) {
-        BufferedChange first =
-            Objects.requireNonNullElse(firstWithValue.putIfAbsent(value, row), row);
-        firsts[i] = first;
-        if (first.key() != row.key()) {
-          contested.set(first.number);
-        }
+      firsts[i] =
+          stating.contains(row.kind())
+              ? probe.putValues(row, unique.columns(), firstWithValue, row.number())
+              : SpanChanges.NONE;
+      if (firsts[i] != SpanChanges.NONE && !span.get(firsts[i]).key().equals(row.key())) {
+        contested.set(firsts[i]);
       }
     }
     Map<Integer, Integer> found = new HashMap<>();
     for (int i = 0; i < firsts.length && !contested.isEmpty(); i++) {
-      BufferedChange first = firsts[i];
-      if (first != null && contested.get(first.number)) {
-        found.put(rows.get(i).number, first.number);
+      if (firsts[i] != SpanChanges.NONE && contested.get(firsts[i])) {
+        found.put(rows.get(i).number(), firsts[i]);
       }
     }
     return found;

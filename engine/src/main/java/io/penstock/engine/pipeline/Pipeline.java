@@ -241,7 +241,7 @@ public final class Pipeline implements AutoCloseable {
     boolean drops = block.isParsed && job.retention.mayDrop();
     block.messageBytes = messageBytes;
     block.heldBytes = block.packetBytes() + (drops ? block.forget() : messageBytes);
-    mailbox.hold(block.heldBytes - messageBytes);
+    mailbox.parsed(messages.size(), block.heldBytes - messageBytes);
     return block;
   }
 

@@ -28,6 +28,7 @@ final class SenderMailbox {
   private final Deque<Block> blocks = new ArrayDeque<>();
   private final List<Letter> letters = new ArrayList<>();
   private long queuedMessages;
+  private long unparsedMessages;
   private long heldBytes;
   private long blocksSubmitted;
   private long blocksTaken;
@@ -50,7 +51,15 @@ final class SenderMailbox {
     blocks.add(block);
     blocksSubmitted++;
     queuedMessages += block.size();
+    unparsedMessages += block instanceof Block.Parsing ? block.size() : 0;
     hold(bytes);
+    notifyAll();
+  }
+
+  /** Notes that a parser has finished a block, which now holds so many more bytes. */
+  synchronized void parsed(int messages, long moreBytes) {
+    unparsedMessages -= messages;
+    hold(moreBytes);
     notifyAll();
   }
 
@@ -66,7 +75,7 @@ final class SenderMailbox {
     return block;
   }
 
-  synchronized void hold(long bytes) {
+  private void hold(long bytes) {
     heldBytes += bytes;
     if (failure == null) {
       metrics.hold(bytes);
@@ -83,10 +92,14 @@ final class SenderMailbox {
   }
 
   synchronized boolean isWithin(long maxQueuedMessages, long maxHeldBytes) {
-    return (backlogAllowed || queuedMessages <= maxQueuedMessages) && heldBytes <= maxHeldBytes;
+    return (backlogAllowed ? unparsedMessages : queuedMessages) <= maxQueuedMessages
+        && heldBytes <= maxHeldBytes;
   }
 
-  /** Whether the queue may grow as far as memory allows. */
+  /**
+   * Whether parsed blocks may queue up as far as memory allows. Unparsed ones never may: they would
+   * keep no thread busier, and the garbage collector would copy their many objects.
+   */
   synchronized void allowBacklog(boolean allowed) {
     backlogAllowed = allowed;
     notifyAll();

@@ -1,0 +1,114 @@
+package io.penstock.engine.change;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the changes of a span, in their order. What is known of each lies in arrays, at the index of
+ * its number, because the garbage collector takes longer to copy an object for each change than
+ * planning takes. {@link BufferedChange} and {@link KeyHistory} are views of these arrays, and say
+ * what they mean.
+ */
+final class SpanChanges {
+  /** What a change takes here, and in the lists and indexes of a plan. */
+  static final int BYTES_PER_CHANGE = 96;
+
+  /** Stands for no change. */
+  static final int NONE = -1;
+
+  /** What the changes of one kind in one packet have in common. */
+  static final class Origin {
+    final TableChanges table;
+
+    /** The one instance for all equal kinds of the span. */
+    final ChangeKind kind;
+
+    final byte[] buffer;
+    final int block;
+    final int index;
+
+    private Origin(TableChanges table, ChangeKind kind, byte[] buffer, int block, int index) {
+      this.table = table;
+      this.kind = kind;
+      this.buffer = buffer;
+      this.block = block;
+      this.index = index;
+    }
+  }
+
+  final List<Origin> origins = new ArrayList<>();
+  final int[] origin;
+  final int[] message;
+  final int[] start;
+  final int[] keyEnd;
+  final int[] rowStart;
+  final int[] end;
+  final int[] firstOfKey;
+  final int[] previous;
+  final BitSet refused = new BitSet();
+  final BitSet unvouched = new BitSet();
+  final BitSet findsRow = new BitSet();
+
+  // These are for keys, each of which has the number of its first change.
+  final int[] last;
+  final int[] probed;
+  private @Nullable OrderMark[] marks = {};
+
+  SpanChanges(int size) {
+    origin = new int[size];
+    message = new int[size];
+    start = new int[size];
+    keyEnd = new int[size];
+    rowStart = new int[size];
+    end = new int[size];
+    firstOfKey = new int[size];
+    previous = new int[size];
+    last = new int[size];
+    probed = new int[size];
+    Arrays.fill(previous, NONE);
+    Arrays.fill(last, NONE);
+  }
+
+  static SpanChanges empty() {
+    return new SpanChanges(0);
+  }
+
+  Origin addOrigin(TableChanges table, ChangeKind kind, byte[] buffer, int block) {
+    Origin added = new Origin(table, table.kindOf(kind.change), buffer, block, origins.size());
+    origins.add(added);
+    return added;
+  }
+
+  BufferedChange get(int number) {
+    return new BufferedChange(this, number);
+  }
+
+  @Nullable BufferedChange getOrNull(int number) {
+    return number == NONE ? null : get(number);
+  }
+
+  int size() {
+    return origin.length;
+  }
+
+  /** Most keys never need a mark, so each is made when it is first asked for. */
+  OrderMark markOf(int key) {
+    if (marks.length == 0) {
+      marks = new OrderMark[size()];
+    }
+    OrderMark mark = marks[key];
+    if (mark == null) {
+      mark = new OrderMark();
+      marks[key] = mark;
+    }
+    return mark;
+  }
+
+  boolean isOrdered(int key) {
+    OrderMark mark = marks.length == 0 ? null : marks[key];
+    return mark != null && mark.isOrdered();
+  }
+}
