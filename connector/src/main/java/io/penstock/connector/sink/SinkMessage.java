@@ -17,6 +17,10 @@ abstract sealed class SinkMessage implements RecordMessage permits ConvertedMess
     this.followsGap = followsGap;
   }
 
+  Origin origin() {
+    return origin;
+  }
+
   @Override
   public SourceId source() {
     return origin.source();

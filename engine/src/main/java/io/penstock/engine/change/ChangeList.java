@@ -1,13 +1,13 @@
 package io.penstock.engine.change;
 
-import java.util.AbstractList;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.Objects;
 
 /** Some of a span's changes. It keeps only their numbers. */
-final class ChangeList extends AbstractList<BufferedChange> {
+final class ChangeList implements Iterable<BufferedChange> {
   /** The bits of a number that is not negative. */
   private static final int NUMBER_BITS = Integer.SIZE - 1;
 
@@ -22,28 +22,44 @@ final class ChangeList extends AbstractList<BufferedChange> {
     this.span = span;
   }
 
-  @Override
-  public boolean add(BufferedChange change) {
+  void add(BufferedChange change) {
     if (size == numbers.length) {
       numbers = Arrays.copyOf(numbers, 2 * size);
     }
     numbers[size++] = change.number();
-    return true;
   }
 
-  @Override
-  public BufferedChange get(int index) {
+  BufferedChange get(int index) {
     return span.get(numbers[Objects.checkIndex(index, size)]);
   }
 
-  @Override
-  public int size() {
+  int size() {
     return size;
   }
 
-  @Override
-  public void clear() {
+  boolean isEmpty() {
+    return size == 0;
+  }
+
+  void clear() {
     size = 0;
+  }
+
+  @Override
+  public Iterator<BufferedChange> iterator() {
+    return new Iterator<>() {
+      private int next;
+
+      @Override
+      public boolean hasNext() {
+        return next < size;
+      }
+
+      @Override
+      public BufferedChange next() {
+        return get(next++);
+      }
+    };
   }
 
   /**

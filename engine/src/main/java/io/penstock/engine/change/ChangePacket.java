@@ -106,12 +106,11 @@ final class ChangePacket implements Packet {
    * @param numbering turns {@link #countedAs} into a number in the span
    */
   void unpack(SpanChanges span, TableChanges table, int block, IntUnaryOperator numbering) {
-    SpanChanges.Origin usual = span.addOrigin(table, kind, bytes.array(), block);
+    SpanChanges.Origin usual = originOf(kind, span, table, block);
     for (int row = 0, at = 0; row < rows(); row++, at += FIELDS) {
       ChangeKind own = kinds.get(row);
       int number = numbering.applyAsInt(countedAs(row));
-      span.origin[number] =
-          (own == kind ? usual : span.addOrigin(table, own, bytes.array(), block)).index;
+      span.origin[number] = (own == kind ? usual : originOf(own, span, table, block)).index;
       span.message[number] = index[at + MESSAGE];
       span.start[number] = startOf(row);
       span.keyEnd[number] = index[at + KEY_END];
@@ -129,6 +128,11 @@ final class ChangePacket implements Packet {
     return bytes.array().length
         + (long) index.length * Integer.BYTES
         + (long) rows() * SpanChanges.BYTES_PER_CHANGE;
+  }
+
+  private SpanChanges.Origin originOf(
+      ChangeKind own, SpanChanges span, TableChanges table, int block) {
+    return span.addOrigin(table, table.kindOf(own.change), bytes.array(), block);
   }
 
   private int startOf(int row) {

@@ -4,7 +4,6 @@ import io.penstock.spi.bytes.ByteSink;
 import io.penstock.spi.store.Packet;
 import io.penstock.spi.store.RowLayout;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -18,17 +17,17 @@ final class ChangePackets {
     this.store = store;
   }
 
-  void sendSet(List<BufferedChange> rows) {
+  void sendSet(ChangeList rows) {
     send(
         rows,
         setLayouts.computeIfAbsent(rows.get(0).kind(), k -> k.table.layout(k.change.asSet())));
   }
 
-  void sendInOrder(List<BufferedChange> rows) {
+  void sendInOrder(ChangeList rows) {
     send(rows, orderedLayouts.computeIfAbsent(rows.get(0).kind(), k -> k.table.layout(k.change)));
   }
 
-  private void send(List<BufferedChange> rows, RowLayout layout) {
+  private void send(ChangeList rows, RowLayout layout) {
     int size = 0;
     for (BufferedChange row : rows) {
       size = Math.addExact(size, row.rowBytes());

@@ -2,7 +2,6 @@ package io.penstock.engine.change;
 
 import io.penstock.spi.store.Change;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -11,7 +10,7 @@ import java.util.Set;
  */
 final class OrderedChanges {
   private final ChangePackets packets;
-  private final List<BufferedChange> run;
+  private final ChangeList run;
   private Set<KeyHistory> keys = new HashSet<>();
   private boolean keysMayRepeat;
   private boolean exactKey;

@@ -211,9 +211,11 @@ final class Screen {
       unvouched.addAll(changes.kinds());
     }
     if (!unvouched.isEmpty()) {
-      changes.rows.stream()
-          .filter(row -> unvouched.contains(row.kind()))
-          .forEach(BufferedChange::doubt);
+      for (BufferedChange row : changes.rows) {
+        if (unvouched.contains(row.kind())) {
+          row.doubt();
+        }
+      }
     }
   }
 

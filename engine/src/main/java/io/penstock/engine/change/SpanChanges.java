@@ -77,7 +77,7 @@ final class SpanChanges {
   }
 
   Origin addOrigin(TableChanges table, ChangeKind kind, byte[] buffer, int block) {
-    Origin added = new Origin(table, table.kindOf(kind.change), buffer, block, origins.size());
+    Origin added = new Origin(table, kind, buffer, block, origins.size());
     origins.add(added);
     return added;
   }

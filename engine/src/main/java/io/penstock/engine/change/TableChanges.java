@@ -18,7 +18,7 @@ final class TableChanges {
   final KeyedTable table;
 
   /** Empty until the span ends. */
-  List<BufferedChange> rows = List.of();
+  ChangeList rows = new ChangeList(SpanChanges.empty());
 
   /** How many of its changes screening has withdrawn. */
   int refused;
@@ -69,7 +69,7 @@ final class TableChanges {
 
   /** Lets go of its changes, and keeps their counts. */
   void release() {
-    rows = List.of();
+    rows = new ChangeList(SpanChanges.empty());
     firstOfKey = new ValueIndex(0);
   }
 
@@ -134,7 +134,9 @@ final class TableChanges {
       KeyHistory history = row.key();
       if (row.kind().action() == Action.TRUNCATE) {
         sendRounds(span, changed, packets);
-        packets.sendInOrder(List.of(row));
+        ChangeList truncation = new ChangeList(span);
+        truncation.add(row);
+        packets.sendInOrder(truncation);
       } else if (!row.isRefused() && !history.isOrdered()) {
         row.follow(history.last());
         if (row.previous() == null) {
@@ -155,7 +157,7 @@ final class TableChanges {
     if (maySort()) {
       changed.sortByKey();
     }
-    List<Map<ChangeKind, List<BufferedChange>>> rounds = new ArrayList<>();
+    List<Map<ChangeKind, ChangeList>> rounds = new ArrayList<>();
     Deque<BufferedChange> chain = new ArrayDeque<>();
     for (BufferedChange any : changed) {
       KeyHistory history = any.key();

@@ -37,6 +37,10 @@ final class UniqueGuard implements Guard {
   private final Map<Integer, Integer> shared;
   private final Map<Integer, Integer> taken;
   private final Map<Integer, Contest> contests = new HashMap<>();
+
+  /** The keys of {@link #contests}. Few changes are among them, and a bit is quick to test. */
+  private final BitSet hasContest = new BitSet();
+
   private final Map<KeyHistory, List<Contest>> holdings = new HashMap<>();
 
   UniqueGuard(ChangeProbe probe, Constraint.Unique unique, SpanChanges span, boolean isCascadedTo) {
@@ -67,6 +71,7 @@ final class UniqueGuard implements Guard {
             hold(contest, key == Question.NONE ? null : span.get(key).key());
           }
         });
+    contests.keySet().forEach(hasContest::set);
   }
 
   @Override
@@ -125,7 +130,9 @@ final class UniqueGuard implements Guard {
   }
 
   private @Nullable Contest wantedBy(BufferedChange row) {
-    return contests.isEmpty() || !stating.contains(row.kind()) ? null : contests.get(row.number());
+    return hasContest.get(row.number()) && stating.contains(row.kind())
+        ? contests.get(row.number())
+        : null;
   }
 
   private Contest contestOf(int row) {
@@ -140,7 +147,7 @@ final class UniqueGuard implements Guard {
 
   /** Answers {@link Question.Kind#SHARED} where the values' bytes can. */
   private Map<Integer, Integer> findShared() {
-    List<BufferedChange> rows = probe.changes.rows;
+    ChangeList rows = probe.changes.rows;
     ValueIndex firstWithValue = new ValueIndex(rows.size());
     int[] firsts = new int[rows.size()];
     BitSet contested = new BitSet();

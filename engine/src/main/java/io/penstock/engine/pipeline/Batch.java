@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
   /**
    * A store that buffers changes merges them itself, and saves no round trips by a long span. The
-   * objects of a short one die before the collector has to copy them.
+   * arrays of a short one die before the collector has to copy them.
    */
   private static final long MAX_BUFFERED_CHANGE_BYTES = 2 << 20;
 

@@ -239,6 +239,9 @@ public final class Pipeline implements AutoCloseable {
     ParsedBlock block =
         timer.call(Activity.PARSING, () -> parser.get().parseIfCatalogSuffices(messages));
     boolean drops = block.isParsed && job.retention.mayDrop();
+    if (block.isParsed && !drops) {
+      block.messages = messages.get(0).compact(messages);
+    }
     block.messageBytes = messageBytes;
     block.heldBytes = block.packetBytes() + (drops ? block.forget() : messageBytes);
     mailbox.parsed(messages.size(), block.heldBytes - messageBytes);

@@ -8,7 +8,6 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.BitSet;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
@@ -30,7 +29,7 @@ final class UnavailableValues {
   private final BitSet bits;
 
   /** As itself; as binary in JSON with no schema; as a uuid; and as an hstore. */
-  private final List<byte[]> texts;
+  private final byte[][] texts;
 
   UnavailableValues(String text) {
     placeholder = text.getBytes(StandardCharsets.UTF_8);
@@ -39,11 +38,12 @@ final class UnavailableValues {
     digits = unscaled.toString();
     bits = BitSet.valueOf(placeholder);
     texts =
-        List.of(
-            placeholder,
-            Base64.getEncoder().encode(placeholder),
-            uuid.toString().getBytes(StandardCharsets.UTF_8),
-            "{\"%s\":\"%s\"}".formatted(text, text).getBytes(StandardCharsets.UTF_8));
+        new byte[][] {
+          placeholder,
+          Base64.getEncoder().encode(placeholder),
+          uuid.toString().getBytes(StandardCharsets.UTF_8),
+          "{\"%s\":\"%s\"}".formatted(text, text).getBytes(StandardCharsets.UTF_8)
+        };
   }
 
   /** Makes each such field absent, and returns whether there was one. */
@@ -88,8 +88,8 @@ final class UnavailableValues {
   }
 
   private boolean isOneOfTheTexts(Value value) {
-    for (int i = 0; i < texts.size(); i++) {
-      if (value.length() == texts.get(i).length && value.sliceEquals(texts.get(i))) {
+    for (byte[] text : texts) {
+      if (value.length() == text.length && value.sliceEquals(text)) {
         return true;
       }
     }
