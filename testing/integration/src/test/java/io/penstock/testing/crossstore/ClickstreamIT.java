@@ -40,11 +40,14 @@ class ClickstreamIT {
     SHUFFLED
   }
 
-  /** ClickHouse takes seconds for each widening, so by default it gets only the worst order. */
+  /**
+   * ClickHouse takes seconds for each widening. By default, most stores get only the worst order.
+   */
   static Stream<Arguments> storesAndOrders() {
     return Stream.of(TestStore.values())
         // It cannot widen an inferred column.
         .filter(kind -> kind != TestStore.ICEBERG)
+        .filter(kind -> Effort.LONG || kind != TestStore.CLICKHOUSE)
         .flatMap(
             kind ->
                 Stream.of(Order.values())

@@ -13,6 +13,7 @@ import io.penstock.cli.demo.cluster.ConnectWorker;
 import io.penstock.cli.demo.cluster.Kafka;
 import io.penstock.testing.clickhouse.ClickHouseFixture;
 import io.penstock.testing.contract.export.ExportedRecords;
+import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.fixture.Parcels;
 import io.penstock.testing.fixture.StoreFixture;
 import io.penstock.testing.postgres.PostgresFixture;
@@ -86,6 +87,7 @@ class ComposeFilesIT {
    * The worker's settings, the script and the connectors, with local servers for the containers.
    */
   @Test
+  @LongOnly
   void theConnectorsRunOnSuchAWorker(@TempDir Path copy) throws IOException {
     Kafka kafka = KafkaServer.shared();
     try (PostgresFixture postgres = new PostgresFixture();

@@ -10,6 +10,7 @@ import io.penstock.spi.offset.SourceId;
 import io.penstock.spi.store.Store;
 import io.penstock.storage.filesystem.Entry;
 import io.penstock.testing.driver.DrivenSink;
+import io.penstock.testing.driver.Effort;
 import io.penstock.testing.driver.LongOnly;
 import io.penstock.testing.driver.MemoryLog;
 import io.penstock.testing.servers.Lake;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** A writer dies, or freezes and comes back, at each step of a commit. */
 class CommitStepsIT {
@@ -91,8 +93,13 @@ class CommitStepsIT {
     assertNoUploadIsLeft(kind);
   }
 
+  /** Each step takes a second on S3 or HDFS. */
+  static List<Lake.Kind> zombiesLakes() {
+    return Effort.LONG ? List.of(Lake.Kind.values()) : List.of(Lake.Kind.LOCAL);
+  }
+
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("zombiesLakes")
   void aZombieAddsNothingToWhatItsSuccessorLoaded(Lake.Kind kind) {
     store = new ParquetFixture(kind);
     int steps = new SteppedWriter(store.settings(), 0, true, () -> {}).write();

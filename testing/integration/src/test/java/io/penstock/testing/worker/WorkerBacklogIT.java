@@ -20,6 +20,7 @@ class WorkerBacklogIT extends WorkerScenario {
   private static final String SMALL = "x".repeat(1_000);
 
   @Test
+  @LongOnly
   void finishesWithinTheHeap() {
     store.execute("CREATE TABLE t (n bigint, pad text)");
     KAFKA.createFilledTopic(
