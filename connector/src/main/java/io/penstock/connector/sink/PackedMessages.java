@@ -7,17 +7,19 @@ import java.util.AbstractList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A block of raw messages in a few arrays, from which each is made again when it is asked for. */
+/** A block of raw messages in a few arrays. A message is unpacked when it is first asked for. */
 final class PackedMessages extends AbstractList<Message> {
   /** Larger messages are too few to burden the garbage collector, and dearer to copy. */
   private static final long MAX_MESSAGE_BYTES = 4096;
 
   private final SinkMessage.Origin[] origins;
   private final int[] starts;
-  private final byte[] bytes;
+  private byte[] bytes;
 
-  /** The pipeline tells messages apart by identity, so each is made only once. */
-  private final @Nullable Message[] made;
+  /** The pipeline tells messages apart by identity, so each is unpacked only once. */
+  private final @Nullable Message[] unpacked;
+
+  private int unpackedCount;
 
   private PackedMessages(List<Message> messages, int size) {
     origins = new SinkMessage.Origin[messages.size()];
@@ -30,7 +32,7 @@ final class PackedMessages extends AbstractList<Message> {
       message.writeTo(packed);
     }
     bytes = packed.array();
-    made = new Message[starts.length];
+    unpacked = new Message[starts.length];
   }
 
   /** Returns the list itself unless all its messages are raw and small. */
@@ -47,10 +49,14 @@ final class PackedMessages extends AbstractList<Message> {
 
   @Override
   public Message get(int index) {
-    Message message = made[index];
+    Message message = unpacked[index];
     if (message == null) {
       message = new RawMessage(ByteBuffer.wrap(bytes).position(starts[index]), origins[index]);
-      made[index] = message;
+      unpacked[index] = message;
+      if (++unpackedCount == size()) {
+        // A refused span unpacks all its messages, and memory.bytes counts only one copy of each.
+        bytes = new byte[0];
+      }
     }
     return message;
   }

@@ -27,12 +27,22 @@ class PackedMessagesTest {
   }
 
   @Test
-  void makesEachMessageOnlyOnce() {
+  void unpacksEachMessageOnlyOnce() {
     List<Message> packed = PackedMessages.of(messages);
 
     Message first = packed.get(1);
 
     assertThat(packed.get(1)).isSameAs(first);
+  }
+
+  @Test
+  void keepsNoSecondCopyOnceAllAreUnpacked() {
+    List<Message> packed = PackedMessages.of(messages);
+
+    List<Message> unpacked = List.copyOf(packed);
+
+    assertThat((Object) packed).hasFieldOrPropertyWithValue("bytes", new byte[0]);
+    assertThat(packed).isEqualTo(unpacked);
   }
 
   @Test

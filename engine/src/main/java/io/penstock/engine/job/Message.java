@@ -23,8 +23,11 @@ public interface Message extends RecordParts {
   }
 
   /**
-   * The messages of a block that begins with this one, in the form in which the garbage collector
-   * has the least work with them. They are kept so while they wait in case their span is refused.
+   * Returns the same messages in a form that is cheaper for the garbage collector to keep, as they
+   * must be kept in case their span is refused. The result may hold new instances, but it returns
+   * the same instance each time for an index.
+   *
+   * @param block messages of which this is the first
    */
   default List<Message> compact(List<Message> block) {
     return block;

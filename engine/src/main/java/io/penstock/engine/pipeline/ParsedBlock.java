@@ -95,6 +95,24 @@ final class ParsedBlock {
     }
   }
 
+  /**
+   * Replaces the messages by their compact form. The rejections must then name the new instances,
+   * or a message that is parsed again would count as another one and get a second dead letter.
+   */
+  @SuppressWarnings("ReferenceEquality") // Messages are told apart by identity.
+  void compact() {
+    List<Message> originals = messages;
+    messages = originals.get(0).compact(originals);
+    // The parser has added the rejections in the order of their messages.
+    for (int position = 0, next = 0; next < rejections.size(); position++) {
+      Rejection rejection = rejections.get(next);
+      if (rejection.message() == originals.get(position)) {
+        rejections.set(
+            next++, new Rejection(messages.get(position), rejection.table(), rejection.fault()));
+      }
+    }
+  }
+
   /** Drops the messages, and returns the bytes still held: the rejected, and each source's last. */
   long forget() {
     messages = List.of();

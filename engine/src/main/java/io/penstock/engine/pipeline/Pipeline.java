@@ -240,7 +240,7 @@ public final class Pipeline implements AutoCloseable {
         timer.call(Activity.PARSING, () -> parser.get().parseIfCatalogSuffices(messages));
     boolean drops = block.isParsed && job.retention.mayDrop();
     if (block.isParsed && !drops) {
-      block.messages = messages.get(0).compact(messages);
+      block.compact();
     }
     block.messageBytes = messageBytes;
     block.heldBytes = block.packetBytes() + (drops ? block.forget() : messageBytes);

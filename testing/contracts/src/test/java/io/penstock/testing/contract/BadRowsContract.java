@@ -85,6 +85,27 @@ public abstract class BadRowsContract extends SinkScenario<StoreFixture> {
     assertThat(sink.deadLetters().offsets()).containsExactly(0L, half, 2 * half - 1);
   }
 
+  /** A store that defers its writes refuses a span only after its dead letters have left. */
+  @Test
+  @EngineOnly
+  void reportsARecordOnceThoughItsSpanIsThenRefused() {
+    store.createTable("t", INT64.named("n", Rule.NOT_NEGATIVE));
+    produceNumbers(T0, 0, 3);
+    TaskDriver task =
+        sink.tolerateErrors()
+            .set("key.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")
+            .set("commit.interval.ms", NEVER)
+            .set("commit.rows", 3)
+            .start();
+    task.runUntil("the table is known", () -> !numbers("t").isEmpty());
+    produce("{'n':'x'}", "{'n':3}", "{'n':" + store.refusedNumber() + "}", "{'n':4}");
+
+    task.drain().stop();
+
+    assertNumbers(0, 5);
+    assertThat(sink.deadLetters().offsets()).containsExactlyInAnyOrder(3L, 5L);
+  }
+
   @Test
   void rejectsTheLaterOfTwoRowsWithOneKey() {
     store.createTable("t", INT32.named("id", Rule.UNIQUE), INT64.named("n"));
