@@ -1,8 +1,10 @@
 package io.penstock.connector.sink;
 
 import io.penstock.spi.offset.SourceId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.IllegalWorkerStateException;
@@ -36,18 +38,27 @@ final class PartitionPauser {
     }
   }
 
+  /** Pauses the assigned partitions that are not wanted, and resumes the others. */
   void readOnly(Set<SourceId> wanted, Set<SourceId> assigned) {
     if (paused.isEmpty() && wanted.size() == assigned.size()) {
       return;
     }
     paused.retainAll(assigned);
+    List<TopicPartition> toPause = new ArrayList<>();
+    List<TopicPartition> toResume = new ArrayList<>();
     for (SourceId source : assigned) {
-      TopicPartition partition = Partitions.of(source);
       if (wanted.contains(source) && paused.remove(source)) {
-        context.resume(partition);
+        toResume.add(Partitions.of(source));
       } else if (!wanted.contains(source) && paused.add(source)) {
-        context.pause(partition);
+        toPause.add(Partitions.of(source));
       }
+    }
+    // Under the new group protocol, each call waits for the consumer's network thread.
+    if (!toPause.isEmpty()) {
+      context.pause(toPause.toArray(TopicPartition[]::new));
+    }
+    if (!toResume.isEmpty()) {
+      context.resume(toResume.toArray(TopicPartition[]::new));
     }
   }
 
