@@ -61,6 +61,7 @@ record BufferedChange(SpanChanges span, int number) {
     return !span.unvouched.get(number);
   }
 
+  /** Notes that the store may refuse it, so that it is no longer vouched for. */
   void doubt() {
     span.unvouched.set(number);
   }
@@ -79,6 +80,7 @@ record BufferedChange(SpanChanges span, int number) {
     return span.getOrNull(span.previous[number]);
   }
 
+  /** Sets {@link #previous}. */
   void follow(@Nullable BufferedChange previous) {
     span.previous[number] = previous == null ? SpanChanges.NONE : previous.number;
   }

@@ -95,7 +95,7 @@ final class ChangePacket implements Packet {
     return distinct;
   }
 
-  /** The place of a change among all that its parser has counted. */
+  /** The number that {@link RowCounter} gave a change, which orders it within its block. */
   int countedAs(int row) {
     return index[row * FIELDS + NUMBER];
   }

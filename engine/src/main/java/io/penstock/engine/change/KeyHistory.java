@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A view of a span's changes to one key. An insert has no key, and so has a history of its own.
  *
- * @param number that of its first change
+ * @param number the number of the key's first change
  */
 record KeyHistory(SpanChanges span, int number) {
   /** The last change that folding has left, from which the earlier ones hang. */

@@ -7,13 +7,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All the changes of a span, in their order. What is known of each lies in arrays, at the index of
- * its number, because the garbage collector takes longer to copy an object for each change than
- * planning takes. {@link BufferedChange} and {@link KeyHistory} are views of these arrays, and say
- * what they mean.
+ * All the changes of a span, numbered in their order. Their fields are kept in parallel arrays,
+ * indexed by that number, because the garbage collector would take longer to copy an object for
+ * each change than planning takes. {@link BufferedChange} and {@link KeyHistory} are views of these
+ * arrays.
  */
 final class SpanChanges {
-  /** What a change takes here, and in the lists and indexes of a plan. */
+  /** The memory that a change takes here, and in the lists and indexes of a plan. */
   static final int BYTES_PER_CHANGE = 96;
 
   /** Stands for no change. */
@@ -40,19 +40,27 @@ final class SpanChanges {
   }
 
   final List<Origin> origins = new ArrayList<>();
+
+  /** An index into {@link #origins}. */
   final int[] origin;
+
   final int[] message;
+
+  // Offsets into the origin's buffer, which has the key, the other kept values, and then the row.
   final int[] start;
   final int[] keyEnd;
   final int[] rowStart;
   final int[] end;
+
+  /** The number of the first change to the same key. */
   final int[] firstOfKey;
+
   final int[] previous;
   final BitSet refused = new BitSet();
   final BitSet unvouched = new BitSet();
   final BitSet findsRow = new BitSet();
 
-  // These are for keys, each of which has the number of its first change.
+  // The fields of a KeyHistory, indexed by the number of the key's first change.
   final int[] last;
   final int[] probed;
   private @Nullable OrderMark[] marks = {};

@@ -30,7 +30,10 @@ final class TableChanges {
   boolean isScreened;
 
   private final Map<Change, ChangeKind> kinds = new LinkedHashMap<>();
+
+  /** The number of each key's first change. It has a copy of the keys, and so is dropped early. */
   private ValueIndex firstOfKey = new ValueIndex(0);
+
   private int size;
   private int keys;
   private boolean mayAllBeNew = true;
@@ -65,12 +68,14 @@ final class TableChanges {
     }
     rows.add(row);
     mayAllBeNew &= row.kind().mayBeTriedAsInserts;
+    if (rows.size() == size) {
+      firstOfKey = new ValueIndex(0);
+    }
   }
 
   /** Lets go of its changes, and keeps their counts. */
   void release() {
     rows = new ChangeList(SpanChanges.empty());
-    firstOfKey = new ValueIndex(0);
   }
 
   int size() {

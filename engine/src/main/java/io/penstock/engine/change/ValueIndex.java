@@ -21,14 +21,14 @@ final class ValueIndex {
   private final int[] numbers;
   private int size;
 
-  /** It takes no more than so many different values. */
+  /** The index never grows, so the capacity must cover all the distinct values that are put. */
   ValueIndex(int capacity) {
     slots = new int[4 * Integer.highestOneBit(capacity + 1)];
     ends = new int[capacity + 1];
     numbers = new int[capacity + 1];
   }
 
-  /** Returns the number that these bytes were first put with. */
+  /** Maps the bytes to the number unless they are present, and returns the number they map to. */
   int putIfAbsent(byte[] bytes, int from, int to, int number) {
     int mask = slots.length - 1;
     int slot = hash(bytes, from, to) & mask;
