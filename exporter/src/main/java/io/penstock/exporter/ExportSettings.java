@@ -57,6 +57,7 @@ public record ExportSettings(Settings all) {
   private static final Set<String> PER_TABLE =
       Set.of(
           LogSettings.REWRITES,
+          LogSettings.REMOVED_PARTITIONS,
           FILTER,
           COLUMNS,
           TOPIC,

@@ -72,7 +72,7 @@ public record ExportStats(
                       stats -> stats.slot == null ? 0 : stats.slot.retainedBytes()),
                   Metric.count(
                       "log-tables-with-problems",
-                      "In `mode=log`, the number of chosen tables that are missing or cannot be followed. A warning in the log gives the remedy for each.",
+                      "In `mode=log`, the number of chosen tables that are missing, cannot be followed, or have lost a partition. A warning in the log gives the remedy for each.",
                       ExportStats::tablesWithProblems)),
               Metric.stages(ExportActivity.values(), ExportStats::times))
           .toList();

@@ -3,9 +3,12 @@ package io.penstock.exporter.log;
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.ExportSettings;
 import io.penstock.exporter.ExportedTable;
+import io.penstock.exporter.log.LogSettings.RemovedPartitions;
 import io.penstock.spi.log.ChangeLog;
 import io.penstock.spi.log.LogTable;
+import io.penstock.spi.log.Omissions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,13 +27,15 @@ import org.slf4j.LoggerFactory;
  * @param current the tables that need nothing but the stream
  * @param interrupted the names of those that were followed until they were dropped, renamed or no
  *     longer captured
+ * @param removed by table, the partitions whose rows have gone from it but not from its topic
  */
 record Backlog(
     Map<ExportedTable, LogTable> unread,
     Set<LogTable> rewritten,
     Set<LogTable> startingOver,
     List<LogTable> current,
-    Set<String> interrupted) {
+    Set<String> interrupted,
+    Map<String, List<Long>> removed) {
   private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
 
   static Backlog of(ExportJob job, ChangeLog log, Survey survey, LogState state) {
@@ -40,7 +45,8 @@ record Backlog(
             new HashSet<>(),
             new HashSet<>(),
             new ArrayList<>(),
-            new TreeSet<>());
+            new TreeSet<>(),
+            new HashMap<>());
     state.tables().entrySet().stream()
         .filter(entry -> entry.getValue().followed())
         .forEach(entry -> backlog.interrupted.add(entry.getKey()));
@@ -55,7 +61,8 @@ record Backlog(
               backlog.interrupted.remove(feed.name());
               String version = state.table(table).version();
               boolean isAltered = !version.equals(table.version());
-              if (isAltered && log.mayHaveMissedChanges(table, version)) {
+              if ((isAltered || !state.removedFrom(table).isEmpty())
+                  && backlog.weighOmissions(job.of(feed), log, state, table)) {
                 backlog.rewritten.add(table);
                 backlog.startingOver.add(table);
               } else if (isAltered
@@ -76,6 +83,27 @@ record Backlog(
     return backlog;
   }
 
+  /** Notes the table's removed partitions, and tells whether it has to start over. */
+  private boolean weighOmissions(ExportJob job, ChangeLog log, LogState state, LogTable table) {
+    Omissions omissions =
+        log.omissions(
+            table, state.table(table).version(), state.horizon(), state.removedFrom(table));
+    RemovedPartitions policy = RemovedPartitions.of(job);
+    boolean startsOver =
+        omissions.wasUnlogged()
+            || switch (policy) {
+              case WARN -> omissions.wasReloaded();
+              case EXPORT -> !omissions.removed().isEmpty();
+              case SKIP -> false;
+            };
+    if (!startsOver) {
+      removed.put(
+          table.name().toString(),
+          policy == RemovedPartitions.SKIP ? List.of() : omissions.removed());
+    }
+    return startsOver;
+  }
+
   boolean hasNewKeys(LogState state) {
     return current.stream().anyMatch(table -> !table.key().equals(state.table(table).key()));
   }
@@ -84,6 +112,9 @@ record Backlog(
   LogState noteVersions(LogState state) {
     for (LogTable table : current) {
       state = state.inStepWith(table);
+    }
+    for (Map.Entry<String, List<Long>> partitions : removed.entrySet()) {
+      state = state.withRemoved(partitions.getKey(), partitions.getValue());
     }
     return state;
   }

@@ -2,6 +2,7 @@ package io.penstock.exporter.log;
 
 import io.penstock.exporter.ExportJob;
 import io.penstock.exporter.RunOptions;
+import io.penstock.exporter.log.LogSettings.RemovedPartitions;
 import io.penstock.spi.export.Unloader;
 import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.log.ChangeLog;
@@ -9,6 +10,7 @@ import io.penstock.spi.log.LogPosition;
 import io.penstock.spi.log.Slot;
 import io.penstock.spi.store.TableName;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -32,6 +34,9 @@ final class LogSession {
   private static final Logger LOG = LoggerFactory.getLogger(LogSession.class);
 
   private static final Duration TRANSACTION_POLL = Duration.ofMillis(50);
+
+  private static final String REMOVED_PARTITION =
+      "Table %1$s has had a partition dropped, detached or truncated, which the log does not show, so its topic keeps any rows that the partition had. Its changes are still exported. To remove those rows by exporting the whole table again, set %2$s=export. To keep them, set %2$s=skip.";
 
   private final ExportJob job;
   private final RunOptions options;
@@ -60,14 +65,17 @@ final class LogSession {
     }
     try (Streaming streaming = new Streaming(job, options, log, outlet, start.in(log.history()))) {
       while (true) {
+        long horizon = log.horizon();
         Survey survey = capture(streaming.state());
         streaming.moveTo(leaveUnchosen(streaming.state()));
         if (catchUp(survey, streaming)) {
+          streaming.seenAt(horizon);
+          report(survey, streaming.state());
           streaming.readUntil(
               end,
               new Throttle(
                   job.settings.pollInterval(),
-                  () -> options.keepsFollowing() && !survey(streaming.state()).equals(survey)));
+                  () -> options.keepsFollowing() && hasChanged(survey, streaming)));
           if (streaming.hasReached(end)) {
             streaming.end();
           }
@@ -76,8 +84,22 @@ final class LogSession {
     }
   }
 
+  private boolean hasChanged(Survey survey, Streaming streaming) {
+    long horizon = log.horizon();
+    LogState state = streaming.state();
+    // The catalog does not show that an emptied partition has been filled again.
+    if (!survey(state).equals(survey)
+        || (!state.removed().isEmpty()
+            && !Backlog.of(job, log, survey, state).unread().isEmpty())) {
+      return true;
+    }
+    streaming.seenAt(horizon);
+    return false;
+  }
+
   /** Makes the slot. Any transaction after the returned position began with the tables captured. */
   private LogState begin() {
+    long horizon = log.horizon();
     Survey survey = Survey.of(job, unloader, log, LogState.NONE);
     survey.requireAll(log);
     if (capture(LogState.NONE).tables().size() < survey.tables().size()) {
@@ -92,7 +114,9 @@ final class LogSession {
             && survey.tables().stream().anyMatch(table -> !table.capture().isEmpty());
     Optional<Slot> earlier = log.slot().filter(slot -> mayHaveBegun && !slot.lost());
     log.ensureSlot();
-    return LogState.NONE.at(LogPosition.before(earlier.map(Slot::confirmed).orElseGet(log::end)));
+    return LogState.NONE
+        .seenAt(horizon)
+        .at(LogPosition.before(earlier.map(Slot::confirmed).orElseGet(log::end)));
   }
 
   /** Brings the state in step with the tables, and tells whether all rows have been read. */
@@ -137,12 +161,27 @@ final class LogSession {
   private Survey capture(LogState state) {
     log.capture(survey(state).tables().stream().filter(table -> table.problem() == null).toList());
     Survey survey = survey(state).captured();
-    survey.problems().stream()
+    report(survey, state);
+    return survey;
+  }
+
+  private void report(Survey survey, LogState state) {
+    List<String> problems = new ArrayList<>(survey.problems());
+    survey
+        .ready()
+        .forEach(
+            (table, feed) -> {
+              if (!state.removedFrom(table).isEmpty()
+                  && RemovedPartitions.of(job.of(feed)) == RemovedPartitions.WARN) {
+                problems.add(
+                    REMOVED_PARTITION.formatted(table.name(), LogSettings.REMOVED_PARTITIONS));
+              }
+            });
+    problems.stream()
         .filter(problem -> !outlet.problems.contains(problem))
         .forEach(problem -> LOG.warn("{}", problem));
-    outlet.problems = survey.problems();
-    outlet.metrics.tablesWithProblems(survey.problems().size());
-    return survey;
+    outlet.problems = List.copyOf(problems);
+    outlet.metrics.tablesWithProblems(problems.size());
   }
 
   /** A table that has been dropped or renamed is not left yet, as it may have changes to come. */

@@ -21,12 +21,24 @@ public final class LogSettings {
   public static final String PUBLICATION = "log.publication";
   static final String SNAPSHOT_TURN = "log.snapshot.turn.ms";
   public static final String REWRITES = "log.rewrites";
+  public static final String REMOVED_PARTITIONS = "log.removed.partitions";
   static final String HEARTBEAT_INTERVAL = "log.heartbeat.interval.ms";
   public static final String GROUP = "The log";
 
   private static final String SLOT_PREFIX = "penstock_";
   private static final String SLOT_NAME = "[a-z0-9_]{1,63}";
   private static final int LONGEST_READABLE_PART = 40;
+
+  /** The values of {@link #REMOVED_PARTITIONS}. */
+  enum RemovedPartitions {
+    WARN,
+    EXPORT,
+    SKIP;
+
+    static RemovedPartitions of(ExportJob job) {
+      return valueOf(job.settings.text(REMOVED_PARTITIONS).toUpperCase(Locale.ROOT));
+    }
+  }
 
   private LogSettings() {}
 
@@ -57,6 +69,12 @@ public final class LogSettings {
         .choice(
             REWRITES,
             "What to do when `ALTER TABLE` gives a table values that are not in the log, as a new column's default does. `export` reads the table again. `skip` does nothing.",
+            "export",
+            "skip")
+        .choice(
+            REMOVED_PARTITIONS,
+            "What to do when a partition is dropped, detached or truncated, which the log does not show. `warn` reports the table as having a problem, and starts it over only if that partition is filled again. `export` always starts it over. `skip` does neither.",
+            "warn",
             "export",
             "skip");
   }

@@ -20,25 +20,35 @@ import org.jspecify.annotations.Nullable;
  * @param history that of the server, in which the position lies
  * @param tables by name, those of which anything has been exported
  * @param snapshots by name, those of the tables whose snapshot is unfinished
+ * @param horizon the log's, from before all tables were last seen to have their versions
+ * @param removed by table, the partitions whose rows have gone from it but not from its topic
  */
 public record LogState(
     String history,
     LogPosition position,
     Map<String, Table> tables,
-    Map<String, Progress> snapshots) {
-  public static final LogState NONE = new LogState("", LogPosition.before(0), Map.of(), Map.of());
+    Map<String, Progress> snapshots,
+    long horizon,
+    Map<String, List<Long>> removed) {
+  public static final LogState NONE =
+      new LogState("", LogPosition.before(0), Map.of(), Map.of(), 0, Map.of());
 
   private static final String VERSION = "version";
   private static final String HISTORY = "history";
   private static final String COMMIT = "commit";
   private static final String CHANGES = "changes";
   private static final String RECORDS = "records";
+  private static final String HORIZON = "horizon";
   private static final String TABLES = "tables";
 
   /** A table, with the values of the {@link LogTable} that its topic is in step with. */
   public record Table(long id, String capture, String version, List<String> key) {
     /** One that is no longer followed. Should it come back, its topic is out of date. */
     static final Table LEFT = new Table(0, "", "", List.of());
+
+    static Table of(LogTable table) {
+      return new Table(table.id(), table.capture(), table.version(), table.key());
+    }
 
     boolean followed() {
       return id != 0;
@@ -57,7 +67,8 @@ public record LogState(
     }
   }
 
-  private record StoredTables(Map<String, Table> all, Map<String, Progress> snapshots) {}
+  private record StoredTables(
+      Map<String, Table> all, Map<String, Progress> snapshots, Map<String, List<Long>> removed) {}
 
   /**
    * Reads what {@link #toMap} made.
@@ -75,7 +86,9 @@ public record LogState(
             StoredJson.field(stored, CHANGES, Number.class).longValue(),
             StoredJson.field(stored, RECORDS, Number.class).intValue()),
         tables.all(),
-        tables.snapshots());
+        tables.snapshots(),
+        StoredJson.field(stored, HORIZON, Number.class).longValue(),
+        tables.removed());
   }
 
   /** Its values are text and numbers only, as Connect demands of an offset. */
@@ -86,7 +99,8 @@ public record LogState(
     stored.put(COMMIT, position.commit());
     stored.put(CHANGES, position.changes());
     stored.put(RECORDS, position.records());
-    stored.put(TABLES, StoredJson.write(new StoredTables(tables, snapshots)));
+    stored.put(HORIZON, horizon);
+    stored.put(TABLES, StoredJson.write(new StoredTables(tables, snapshots, removed)));
     return stored;
   }
 
@@ -109,38 +123,49 @@ public record LogState(
   }
 
   LogState at(LogPosition next) {
-    return new LogState(history, next, tables, snapshots);
+    return new LogState(history, next, tables, snapshots, horizon, removed);
   }
 
   LogState in(String nextHistory) {
-    return new LogState(nextHistory, position, tables, snapshots);
+    return new LogState(nextHistory, position, tables, snapshots, horizon, removed);
+  }
+
+  LogState seenAt(long nextHorizon) {
+    return new LogState(history, position, tables, snapshots, nextHorizon, removed);
+  }
+
+  List<Long> removedFrom(LogTable table) {
+    return removed.getOrDefault(table.name().toString(), List.of());
+  }
+
+  LogState withRemoved(String table, List<Long> partitions) {
+    return new LogState(
+        history,
+        position,
+        tables,
+        snapshots,
+        horizon,
+        with(removed, table, partitions.isEmpty() ? null : partitions));
   }
 
   LogState leaving(String table) {
-    return new LogState(
-        history, position, with(tables, table, Table.LEFT), with(snapshots, table, null));
+    return withRemoved(table, List.of()).withTable(table, Table.LEFT, null);
   }
 
   /** As if nothing of the table had been exported. */
   LogState without(String table) {
-    return new LogState(history, position, with(tables, table, null), with(snapshots, table, null));
+    return withRemoved(table, List.of()).withTable(table, null, null);
   }
 
   LogState inStepWith(LogTable table) {
-    Table now = new Table(table.id(), table.capture(), table.version(), table.key());
-    return now.equals(table(table))
-        ? this
-        : new LogState(history, position, with(tables, table.name().toString(), now), snapshots);
+    String name = table.name().toString();
+    Table now = Table.of(table);
+    return now.equals(table(table)) ? this : withTable(name, now, snapshots.get(name));
   }
 
   /** With all rows of the table still to be read. */
   LogState readingAgain(LogTable table, SplitPlan plan) {
-    return new LogState(
-            history,
-            position,
-            tables,
-            with(snapshots, table.name().toString(), new Progress(plan, Map.of())))
-        .inStepWith(table);
+    return withTable(table.name().toString(), Table.of(table), new Progress(plan, Map.of()));
   }
 
   /** Once a range of the table's snapshot has come this far. */
@@ -151,7 +176,22 @@ public record LogState(
     boolean finished =
         IntStream.range(0, range.plan().ranges()).allMatch(each -> now.position(each).done());
     return new LogState(
-        history, position, inStepWith(table).tables, with(snapshots, name, finished ? null : now));
+        history,
+        position,
+        inStepWith(table).tables,
+        with(snapshots, name, finished ? null : now),
+        horizon,
+        removed);
+  }
+
+  private LogState withTable(String name, @Nullable Table table, @Nullable Progress snapshot) {
+    return new LogState(
+        history,
+        position,
+        with(tables, name, table),
+        with(snapshots, name, snapshot),
+        horizon,
+        removed);
   }
 
   private static <K, V> Map<K, V> with(Map<K, V> map, K key, @Nullable V value) {

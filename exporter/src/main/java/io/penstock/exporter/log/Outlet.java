@@ -24,7 +24,7 @@ final class Outlet {
 
   volatile boolean closing;
 
-  /** Why chosen tables are not being exported, or may not be for long. */
+  /** Why chosen tables are not being exported, may not be for long, or differ from their topics. */
   volatile List<String> problems = List.of();
 
   Outlet(int queueBytes, LogState start, boolean isExactlyOnce) {

@@ -143,6 +143,11 @@ final class Streaming implements AutoCloseable {
     }
   }
 
+  /** Notes that all tables still have their versions. It is stored with the next batch. */
+  void seenAt(long horizon) {
+    state = state.seenAt(horizon);
+  }
+
   /** Until the state has these tables, exports those of their changes that can remove a key. */
   void followRemovals(Collection<LogTable> tables) {
     removalsOnly.clear();

@@ -27,19 +27,24 @@ class LogStateTest {
   private static final RangePosition HALF = new RangePosition("[3]", 0, 0, false);
   private static final RangePosition DONE = new RangePosition("[9]", 0, 0, true);
   private static final LogState BEGUN =
-      LogState.NONE.in("1/1").at(new LogPosition(1L << 40, 2, 1)).after(TABLE, range(0), HALF);
+      LogState.NONE
+          .in("1/1")
+          .at(new LogPosition(1L << 40, 2, 1))
+          .after(TABLE, range(0), HALF)
+          .seenAt(9)
+          .withRemoved("public.t", List.of(8L));
 
   /** What a release has stored must open in every later one. */
   @Test
   void readsItsStoredForm() {
     String stored =
         """
-        {"version":1,"history":"1/1","commit":1099511627776,"changes":2,"records":1,"tables":"%s"}"""
+        {"version":1,"history":"1/1","commit":1099511627776,"changes":2,"records":1,"horizon":9,"tables":"%s"}"""
             .formatted(
                 """
         {"all":{"public.t":{"id":7,"capture":"a","version":"1","key":["id"]}},\
         "snapshots":{"public.t":{"plan":{"order":["id"],"cursor":false,"nulls":false,"start":[],"bounds":["[5]"]},\
-        "positions":{"0":{"after":"[3]","tied":0,"checksum":0,"done":false}}}}}"""
+        "positions":{"0":{"after":"[3]","tied":0,"checksum":0,"done":false}}}},"removed":{"public.t":[8]}}"""
                     .replace("\"", "\\\""));
 
     assertThat(LogState.fromMap(StoredJson.read(stored, Map.class))).isEqualTo(BEGUN);
@@ -77,6 +82,7 @@ class LogStateTest {
 
     assertThat(left.continuesIn(TABLE)).isFalse();
     assertThat(left.snapshots()).isEmpty();
+    assertThat(left.removed()).isEmpty();
     assertThat(left.tables()).containsKey("public.t");
   }
 

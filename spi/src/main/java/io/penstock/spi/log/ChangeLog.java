@@ -50,8 +50,16 @@ public interface ChangeLog extends AutoCloseable {
    */
   boolean hasUnloggedKeys(LogTable table, String earlierVersion, List<String> chosenKey);
 
-  /** Whether the table may have been out of the log for a while, since it had that version. */
-  boolean mayHaveMissedChanges(LogTable table, String earlierVersion);
+  /** A transaction id below which all transactions have ended. */
+  long horizon();
+
+  /**
+   * What the log has left out since the table had that version.
+   *
+   * @param horizon one that was taken before the table was seen to have that version
+   * @param removed those of the last answer, since an emptied partition may be filled later
+   */
+  Omissions omissions(LogTable table, String earlierVersion, long horizon, List<Long> removed);
 
   /** Takes a view of these captured tables. It may wait for open transactions to end. */
   LogSnapshot snapshot(List<LogTable> tables);

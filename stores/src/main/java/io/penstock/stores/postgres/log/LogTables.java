@@ -68,10 +68,15 @@ final class LogTables {
   /** The partitions of table c. Unlike pg_partition_tree, it takes no locks. */
   private static final String PARTITIONS =
       """
-      WITH RECURSIVE tree(id, attached) AS (
-        SELECT inhrelid, xmin::text FROM pg_catalog.pg_inherits WHERE inhparent = c.oid AND c.relkind = 'p'
-        UNION ALL SELECT inhrelid, i.xmin::text FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = id)
-      SELECT string_agg(DISTINCT attached, ',') AS attachments, array_agg(id) AS ids,
+      WITH RECURSIVE tree(id, attached, path) AS (
+        SELECT inhrelid, xmin::text, xmin::text FROM pg_catalog.pg_inherits
+        WHERE inhparent = c.oid AND c.relkind = 'p' AND NOT inhdetachpending
+        UNION ALL SELECT inhrelid, i.xmin::text, path || '.' || i.xmin::text
+        FROM pg_catalog.pg_inherits i JOIN tree ON inhparent = id AND NOT inhdetachpending)
+      SELECT string_agg(DISTINCT attached, ',') AS attachments,
+             string_agg(pg_catalog.concat_ws(':', id, part.relfilenode, part.reltoastrelid, path,
+                                             (part.xmin::text = attached)::int), ',' ORDER BY id)
+               FILTER (WHERE part.relkind = 'r') AS heaps,
              min(id) FILTER (WHERE part.relkind = 'r') AS oldest,
              bool_and(part.relreplident = 'f') FILTER (WHERE part.relkind = 'r') AS all_full,
              min(id::regclass::text) FILTER (WHERE part.relkind <> 'p' AND NOT (

@@ -8,6 +8,7 @@ import io.penstock.spi.log.LogReader;
 import io.penstock.spi.log.LogSnapshot;
 import io.penstock.spi.log.LogStream;
 import io.penstock.spi.log.LogTable;
+import io.penstock.spi.log.Omissions;
 import io.penstock.spi.log.Slot;
 import io.penstock.spi.store.StoreSettings;
 import io.penstock.spi.store.TableName;
@@ -138,9 +139,16 @@ public final class PostgresLog implements ChangeLog {
   }
 
   @Override
-  public boolean mayHaveMissedChanges(LogTable table, String earlierVersion) {
-    return TableVersion.parse(table.version())
-        .mayHaveBeenUnloggedSince(TableVersion.parse(earlierVersion));
+  public long horizon() {
+    String sql = "SELECT pg_catalog.pg_snapshot_xmin(pg_catalog.pg_current_snapshot())::text::int8";
+    return catalog.query(sql, row -> row.getLong(1)).get(0);
+  }
+
+  @Override
+  public Omissions omissions(
+      LogTable table, String earlierVersion, long horizon, List<Long> removed) {
+    return new ReplacedFiles(server, table, horizon, this::keepAlive)
+        .since(TableVersion.parse(earlierVersion), removed);
   }
 
   @Override

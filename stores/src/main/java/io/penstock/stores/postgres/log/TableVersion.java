@@ -20,8 +20,8 @@ import org.postgresql.core.Oid;
  * @param lastFilled the number of the last column that was added with a constant default
  * @param attachments the transactions that created or attached its partitions
  * @param key the columns of its primary key, in the order of their numbers
- * @param heaps by oid, the storage of the table or of its partitions. It is empty if the
- *     publication names the table, because the server then refuses to make it unlogged.
+ * @param heaps by oid, the storage of its partitions, or else of the table. A table that the
+ *     publication names is left out, because the server refuses to make it unlogged.
  */
 record TableVersion(
     long file,
@@ -34,8 +34,15 @@ record TableVersion(
    * Where a table keeps its rows.
    *
    * @param toast the oid of its TOAST table, or 0 if it needs none
+   * @param attachment the transactions that made it a partition, or empty if it is the table itself
+   * @param isAsAttached whether its definition and its file are unchanged since it was attached
    */
-  record Heap(long file, long toast) {
+  record Heap(long file, long toast, String attachment, boolean isAsAttached) {
+    /** A partition as it joined the table. A new one's file is named after its oid. */
+    Heap atFirst(long oid) {
+      return isAsAttached ? this : new Heap(oid, 0, attachment, true);
+    }
+
     /**
      * The catalog keeps no record of SET UNLOGGED and back, except that it replaces both the file
      * and the TOAST table. TRUNCATE and VACUUM FULL keep the latter, so only in a table that has
@@ -84,8 +91,8 @@ record TableVersion(
         (SELECT coalesce(string_agg(attnum || ':' || atttypid || ':' || a.xmin::text, ',' ORDER BY attnum), '')
          FROM pg_catalog.pg_attribute a JOIN pg_catalog.pg_constraint ON conrelid = attrelid
          WHERE attrelid = c.oid AND contype = 'p' AND attnum = ANY (conkey)),
-        (SELECT coalesce(string_agg(oid || ':' || relfilenode || ':' || reltoastrelid, ',' ORDER BY oid), '')
-         FROM pg_catalog.pg_class WHERE r.oid IS NULL AND relkind = 'r' AND oid = ANY (parts.ids || c.oid)))
+        CASE WHEN r.oid IS NULL AND c.relkind = 'r' THEN c.oid || ':' || c.relfilenode || ':' || c.reltoastrelid || '::0'
+             ELSE coalesce(parts.heaps, '') END)
       """;
 
   /**
@@ -125,17 +132,12 @@ record TableVersion(
         .collect(
             Collectors.toMap(
                 parts -> Long.parseLong(parts[0]),
-                parts -> new Heap(Long.parseLong(parts[1]), Long.parseLong(parts[2]))));
-  }
-
-  /** A partition that is new since then began with a file that is named after its oid. */
-  boolean mayHaveBeenUnloggedSince(TableVersion earlier) {
-    return heaps.entrySet().stream()
-        .anyMatch(
-            now -> {
-              Heap then = earlier.heaps.getOrDefault(now.getKey(), new Heap(now.getKey(), 0));
-              return now.getValue().mayHaveBeenUnloggedSince(then);
-            });
+                parts ->
+                    new Heap(
+                        Long.parseLong(parts[1]),
+                        Long.parseLong(parts[2]),
+                        parts[3],
+                        parts[4].equals("1"))));
   }
 
   /** Only a rewrite can give the rows other keys. Outside the primary key, any rewrite may have. */

@@ -181,13 +181,14 @@ class LogChangesIT extends DrivenLogScenario {
         TABLE,
         "CREATE TABLE u (id int PRIMARY KEY, a int[]); INSERT INTO u VALUES (1, '[0:1]={7,8}')");
     assertThatThrownBy(log.set("table.whitelist", "u")::run)
-        .hasMessageContainingAll("slice [:]", "Fix the rows");
+        .hasMessageContainingAll("public.u", "column \"a\"", "slice [:]", "Fix the rows");
     store.execute(renumber);
     assertThat(log.run()).containsExactly("u r {id:1,a:[7,8]}");
 
     store.execute("UPDATE u SET a[0] = 6");
     assertThatThrownBy(log::run)
-        .hasMessageContainingAll("slice [:]", "Fix any rows", "for one run");
+        .hasMessageContainingAll(
+            "public.u", "column \"a\"", "slice [:]", "Fix any rows", "for one run");
     store.execute(renumber);
     log.set("table.whitelist", "t").run();
     assertThat(log.set("table.whitelist", "t,u").run())

@@ -61,7 +61,9 @@ class LogServerIT extends DrivenLogScenario {
     assertThat(log.stored.history()).isNotEqualTo(before.history());
 
     // As if the old primary had got this far.
-    log.stored = new LogState(before.history(), log.stored.position(), before.tables(), Map.of());
+    log.stored =
+        new LogState(
+            before.history(), log.stored.position(), before.tables(), Map.of(), 0, Map.of());
     assertThatThrownBy(log::run).hasMessageContainingAll("after a failover", "reset it");
   }
 

@@ -160,12 +160,28 @@ class LogValuesIT extends LogScenario {
     PostgresValues.NOT_NUMBERS.create(store);
     export().succeeded();
     PostgresValues.NOT_NUMBERS.insert(store, 0);
-    assertThat(export().endedWith(1)).contains("column \"c0\"", "NaN", "text.columns");
+    assertThat(export().endedWith(1)).contains("public.t", "column \"c0\"", "NaN", "text.columns");
 
     exportSettings.add("--set=text.columns=c0,c1");
     mirror();
 
     PostgresValues.NOT_NUMBERS.assertCopied(store);
+  }
+
+  @Test
+  @LongOnly
+  void stopsAtAnInfiniteDecimalInASnapshotUntilItGoesAsText() {
+    use("avro", "debezium");
+    store.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, n numeric); CREATE TABLE again (LIKE t INCLUDING ALL)",
+ "INSERT INTO t VALUES (1, 'Infinity')");
+    assertThat(export().endedWith(1))
+        .contains("public.t", "column \"n\"", "Infinity", "text.columns");
+
+    exportSettings.add("--set=text.columns=n");
+    mirror();
+
+    assertThat(store.values("SELECT n::text FROM again")).containsExactly("Infinity");
   }
 
   @Test
