@@ -113,6 +113,10 @@ record Backlog(
     for (LogTable table : current) {
       state = state.inStepWith(table);
     }
+    return state;
+  }
+
+  LogState noteRemovedPartitions(LogState state) {
     for (Map.Entry<String, List<Long>> partitions : removed.entrySet()) {
       state = state.withRemoved(partitions.getKey(), partitions.getValue());
     }

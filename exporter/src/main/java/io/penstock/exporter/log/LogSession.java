@@ -66,17 +66,21 @@ final class LogSession {
     try (Streaming streaming = new Streaming(job, options, log, outlet, start.in(log.history()))) {
       while (true) {
         long horizon = log.horizon();
+        long removals = streaming.removedPartitionsMet();
         Survey survey = capture(streaming.state());
         streaming.moveTo(leaveUnchosen(streaming.state()));
         if (catchUp(survey, streaming)) {
           streaming.seenAt(horizon);
           report(survey, streaming.state());
+          BooleanSupplier hasMetRemoval = () -> streaming.removedPartitionsMet() != removals;
           streaming.readUntil(
               end,
               new Throttle(
                   job.settings.pollInterval(),
-                  () -> options.keepsFollowing() && hasChanged(survey, streaming)));
-          if (streaming.hasReached(end)) {
+                  () ->
+                      options.keepsFollowing()
+                          && (hasMetRemoval.getAsBoolean() || hasChanged(survey, streaming))));
+          if (streaming.hasReached(end) && !hasMetRemoval.getAsBoolean()) {
             streaming.end();
           }
         }
@@ -122,6 +126,7 @@ final class LogSession {
   /** Brings the state in step with the tables, and tells whether all rows have been read. */
   private boolean catchUp(Survey survey, Streaming streaming) throws InterruptedException {
     Backlog backlog = Backlog.of(job, log, survey, streaming.state());
+    streaming.moveTo(backlog.noteRemovedPartitions(streaming.state()));
     if (!outlet.isExactlyOnce) {
       streaming.followRemovals(backlog.unread().values());
     }

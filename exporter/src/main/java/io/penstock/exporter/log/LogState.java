@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +147,20 @@ public record LogState(
         snapshots,
         horizon,
         with(removed, table, partitions.isEmpty() ? null : partitions));
+  }
+
+  /** With one more removed partition, if a table with this id is followed. */
+  LogState afterRemoval(long table, long partition) {
+    LogState state = this;
+    for (Map.Entry<String, Table> entry : tables.entrySet()) {
+      if (entry.getValue().id() == table) {
+        Stream<Long> known = removed.getOrDefault(entry.getKey(), List.of()).stream();
+        state =
+            state.withRemoved(
+                entry.getKey(), Stream.concat(known, Stream.of(partition)).distinct().toList());
+      }
+    }
+    return state;
   }
 
   LogState leaving(String table) {

@@ -68,6 +68,7 @@ final class Streaming implements AutoCloseable {
   private long pauseNanos = IDLE_NANOS;
 
   private long handedOverAt = System.nanoTime();
+  private long removedPartitionsMet;
   private long confirmAt = handedOverAt;
   private long slotCheckAt = handedOverAt;
 
@@ -92,6 +93,11 @@ final class Streaming implements AutoCloseable {
 
   ExportMetrics metrics() {
     return outlet.metrics;
+  }
+
+  /** It grows whenever the stream adds a removed partition to the state. */
+  long removedPartitionsMet() {
+    return removedPartitionsMet;
   }
 
   boolean hasReached(long address) {
@@ -279,6 +285,13 @@ final class Streaming implements AutoCloseable {
   }
 
   private void flushAt(LogPosition position) throws InterruptedException {
+    stream
+        .takeRemovedPartitions()
+        .forEach(
+            (table, partition) -> {
+              state = state.afterRemoval(table, partition);
+              removedPartitionsMet++;
+            });
     LogState end = state.at(position);
     if (!end.equals(outlet.queued)) {
       handOver(records.take(end));

@@ -2,6 +2,7 @@ package io.penstock.spi.log;
 
 import io.penstock.spi.store.TableName;
 import java.util.List;
+import java.util.Map;
 
 /** The changes of committed transactions, in the order of their commits and in flat memory. */
 public interface LogStream {
@@ -34,6 +35,13 @@ public interface LogStream {
    * first change in the same step.
    */
   Step next(LogChange change);
+
+  /**
+   * By the id of a followed table, a partition that had one of the changes since the last call, and
+   * that the table no longer has. The catalog does not show one that came and went between two
+   * looks.
+   */
+  Map<Long, Long> takeRemovedPartitions();
 
   /** The {@link LogPosition#commit} after the last step. */
   long commit();

@@ -1,18 +1,15 @@
 package io.penstock.stores.postgres.log;
 
 import io.penstock.spi.failure.FatalException;
-import io.penstock.spi.failure.OutageException;
 import io.penstock.spi.log.LogChange;
 import io.penstock.spi.log.LogChange.Before;
 import io.penstock.spi.row.ValueKind;
 import io.penstock.stores.postgres.PostgresErrors;
 import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.sql.Sql;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * consumers still have them. But if the key changed, they delete the only row that did.
  */
 final class LargeValues {
-  private static final Duration PAUSE = Duration.ofMillis(5);
 
   /** The table or a column is gone, or a column has another type by now. */
   private static final List<String> ALTERED =
@@ -31,7 +27,6 @@ final class LargeValues {
   private final Server server;
   private final ServerValues values;
   private final Tuples tuples;
-  private long visibleTransaction;
 
   LargeValues(Server server, ServerValues values, Tuples tuples) {
     this.server = server;
@@ -88,7 +83,7 @@ final class LargeValues {
     }
     boolean whole = true;
     for (int i : absent) {
-      awaitVisible(change.transactionId());
+      server.awaitVisible(change.transactionId());
       BinaryReader row = select(table, table.relation.names(), i, keyColumns, key);
       if (row == null) {
         whole = false;
@@ -149,20 +144,5 @@ final class LargeValues {
     return IntStream.range(0, logged.size())
         .mapToObj(i -> (i < leading.size() ? leading : logged).get(i))
         .toList();
-  }
-
-  /** A commit is in the log before queries see it, above all while it waits for a standby. */
-  private void awaitVisible(long transaction) {
-    long deadline = System.nanoTime() + server.timeout().toNanos();
-    while (transaction != visibleTransaction
-        && server.holds(
-            "EXISTS (SELECT FROM pg_catalog.pg_locks WHERE transactionid::text = ?)",
-            Long.toString(transaction))) {
-      if (System.nanoTime() - deadline > 0) {
-        throw new OutageException("Transaction " + transaction + " has not finished its commit");
-      }
-      LockSupport.parkNanos(PAUSE.toNanos());
-    }
-    visibleTransaction = transaction;
   }
 }

@@ -13,7 +13,9 @@ import io.penstock.stores.postgres.export.BinaryReader;
 import io.penstock.stores.postgres.log.Messages.Message;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,10 @@ final class PgOutput implements LogStream {
 
   private static final String UNDEFINED_OBJECT = "42704";
 
+  private static final String IS_PARTITION_OF =
+      "?::oid IN (SELECT pg_catalog.pg_partition_ancestors(?::oid))";
+
+  private final Server server;
   private final LogReader reader;
   private final Messages messages;
   private final StreamedTables tables;
@@ -36,6 +42,11 @@ final class PgOutput implements LogStream {
 
   /** The tables of a truncate that have yet to be given. */
   private final Deque<Integer> truncated = new ArrayDeque<>();
+
+  private Map<Long, Long> removedPartitions = new HashMap<>();
+
+  /** The table that was described last, or 0 if a change has come since. */
+  private int described;
 
   private long address;
   private long commit;
@@ -52,6 +63,7 @@ final class PgOutput implements LogStream {
 
   PgOutput(
       Server server, LogReader reader, Messages messages, LogTables catalog, LogPosition from) {
+    this.server = server;
     this.reader = reader;
     this.messages = messages;
     ServerValues values = new ServerValues(server, SharedSettings.zone(reader.settings()));
@@ -94,7 +106,7 @@ final class PgOutput implements LogStream {
       }
       case 'B' -> begin();
       case 'C' -> end();
-      case 'R' -> tables.readRelation(in);
+      case 'R' -> described = tables.readRelation(in);
       case 'Y' -> tables.readType(in);
       case 'T' -> truncate();
       case 'O' -> {
@@ -105,6 +117,13 @@ final class PgOutput implements LogStream {
               "PostgreSQL sent a log message of the unknown type " + type + ".");
     }
     return Step.OTHER;
+  }
+
+  @Override
+  public Map<Long, Long> takeRemovedPartitions() {
+    Map<Long, Long> taken = removedPartitions;
+    removedPartitions = new HashMap<>();
+    return taken;
   }
 
   @Override
@@ -140,6 +159,7 @@ final class PgOutput implements LogStream {
     commitMicros = in.readLong() + EPOCH_MICROS;
     transactionId = Integer.toUnsignedLong(in.readInt());
     inTransaction = true;
+    described = 0;
   }
 
   private void end() {
@@ -164,6 +184,7 @@ final class PgOutput implements LogStream {
   }
 
   private void truncate() {
+    described = 0;
     int count = in.readInt();
     // Whether it cascaded, and whether it restarted sequences.
     in.skip(1);
@@ -174,6 +195,11 @@ final class PgOutput implements LogStream {
 
   private Step row(byte type, Message message, LogChange change) {
     int id = in.readInt();
+    // Before a partition's first change, the server describes its parent and then the partition.
+    if (described != 0 && described != id && tables.followed(id) != null) {
+      checkPartition(Integer.toUnsignedLong(id), Integer.toUnsignedLong(described));
+    }
+    described = 0;
     byte first = in.readByte();
     Kind kind = type == 'I' ? Kind.INSERT : type == 'U' ? Kind.UPDATE : Kind.DELETE;
     Before before = first == 'N' ? Before.NONE : first == 'K' ? Before.IDENTITY : Before.FULL;
@@ -192,6 +218,17 @@ final class PgOutput implements LogStream {
       }
     }
     return Step.CHANGE;
+  }
+
+  private void checkPartition(long table, long partition) {
+    if (server.holds(IS_PARTITION_OF, table, partition)) {
+      return;
+    }
+    // This very transaction may have created it.
+    server.awaitVisible(transactionId);
+    if (!server.holds(IS_PARTITION_OF, table, partition)) {
+      removedPartitions.put(table, partition);
+    }
   }
 
   /** Counts a change, and returns its table unless it is to be passed over. */

@@ -11,17 +11,20 @@ import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.postgresql.PGProperty;
 
 /** The connections of one reader of the log, which end together. */
 final class Server implements AutoCloseable {
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+  private static final Duration PAUSE = Duration.ofMillis(5);
 
   private final StoreSettings settings;
   private final List<SqlConnection> connections = new CopyOnWriteArrayList<>();
   private final SqlConnection catalog;
   private final int version;
+  private long visibleTransaction;
 
   Server(Settings all) {
     settings = StoreSettings.from(all);
@@ -55,6 +58,21 @@ final class Server implements AutoCloseable {
   /** Whether a condition is true, and neither false nor null. */
   boolean holds(String condition, Object... parameters) {
     return catalog.query("SELECT " + condition, row -> row.getBoolean(1), parameters).get(0);
+  }
+
+  /** A commit is in the log before queries see it, above all while it waits for a standby. */
+  void awaitVisible(long transaction) {
+    long deadline = System.nanoTime() + timeout().toNanos();
+    while (transaction != visibleTransaction
+        && holds(
+            "EXISTS (SELECT FROM pg_catalog.pg_locks WHERE transactionid::text = ?)",
+            Long.toString(transaction))) {
+      if (System.nanoTime() - deadline > 0) {
+        throw new OutageException("Transaction " + transaction + " has not finished its commit");
+      }
+      LockSupport.parkNanos(PAUSE.toNanos());
+    }
+    visibleTransaction = transaction;
   }
 
   String quotedUser() {

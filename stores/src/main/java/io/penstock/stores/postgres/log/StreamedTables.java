@@ -58,7 +58,8 @@ final class StreamedTables {
     typeNames.put(oid, new TableName(schema.isEmpty() ? "pg_catalog" : schema, in.readName()));
   }
 
-  void readRelation(BinaryReader in) {
+  /** Returns its id. */
+  int readRelation(BinaryReader in) {
     int id = in.readInt();
     var unusedSchema = in.readName();
     var unusedName = in.readName();
@@ -74,6 +75,7 @@ final class StreamedTables {
       resolved.remove(id);
       lastId = 0;
     }
+    return id;
   }
 
   /** Null if its changes are not wanted. */

@@ -1,5 +1,7 @@
 package io.penstock.testing.export;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.penstock.exporter.ExportSettings;
 import io.penstock.spi.config.Settings;
 import io.penstock.stores.postgres.log.PostgresLog;
@@ -36,6 +38,10 @@ abstract class DrivenLogScenario {
 
   boolean holds(String query) {
     return !store.query(query).isEmpty();
+  }
+
+  void assumePostgres15() {
+    assumeTrue(holds("SELECT 1 WHERE current_setting('server_version_num')::int >= 150000"));
   }
 
   List<String> published() {

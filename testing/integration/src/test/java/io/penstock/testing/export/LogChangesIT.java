@@ -282,6 +282,7 @@ class LogChangesIT extends DrivenLogScenario {
   @Test
   @LongOnly
   void tellsOtherStatementsFromThatUnderAPublicationOfASchema() {
+    assumePostgres15();
     store.execute(
         TABLE,
         "CREATE TABLE u (id int PRIMARY KEY)",

@@ -44,6 +44,26 @@ class LogPartitionsIT extends DrivenLogScenario {
 
   @Test
   @LongOnly
+  void noticesAPartitionThatCameAndWentBetweenTwoRuns() {
+    String[] cameAndWent = {
+      "CREATE TABLE later PARTITION OF t FOR VALUES FROM (20) TO (30)",
+      "INSERT INTO t VALUES (21, '3')",
+      "DROP TABLE later"
+    };
+    export("text");
+    store.execute(cameAndWent);
+    assertThat(log.run()).containsExactly("c {id:21,v:3}");
+    assertReported();
+
+    assertThat(log.set(POLICY, "skip").run()).isEmpty();
+    store.execute(cameAndWent);
+    assertThat(log.set(POLICY, "export").run())
+        .containsExactly("c {id:21,v:3}", "t", "r {id:1,v:1}", "r {id:11,v:2}");
+    assertThat(log.run()).isEmpty();
+  }
+
+  @Test
+  @LongOnly
   void keepsTheRowsQuietlyIfToldToForThatTable() {
     export("text");
     store.execute("TRUNCATE low");

@@ -83,6 +83,7 @@ class LogSafetyIT extends DrivenLogScenario {
 
   @Test
   void refusesAPublicationThatWouldHideChanges() {
+    assumePostgres15();
     store.execute(
         TABLE
             + " PARTITION BY LIST (id); CREATE TABLE p PARTITION OF t DEFAULT; CREATE TABLE u (id int PRIMARY KEY)",

@@ -174,7 +174,7 @@ class LogValuesIT extends LogScenario {
     use("avro", "debezium");
     store.execute(
         "CREATE TABLE t (id int PRIMARY KEY, n numeric); CREATE TABLE again (LIKE t INCLUDING ALL)",
- "INSERT INTO t VALUES (1, 'Infinity')");
+        "INSERT INTO t VALUES (1, 'Infinity')");
     assertThat(export().endedWith(1))
         .contains("public.t", "column \"n\"", "Infinity", "text.columns");
 
