@@ -1,6 +1,6 @@
 package io.penstock.testing.export;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.penstock.exporter.ExportSettings;
 import io.penstock.spi.config.Settings;
@@ -40,8 +40,12 @@ abstract class DrivenLogScenario {
     return !store.query(query).isEmpty();
   }
 
-  void assumePostgres15() {
-    assumeTrue(holds("SELECT 1 WHERE current_setting('server_version_num')::int >= 150000"));
+  /** Skips a test whose own SQL is too new for the oldest release whose log can be read. */
+  static void assumePostgres15(PostgresFixture store) {
+    assumeFalse(
+        store
+            .query("SELECT 1 WHERE current_setting('server_version_num')::int >= 150000")
+            .isEmpty());
   }
 
   List<String> published() {

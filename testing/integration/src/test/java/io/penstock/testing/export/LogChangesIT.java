@@ -282,7 +282,7 @@ class LogChangesIT extends DrivenLogScenario {
   @Test
   @LongOnly
   void tellsOtherStatementsFromThatUnderAPublicationOfASchema() {
-    assumePostgres15();
+    assumePostgres15(store);
     store.execute(
         TABLE,
         "CREATE TABLE u (id int PRIMARY KEY)",

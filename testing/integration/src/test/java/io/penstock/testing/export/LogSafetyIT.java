@@ -83,7 +83,7 @@ class LogSafetyIT extends DrivenLogScenario {
 
   @Test
   void refusesAPublicationThatWouldHideChanges() {
-    assumePostgres15();
+    assumePostgres15(store);
     store.execute(
         TABLE
             + " PARTITION BY LIST (id); CREATE TABLE p PARTITION OF t DEFAULT; CREATE TABLE u (id int PRIMARY KEY)",

@@ -72,6 +72,7 @@ class LogValuesIT extends LogScenario {
   @CsvSource({"json,debezium", "avro,debezium"})
   void eachTypeComesBackIdentical(String format, String envelope) {
     use(format, envelope);
+    DrivenLogScenario.assumePostgres15(store);
     assertComesBack(PostgresValues.TYPES);
   }
 
