@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 final class ReplacedFiles {
   /**
    * A query for a row of a partition that was written before the horizon. VACUUM FULL, CLUSTER and
-   * SET TABLESPACE keep a row's transaction id, which no TRUNCATE or SET UNLOGGED does.
+   * SET TABLESPACE keep a row's transaction id, which no TRUNCATE or SET UNLOGGED does. A frozen
+   * row can be so old that its age has wrapped around to below zero.
    *
    * <p>The user may have grants only on the parent. There is then no query for a hash partition,
    * since it would scan the others too. Nor is there one if the horizon has wrapped around.
@@ -26,8 +27,8 @@ final class ReplacedFiles {
   private static final String SURVIVOR =
       """
       SELECT pg_catalog.format(
-        'SELECT FROM (SELECT xmin FROM %s WHERE %s LIMIT 1000) first WHERE pg_catalog.age(xmin) > pg_catalog.age(%L::xid)',
-        (CASE WHEN is_granted THEN part ELSE whole END)::regclass,
+        'SELECT FROM (SELECT xmin FROM %s WHERE %s LIMIT 1000) first WHERE pg_catalog.age(xmin) NOT BETWEEN 0 AND pg_catalog.age(%L::xid)',
+        CASE WHEN is_granted THEN 'ONLY ' || part::regclass::text ELSE whole::regclass::text END,
         CASE WHEN is_granted THEN 'true' ELSE coalesce(bounds, 'true') END, horizon % 4294967296)
       FROM (VALUES (?::oid, ?::oid, ?::int8)) AS given(whole, part, horizon),
         pg_catalog.pg_get_partition_constraintdef(part) AS bounds,
@@ -81,9 +82,10 @@ final class ReplacedFiles {
         continue;
       }
       boolean isPartition = id != table.id();
-      // An empty partition that has kept its TOAST table, or has none, is as good as truncated.
-      boolean isTruncated =
-          isPartition && now.toast() == then.toast() && content(id) == Content.EMPTY;
+      // An empty partition is as good as truncated, unless it is known to have lost its TOAST
+      // table.
+      boolean hasLostToast = then.toast() != 0 && now.toast() != then.toast();
+      boolean isTruncated = isPartition && !hasLostToast && content(id) == Content.EMPTY;
       if (!isTruncated && now.mayHaveBeenUnloggedSince(then)) {
         return new Omissions(true, false, List.of());
       }

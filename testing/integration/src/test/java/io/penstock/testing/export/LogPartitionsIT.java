@@ -185,6 +185,32 @@ class LogPartitionsIT extends DrivenLogScenario {
     assertThat(log.run()).isEmpty();
   }
 
+  @Test
+  @LongOnly
+  void doesNotTakeANewPartitionThatWasTruncatedForOneThatWasUnlogged() {
+    log.set(POLICY, "skip");
+    export("text");
+    store.execute("CREATE TABLE later PARTITION OF t FOR VALUES FROM (20) TO (30)");
+    store.execute("TRUNCATE later");
+
+    assertThat(log.run()).isEmpty();
+  }
+
+  @Test
+  @LongOnly
+  void doesNotTakeTheRowsOfAnHeirAsProofThatItsParentStayedInTheLog() {
+    store.execute(
+        TABLE,
+        "CREATE TABLE heir (PRIMARY KEY (id)) INHERITS (t)",
+        "INSERT INTO t VALUES (1, 'a'); INSERT INTO heir VALUES (11, 'b')",
+        "CREATE PUBLICATION whole FOR ALL TABLES WITH (publish_via_partition_root)");
+    log.set("table.whitelist", "t").set("log.publication", "whole").run();
+    store.execute(
+        "ALTER TABLE t SET UNLOGGED", "UPDATE ONLY t SET id = 2", "ALTER TABLE t SET LOGGED");
+
+    assertThat(log.run()).containsExactly("t", "r {id:2,v:a}");
+  }
+
   /** A value of type text gives each partition a TOAST table. */
   private void export(String type) {
     store.execute(
