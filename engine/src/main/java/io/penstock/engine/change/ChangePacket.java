@@ -106,11 +106,11 @@ final class ChangePacket implements Packet {
    * @param numbering turns {@link #countedAs} into a number in the span
    */
   void unpack(SpanChanges span, TableChanges table, int block, IntUnaryOperator numbering) {
-    SpanChanges.Origin usual = originOf(kind, span, table, block);
+    int usual = originOf(kind, span, table, block);
     for (int row = 0, at = 0; row < rows(); row++, at += FIELDS) {
       ChangeKind own = kinds.get(row);
       int number = numbering.applyAsInt(countedAs(row));
-      span.origin[number] = (own == kind ? usual : originOf(own, span, table, block)).index;
+      span.origin[number] = own == kind ? usual : originOf(own, span, table, block);
       span.message[number] = index[at + MESSAGE];
       span.start[number] = startOf(row);
       span.keyEnd[number] = index[at + KEY_END];
@@ -130,8 +130,7 @@ final class ChangePacket implements Packet {
         + (long) rows() * SpanChanges.BYTES_PER_CHANGE;
   }
 
-  private SpanChanges.Origin originOf(
-      ChangeKind own, SpanChanges span, TableChanges table, int block) {
+  private int originOf(ChangeKind own, SpanChanges span, TableChanges table, int block) {
     return span.addOrigin(table, table.kindOf(own.change), bytes.array(), block);
   }
 

@@ -164,11 +164,12 @@ public final class ChangePlan {
       first += unpack(block, first);
     }
     blocks.clear();
-    tables.values().forEach(changes -> changes.start(span));
+    tables.values().forEach(changes -> changes.rows = new ChangeList(span));
     for (int number = 0; number < span.size(); number++) {
       BufferedChange row = span.get(number);
-      row.table().add(row);
+      row.table().rows.add(row);
     }
+    tables.values().forEach(TableChanges::groupByKey);
   }
 
   /** Numbers a block's changes in the order in which they were parsed, and returns their count. */

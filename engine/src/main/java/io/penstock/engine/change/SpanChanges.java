@@ -28,14 +28,12 @@ final class SpanChanges {
 
     final byte[] buffer;
     final int block;
-    final int index;
 
-    private Origin(TableChanges table, ChangeKind kind, byte[] buffer, int block, int index) {
+    private Origin(TableChanges table, ChangeKind kind, byte[] buffer, int block) {
       this.table = table;
       this.kind = kind;
       this.buffer = buffer;
       this.block = block;
-      this.index = index;
     }
   }
 
@@ -84,10 +82,10 @@ final class SpanChanges {
     return new SpanChanges(0);
   }
 
-  Origin addOrigin(TableChanges table, ChangeKind kind, byte[] buffer, int block) {
-    Origin added = new Origin(table, kind, buffer, block, origins.size());
-    origins.add(added);
-    return added;
+  /** Returns its index in {@link #origins}. */
+  int addOrigin(TableChanges table, ChangeKind kind, byte[] buffer, int block) {
+    origins.add(new Origin(table, kind, buffer, block));
+    return origins.size() - 1;
   }
 
   BufferedChange get(int number) {

@@ -30,10 +30,6 @@ final class TableChanges {
   boolean isScreened;
 
   private final Map<Change, ChangeKind> kinds = new LinkedHashMap<>();
-
-  /** The number of each key's first change. It has a copy of the keys, and so is dropped early. */
-  private ValueIndex firstOfKey = new ValueIndex(0);
-
   private int size;
   private int keys;
   private boolean mayAllBeNew = true;
@@ -50,26 +46,21 @@ final class TableChanges {
     return kinds.values();
   }
 
-  /** Notes changes that {@link #add} will get when the span ends. */
+  /** Notes changes that {@link #rows} will get when the span ends. */
   void expect(ChangePacket packet) {
     packet.distinctKinds().forEach(kind -> kindOf(kind.change));
     size += packet.rows();
   }
 
-  /** Makes room for the changes that it expects. */
-  void start(SpanChanges span) {
-    rows = new ChangeList(span);
-    firstOfKey = new ValueIndex(kinds().stream().anyMatch(kind -> kind.keyColumns > 0) ? size : 0);
-  }
-
-  void add(BufferedChange row) {
-    if (!row.joinKey(firstOfKey)) {
-      keys++;
-    }
-    rows.add(row);
-    mayAllBeNew &= row.kind().mayBeTriedAsInserts;
-    if (rows.size() == size) {
-      firstOfKey = new ValueIndex(0);
+  /** Joins its {@link #rows} into the histories of their keys. */
+  void groupByKey() {
+    boolean hasKeys = kinds().stream().anyMatch(kind -> kind.keyColumns > 0);
+    ValueIndex firstOfKey = new ValueIndex(hasKeys ? size : 0);
+    for (BufferedChange row : rows) {
+      if (!row.joinKey(firstOfKey)) {
+        keys++;
+      }
+      mayAllBeNew &= row.kind().mayBeTriedAsInserts;
     }
   }
 
